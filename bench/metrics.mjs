@@ -14,7 +14,7 @@ function microsecondsForEach() {
   const startedAt = performance.now();
   for (const occurredAt of times) {
     metrics.eventStored("crm", { duplicate: false, occurredAt });
-    metrics.eventJudged("erp", "queued");
+    metrics.eventRouted("erp", "queued");
     metrics.attemptStarted("erp", { attempt: 1, createdAt });
     metrics.attemptSettled("erp", { outcome: { kind: "done" }, next: { state: "completed" }, createdAt, callMs: 80 });
   }

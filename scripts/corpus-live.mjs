@@ -1,9 +1,10 @@
 // Counts the exported flows kept beside the repository whose every action can run live, given credentials:
 // `npm run build && node scripts/corpus-live.mjs`. It calls nothing.
 import { fileURLToPath } from "node:url";
-import { liveSettings, unsupportedIn } from "../dist/integrations/flow/live/index.js";
+import { liveSettings } from "../dist/integrations/flow/live/settings.js";
+import { unsupportedIn } from "../dist/integrations/flow/live/support.js";
+import { withChildFlows } from "../dist/wdl/definitions/child-flows.js";
 import { importFlows } from "../dist/wdl/import/index.js";
-import { withChildFlows } from "../dist/wdl/interpreter/index.js";
 
 const FOLDER = process.argv[2] ?? fileURLToPath(new URL("../../shared/corpus/flows/", import.meta.url));
 const MOST_LISTED = 10;

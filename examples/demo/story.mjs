@@ -1,7 +1,7 @@
 // The events that the demo sends, and how it learns what became of them.
 import { setTimeout } from "node:timers/promises";
 import { table } from "../../dist/cli/table.js";
-import { signSample } from "../../dist/integrations/webhook/index.js";
+import { signSample } from "../../dist/integrations/webhook/auth/methods.js";
 
 const EVENTS = [
   { note: "an approved invoice", eventId: "evt-1", eventType: "invoice.approved", entityId: "INV-1" },

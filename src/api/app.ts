@@ -13,15 +13,15 @@ import type { Clock } from "../core/clock.ts";
 import type { SnapshotStorage } from "../core/file.ts";
 import type { Source } from "../core/source.ts";
 import type { TokenScope } from "../core/token.ts";
-import type { Sender } from "../engine/intake/api-sources.ts";
+import type { ApiSources } from "../engine/intake/api-sources.ts";
 import type { Explainer } from "../engine/intake/explain.ts";
 import type { Callbacks } from "../engine/worker/callbacks.ts";
-import type { Downloads } from "../engine/worker/downloads.ts";
-import type { Pull } from "../engine/worker/pull.ts";
-import type { Subscriptions } from "../engine/worker/subscriptions.ts";
+import type { DownloadLinks } from "../engine/worker/downloads.ts";
+import type { PullService } from "../engine/worker/pull.ts";
+import type { FlowSubscriptions } from "../engine/worker/subscriptions.ts";
 import type { Alerts } from "../operations/alerts/alerts.ts";
-import type { Refusals } from "../operations/concerns/refusals.ts";
-import type { Visits } from "../operations/concerns/route-concerns.ts";
+import type { RefusalTracker } from "../operations/concerns/refusals.ts";
+import type { ConsumerPolls } from "../operations/concerns/route-concerns.ts";
 import type { DeadLetters } from "../operations/dead-letters/decisions.ts";
 import type { Masks } from "../operations/masks.ts";
 import type { Overview } from "../operations/overview.ts";
@@ -54,29 +54,29 @@ declare module "fastify" {
  * The parts of the service that the current configuration has built. A reload replaces them, so each request gets them
  * anew from `inForce()`.
  */
-export interface Configured {
+export interface ConfiguredParts {
   publicUrl: string | undefined;
   sources: Map<string, Source>;
   /** Maps a renamed source's former name to its current name, since senders may still post to the old URL. */
   renamedSources: Map<string, string>;
-  sender: Sender;
+  sender: ApiSources;
   explainer: Explainer;
   masks: Masks;
   callbacks: Callbacks;
-  downloads: Downloads;
-  pull: Pull;
-  subscriptions: Subscriptions;
+  downloads: DownloadLinks;
+  pull: PullService;
+  subscriptions: FlowSubscriptions;
   deadLetters: DeadLetters;
   overview: Overview;
   alerts: Alerts;
-  refusals: Refusals;
-  visits: Visits;
+  refusals: RefusalTracker;
+  consumerPolls: ConsumerPolls;
   upkeep: Upkeep;
   /** Rejects with a problem if an event could not be stored now. */
   checkReady(): Promise<void>;
 }
 
-export type InForce = () => Configured;
+export type InForce = () => ConfiguredParts;
 
 export interface EndpointContext {
   store: Store;

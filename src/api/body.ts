@@ -3,9 +3,9 @@ import type { IncomingMessage } from "node:http";
 import type { FastifyRequest, FastifySchemaCompiler, FastifySerializerCompiler } from "fastify";
 import { validatorCompiler } from "fastify-type-provider-zod";
 import { z } from "zod";
-import type { Budget } from "../core/budget.ts";
 import type { Clock } from "../core/clock.ts";
 import { type Json, writeJson } from "../core/json.ts";
+import type { MemoryBudget } from "../core/memory-budget.ts";
 import { Payload } from "../core/payload.ts";
 import { Problem } from "../core/problem.ts";
 import { writeSize } from "../core/settings.ts";
@@ -19,7 +19,7 @@ interface BodyLimits {
   maxBytes: number;
   clock: Clock;
   /** A memory budget that is charged for the body's bytes as they arrive. The caller gives the bytes back when done. */
-  budget?: Budget;
+  budget?: MemoryBudget;
 }
 
 /**
@@ -78,7 +78,7 @@ function collectBody(request: IncomingMessage, declared: number, limits: BodyLim
     const refuse = (problem: unknown) => {
       cancelStallTimer();
       request.off("data", onData).off("end", onEnd).off("error", onError);
-      budget?.giveBack(length);
+      budget?.release(length);
       reject(problem);
     };
     const onError = () => refuse(endedEarly());

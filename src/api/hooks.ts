@@ -3,9 +3,9 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
 import type { Socket } from "node:net";
 import { parse as parseQuery } from "node:querystring";
-import { Budget } from "../core/budget.ts";
 import type { Clock } from "../core/clock.ts";
 import type { Log } from "../core/log.ts";
+import { MemoryBudget } from "../core/memory-budget.ts";
 import { Problem } from "../core/problem.ts";
 import { problemReply } from "../core/problem-reply.ts";
 import type { Hook, HookReply } from "../core/source.ts";
@@ -38,12 +38,12 @@ export interface HookHandlerOptions {
 interface ResolvedHook {
   source: string;
   hook: Hook;
-  budget: Budget;
+  budget: MemoryBudget;
 }
 
 export class HookHandler {
   readonly #options: HookHandlerOptions;
-  readonly #budgets = new WeakMap<Hook, Budget>();
+  readonly #budgets = new WeakMap<Hook, MemoryBudget>();
   readonly #slice: TimeSlice;
 
   constructor(options: HookHandlerOptions) {
@@ -69,13 +69,13 @@ export class HookHandler {
         queryAt < 0 ? {} : joinRepeated(parseQuery(url.slice(queryAt + 1))),
       );
       // Only a POST shows that a refused sender is fixed: a handshake by another method needs no credential.
-      if (request.method === "POST") inForce().refusals.passed(resolved.source, sender);
+      if (request.method === "POST") inForce().refusals.recordSuccess(resolved.source, sender);
       this.#send(response, typeof reply === "function" ? await reply(disconnectSignalOf(response)) : reply);
     } catch (error) {
       const source = resolved?.source;
       const { details } = error instanceof Problem ? error : internalError(error, { source }, log);
       log.warn({ source, code: details.code, detail: details.problem }, "request refused");
-      if (source) inForce().refusals.refused(source, details, sender);
+      if (source) inForce().refusals.recordRefusal(source, details, sender);
       else if (request.method === "POST") inForce().refusals.recordMissingHook(name, sender);
       this.#send(response, problemReply(details));
     }
@@ -103,7 +103,7 @@ export class HookHandler {
       if (!successor || successor === hook) throw error;
       return await successor.handle(hookRequest);
     } finally {
-      budget.giveBack(body.length);
+      budget.release(body.length);
     }
   }
 
@@ -114,7 +114,7 @@ export class HookHandler {
     if (!hook) return undefined;
     let budget = this.#budgets.get(hook);
     if (!budget) {
-      budget = new Budget(MAX_PENDING_BODY_BYTES + hook.maxBodyBytes);
+      budget = new MemoryBudget(MAX_PENDING_BODY_BYTES + hook.maxBodyBytes);
       this.#budgets.set(hook, budget);
     }
     return { source, hook, budget };

@@ -37,7 +37,7 @@ interface HttpServerOptions extends Omit<HookHandlerOptions, "admit" | "isStoppi
   servesHooks: boolean;
 }
 
-export interface Address {
+export interface ListenAddress {
   host: string;
   port: number;
 }
@@ -75,14 +75,14 @@ export function hooksPortListener(app: App): RequestListener {
 }
 
 /** Starts listening, and gives the `host:port` at which the server is reached. */
-export async function listenForApi(app: App, { host, port }: Address): Promise<string> {
+export async function listenForApi(app: App, { host, port }: ListenAddress): Promise<string> {
   const url = await app.listen({ host, port, backlog: BACKLOG }).catch((error) => {
     throw listenProblem(error, { host, port }, "Choose another with --port or --host.");
   });
   return url.slice("http://".length);
 }
 
-export async function listenForHooks(server: Server, { host, port }: Address): Promise<string> {
+export async function listenForHooks(server: Server, { host, port }: ListenAddress): Promise<string> {
   await once(server.listen({ host, port, backlog: BACKLOG }), "listening").catch((error) => {
     throw listenProblem(error, { host, port }, "Choose another under server.hooks in the configuration.");
   });
@@ -91,7 +91,7 @@ export async function listenForHooks(server: Server, { host, port }: Address): P
   return `${isIPv6(address) ? `[${address}]` : address}:${bound.port}`;
 }
 
-function listenProblem(error: NodeJS.ErrnoException, { host, port }: Address, mend: string): Error {
+function listenProblem(error: NodeJS.ErrnoException, { host, port }: ListenAddress, mend: string): Error {
   const { code } = error;
   if (code === undefined) return error;
   return new Problem({

@@ -33,7 +33,7 @@ import { addTokens } from "./endpoints/tokens.ts";
 import { addTrace } from "./endpoints/trace.ts";
 import { addReload, addUpkeep } from "./endpoints/upkeep.ts";
 import type { HookHandlerOptions } from "./hooks.ts";
-import { type Address, createHttpServer, hooksPortListener, listenForApi, listenForHooks } from "./listeners.ts";
+import { createHttpServer, hooksPortListener, type ListenAddress, listenForApi, listenForHooks } from "./listeners.ts";
 import { answerClientError, errorHandler } from "./problems.ts";
 import { problem } from "./schemas/responses.ts";
 
@@ -91,7 +91,7 @@ export async function createServer(options: ApiServerOptions) {
   });
 
   return {
-    async listen(address: Address) {
+    async listen(address: ListenAddress) {
       const scheme = tls ? "https" : "http";
       const url = `${scheme}://${await listenForApi(app, address)}`;
       tls?.watch();

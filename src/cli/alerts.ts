@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Alert, AlertChannel } from "../api/endpoints/alerts.ts";
+import type { ApiAlert, ApiAlertChannel } from "../api/endpoints/alerts.ts";
 import { Problem } from "../core/problem.ts";
 import { addDefaultList, type PagingOptions, printPage, withPaging } from "./browse.ts";
 import { apiGet, apiPost, type ClientOptions, requestJson } from "./client.ts";
@@ -7,7 +7,7 @@ import { examples, parseId, withService } from "./options.ts";
 import { print, printJson } from "./output.ts";
 import { type TableColumns, table } from "./table.ts";
 
-const ALERT_COLUMNS: TableColumns<Alert> = {
+const ALERT_COLUMNS: TableColumns<ApiAlert> = {
   id: (alert) => alert.id,
   state: (alert) => alert.state,
   rule: (alert) => alert.rule,
@@ -17,7 +17,7 @@ const ALERT_COLUMNS: TableColumns<Alert> = {
   summary: (alert) => alert.summary,
 };
 
-const CHANNEL_COLUMNS: TableColumns<AlertChannel> = {
+const CHANNEL_COLUMNS: TableColumns<ApiAlertChannel> = {
   name: (channel) => channel.name,
   type: (channel) => channel.type,
   state: (channel) => channel.state,

@@ -4,7 +4,7 @@ import { type FileHandle, open, rename, rm, writeFile } from "node:fs/promises";
 import type { Command } from "commander";
 import type { SnapshotStorage } from "../core/file.ts";
 import { Problem } from "../core/problem.ts";
-import { count } from "../core/words.ts";
+import { count } from "../core/text.ts";
 import { apiGet, type ClientOptions } from "./client.ts";
 import { fileError, fileExists } from "./files.ts";
 import { configOption, databaseOption, dataOption, examples, withService } from "./options.ts";
@@ -15,7 +15,7 @@ interface StoreOptions {
   database?: string;
 }
 
-interface RestoreOptions extends StoreOptions {
+interface RestoreArguments extends StoreOptions {
   config: string;
   snapshots: boolean;
 }
@@ -82,7 +82,7 @@ export async function backUp(file: string, options: BackupOptions): Promise<void
 /** Returns the number of bytes written. The download has no time limit, since a backup can be of any size. */
 async function download(handle: FileHandle, options: BackupOptions): Promise<number> {
   const { request } = await import("undici");
-  const { causeOf } = await import("../clients/http/result.ts");
+  const { networkErrorCause } = await import("../clients/http/result.ts");
   const { url, path, headers } = apiGet(options, "/backup");
   const { reason, snapshots = true } = options;
   const query = { snapshots, ...(reason !== undefined && { reason }) };
@@ -96,7 +96,7 @@ async function download(handle: FileHandle, options: BackupOptions): Promise<num
     if (error instanceof Problem || !(error instanceof Error)) throw error;
     throw new Problem({
       code: "backup-failed",
-      problem: `No backup was saved from ${url}: ${causeOf(error)}.`,
+      problem: `No backup was saved from ${url}: ${networkErrorCause(error)}.`,
       mend: "Check that the service runs there and can read its snapshots, and that this disk has room, then try again.",
     });
   }
@@ -108,7 +108,7 @@ async function refusal(status: number, answer: unknown): Promise<Problem> {
   return new Problem({ code, problem: `The service answered ${status}.`, mend: detail });
 }
 
-async function restore(file: string, options: RestoreOptions): Promise<void> {
+async function restore(file: string, options: RestoreArguments): Promise<void> {
   const storage = options.snapshots ? () => storageOf(options) : undefined;
   const backups = await import("../store/backup/restore.ts");
   const restored = backups.restore(file, { ...storeOf(options), storage });
@@ -129,7 +129,7 @@ async function restore(file: string, options: RestoreOptions): Promise<void> {
   print(WHAT_NEXT);
 }
 
-async function storageOf({ config, data, database }: RestoreOptions): Promise<SnapshotStorage> {
+async function storageOf({ config, data, database }: RestoreArguments): Promise<SnapshotStorage> {
   const { readConfiguration } = await import("../runtime/configuration/load.ts");
   const { snapshotStorage } = await import("../runtime/wiring/snapshots.ts");
   if (!existsSync(config)) throw noStorage(`there is no ${config} to say where they go`);

@@ -1,7 +1,6 @@
 // The check's report for a terminal.
-import { groupBy } from "../core/group-by.ts";
-import { printable } from "../core/printable.ts";
-import { count } from "../core/words.ts";
+import { groupBy } from "../core/collections.ts";
+import { count, printable } from "../core/text.ts";
 import {
   type CheckedItem,
   type CheckResult,

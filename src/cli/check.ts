@@ -3,7 +3,7 @@ import type { CheckResult } from "../flows/check/result.ts";
 import { readInput, saveText } from "./files.ts";
 import { examples } from "./options.ts";
 import { printNote, showProgress } from "./output.ts";
-import { addReportOptions, giveReports, type ReportOptions, refuse, TOOL_EXIT } from "./reports.ts";
+import { addReportOptions, type ReportOptions, reportCannotRun, TOOL_EXIT, writeReports } from "./reports.ts";
 
 interface CheckOptions extends ReportOptions<keyof typeof REPORTS> {
   all?: boolean;
@@ -49,10 +49,10 @@ export function addCheck(program: Command): void {
 export async function check(paths: string[], options: CheckOptions): Promise<number> {
   try {
     const result = await resultOf(paths, options);
-    await giveReports(options, (format, isForFile) => REPORTS[format](result, options.all ?? isForFile));
+    await writeReports(options, (format, isForFile) => REPORTS[format](result, options.all ?? isForFile));
     return exitCodeOf(result);
   } catch (error) {
-    return refuse(error);
+    return reportCannotRun(error);
   }
 }
 

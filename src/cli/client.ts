@@ -123,10 +123,10 @@ async function unanswered(url: string, error: Error): Promise<Problem> {
       mend: "It may still do what was asked: look before you repeat the command.",
     });
   }
-  const { causeOf } = await import("../clients/http/result.ts");
+  const { networkErrorCause } = await import("../clients/http/result.ts");
   return new Problem({
     code: "unreachable",
-    problem: `No service answers at ${url}: ${causeOf(error.cause instanceof Error ? error.cause : error)}.`,
+    problem: `No service answers at ${url}: ${networkErrorCause(error.cause instanceof Error ? error.cause : error)}.`,
     mend: 'Start it with "onceflow serve", or say where it runs with --url or ONCEFLOW_URL.',
   });
 }

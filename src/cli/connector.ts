@@ -112,7 +112,7 @@ async function configuredAddress(file: string): Promise<URL> {
     throw error instanceof Problem && error.code === "file-missing" ? noAddress(`There is no ${file}.`) : error;
   });
   const yaml = new YamlFile(file, text);
-  if (yaml.hasShape && !yaml.find(["publicUrl"]).value) throw noAddress(`${file} has no publicUrl.`);
+  if (yaml.isParsed && !yaml.find(["publicUrl"]).value) throw noAddress(`${file} has no publicUrl.`);
   return checkSettings(yaml, ["publicUrl"], connectorAddress, process.env);
 }
 

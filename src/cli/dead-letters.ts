@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { Job } from "../api/schemas/responses.ts";
+import type { ApiJob } from "../api/schemas/responses.ts";
 import {
   addDefaultList,
   type JobFilterOptions,
@@ -15,7 +15,7 @@ import { showJob } from "./jobs.ts";
 import { examples, parseId } from "./options.ts";
 import type { TableColumns } from "./table.ts";
 
-const COLUMNS: TableColumns<Job> = {
+const COLUMNS: TableColumns<ApiJob> = {
   id: (job) => job.id,
   route: (job) => job.route,
   reason: (job) => job.reason,

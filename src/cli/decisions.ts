@@ -1,9 +1,8 @@
 // The decisions on jobs (reprocess, discard, confirm and withdraw), and the audit log that lists them.
 import type { Command } from "commander";
-import type { AuditEntry, DecisionReport } from "../api/schemas/responses.ts";
+import type { ApiAuditEntry, ApiDecisionReport } from "../api/schemas/responses.ts";
 import { type DecisionAction, scopeOfDecision } from "../core/job.ts";
-import { printable } from "../core/printable.ts";
-import { count } from "../core/words.ts";
+import { count, printable } from "../core/text.ts";
 import {
   type JobFilterOptions,
   jobFilter,
@@ -37,7 +36,7 @@ const DONE: Record<DecisionAction, string> = {
   withdraw: "Withdrew",
 };
 
-const AUDIT_COLUMNS: TableColumns<AuditEntry> = {
+const AUDIT_COLUMNS: TableColumns<ApiAuditEntry> = {
   id: (entry) => entry.id,
   at: (entry) => entry.at,
   actor: (entry) => entry.actor,
@@ -111,7 +110,7 @@ async function decide(action: DecisionAction, ids: number[], options: DecisionOp
   if (report.skipped > 0 || unmatched > 0) process.exitCode = EXIT.failed;
 }
 
-function describe(verb: string, noun: string, report: DecisionReport, unmatched: number): string {
+function describe(verb: string, noun: string, report: ApiDecisionReport, unmatched: number): string {
   if (report.count + report.skipped + report.unseen + unmatched === 0) return `No ${noun}s match.`;
   const lines = [
     `${verb} ${count(report.count, noun)}.`,

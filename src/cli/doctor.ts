@@ -2,8 +2,8 @@ import type { Command } from "commander";
 import { systemClock } from "../core/clock.ts";
 import type { ProbeResult } from "../core/probe.ts";
 import { Problem } from "../core/problem.ts";
-import { count } from "../core/words.ts";
-import type { Check, Checked, Part } from "../runtime/doctor.ts";
+import { count } from "../core/text.ts";
+import type { DoctorCheck, DoctorResult, DoctorSubject } from "../runtime/doctor.ts";
 import { configOption, databaseOption, dataOption, durationOf, examples, jsonOption } from "./options.ts";
 import { EXIT, print, printJson, printNote, UsageProblem } from "./output.ts";
 
@@ -48,11 +48,11 @@ async function doctor(names: string[], options: DoctorOptions, command: Command)
 }
 
 /** An unusable configuration is reported as one failed check, so that the JSON output always has the same shape. */
-async function chooseChecks(names: string[], { config, data, database }: DoctorOptions): Promise<Check[]> {
-  const { suggest } = await import("../core/spelling.ts");
+async function chooseChecks(names: string[], { config, data, database }: DoctorOptions): Promise<DoctorCheck[]> {
+  const { suggest } = await import("../core/text.ts");
   const { loadConfiguration } = await import("../runtime/configuration/load.ts");
   const { checksOf } = await import("../runtime/doctor.ts");
-  let checks: Check[];
+  let checks: DoctorCheck[];
   try {
     const configuration = await loadConfiguration(config, process.env);
     checks = checksOf(configuration, { dataFolder: data, databaseUrl: database }, systemClock);
@@ -67,7 +67,7 @@ async function chooseChecks(names: string[], { config, data, database }: DoctorO
 }
 
 /** Runs all checks at once, and prints which checks are still running while some are slow. */
-async function runAll(checks: Check[], timeoutMs: number): Promise<Checked[]> {
+async function runAll(checks: DoctorCheck[], timeoutMs: number): Promise<DoctorResult[]> {
   const { runCheck } = await import("../runtime/doctor.ts");
   const waiting = new Set(checks);
   let reportedCount: number | undefined;
@@ -81,12 +81,12 @@ async function runAll(checks: Check[], timeoutMs: number): Promise<Checked[]> {
   return Promise.all(runs).finally(() => clearInterval(progress));
 }
 
-function titleOf({ kind, name, type }: Part): string {
+function titleOf({ kind, name, type }: DoctorSubject): string {
   if (kind === "service") return name;
   return `${kind} ${name}${type ? ` (${type})` : ""}`;
 }
 
-function paragraphOf(checked: Checked): string {
+function paragraphOf(checked: DoctorResult): string {
   const lines = checked.results.map(({ status, text }) => {
     const label = `  ${status === "failed" ? "FAILED" : status}`.padEnd(STATUS_WIDTH);
     return label + text.replace(/\n(?=.)/g, `\n${" ".repeat(STATUS_WIDTH)}`);

@@ -3,8 +3,8 @@ import Table from "cli-table3";
 import type { Trigger } from "../core/event.ts";
 import { writeJson } from "../core/json.ts";
 import { Payload } from "../core/payload.ts";
-import { printable } from "../core/printable.ts";
 import { Problem } from "../core/problem.ts";
+import { printable } from "../core/text.ts";
 import type { DrillOptions, DrillProgress } from "../flows/drill/drill.ts";
 import { htmlReport } from "../flows/drill/html-report.ts";
 import { jsonReport, lanesOf, notesOn, outcomeOf, summaryOf, writeTime } from "../flows/drill/report.ts";
@@ -18,13 +18,13 @@ import {
   verdictOf,
   type WitnessStep,
 } from "../flows/drill/result.ts";
-import { named, writeErrors } from "../flows/run/choose.ts";
-import { readYaml } from "../runtime/run/mock-file.ts";
+import { flowNamed, writeReadErrors } from "../flows/run/choose.ts";
+import { readYamlContent } from "../runtime/yaml/settings.ts";
 import type { Flow } from "../wdl/definitions/model.ts";
 import { importFlows } from "../wdl/import/index.ts";
 import { readBody } from "./files.ts";
 import { showProgress, UsageProblem } from "./output.ts";
-import { giveReports, type ReportOptions, refuse } from "./reports.ts";
+import { type ReportOptions, reportCannotRun, writeReports } from "./reports.ts";
 
 export interface DrillCommandOptions extends ReportOptions<"terminal" | "json" | "html"> {
   body?: string;
@@ -73,13 +73,13 @@ export async function runDrill(path: string, options: DrillCommandOptions): Prom
       scenarios: options.scenario,
       onProgress,
     });
-    await giveReports(options, (format, isForFile) => {
+    await writeReports(options, (format, isForFile) => {
       if (format === "json") return jsonReport(result);
       return format === "html" ? htmlReport(result, flows) : terminalReport(result, options.all ?? isForFile);
     });
     return EXIT_CODES[overallVerdict(result)];
   } catch (error) {
-    return refuse(error, options.format === "json");
+    return reportCannotRun(error, options.format === "json");
   }
 }
 
@@ -91,13 +91,13 @@ async function drillFlowsAt(path: string, options: DrillCommandOptions, common: 
   const { flows, errors } = await importFlows([path]);
   // A verdict on the readable flows alone would be mistaken for a verdict on the whole export.
   if (errors.length > 0) {
-    throw new Problem({ code: "flow-unreadable", problem: "Nothing was drilled.", mend: writeErrors(errors) });
+    throw new Problem({ code: "flow-unreadable", problem: "Nothing was drilled.", mend: writeReadErrors(errors) });
   }
   const result = await drillFlows(flows, {
     ...common,
-    only: flow === undefined ? undefined : named(flow, flows, path),
+    only: flow === undefined ? undefined : flowNamed(flow, flows, path),
     event: body === undefined ? undefined : await readBody(body),
-    declared: tables === undefined ? undefined : await readYaml(tables, declaredTablesSchema, TABLES_FILE),
+    declared: tables === undefined ? undefined : await readYamlContent(tables, declaredTablesSchema, TABLES_FILE),
   });
   return { result, flows };
 }

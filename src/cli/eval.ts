@@ -13,7 +13,7 @@ interface EvalOptions {
   batch?: boolean;
 }
 
-type Evaluate = (template: string, context: Json | undefined) => Json;
+type EvaluateTemplate = (template: string, context: Json | undefined) => Json;
 
 export function addEval(program: Command): void {
   program
@@ -53,13 +53,14 @@ async function evaluateOne(expression: string, bodyFile: string | undefined): Pr
 async function evaluateBatch(): Promise<void> {
   const { createInterface } = await import("node:readline");
   const { caseScope, compileTemplate } = await import("../wdl/expressions/index.ts");
-  const evaluate: Evaluate = (template, context) => compileTemplate(template).evaluate(caseScope(context, systemClock));
+  const evaluate: EvaluateTemplate = (template, context) =>
+    compileTemplate(template).evaluate(caseScope(context, systemClock));
   for await (const line of createInterface({ input: process.stdin })) {
     if (line.trim() !== "") print(writeJson(answer(line.trim(), evaluate)));
   }
 }
 
-function answer(line: string, evaluate: Evaluate): Json {
+function answer(line: string, evaluate: EvaluateTemplate): Json {
   let id: Json = null;
   try {
     const testCase = readJson(line);

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Event, EventDetail } from "../api/schemas/responses.ts";
-import { count } from "../core/words.ts";
+import type { ApiEvent, ApiEventDetail } from "../api/schemas/responses.ts";
+import { count } from "../core/text.ts";
 import {
   addDefaultList,
   type EventFilterOptions,
@@ -17,7 +17,7 @@ import { describeState } from "./jobs.ts";
 import { examples, parseId } from "./options.ts";
 import { fields, type TableColumns, table } from "./table.ts";
 
-const COLUMNS: TableColumns<Event> = {
+const COLUMNS: TableColumns<ApiEvent> = {
   seq: (event) => event.seq,
   received: (event) => event.receivedAt,
   source: (event) => event.source,
@@ -71,7 +71,7 @@ async function showEvent(seq: number, options: ShowOptions): Promise<void> {
   return printDetail(`/events/${seq}`, eventDetail, (event) => [summarise(event), describeOutcomes(event)], options);
 }
 
-function summarise(event: Event): string {
+function summarise(event: ApiEvent): string {
   return fields({
     Seq: event.seq,
     Source: event.source,
@@ -87,7 +87,7 @@ function summarise(event: Event): string {
   });
 }
 
-function describeOutcomes({ duplicateOf, jobs, verdicts }: EventDetail): string {
+function describeOutcomes({ duplicateOf, jobs, verdicts }: ApiEventDetail): string {
   if (duplicateOf !== null) return `It repeats event ${duplicateOf}, so it started nothing.`;
   const outcomes: RouteOutcome[] = [
     ...jobs.map((job) => ({ route: job.route, outcome: describeState(job), jobId: job.id, detail: job.detail })),

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
-import type { Explanation } from "../api/endpoints/explain.ts";
+import type { ApiExplanation } from "../api/endpoints/explain.ts";
 import { Payload } from "../core/payload.ts";
-import { printable } from "../core/printable.ts";
+import { printable } from "../core/text.ts";
 import { apiPost, type ClientOptions, requestJson } from "./client.ts";
 import { readInput } from "./files.ts";
 import { describeState } from "./jobs.ts";
@@ -9,9 +9,9 @@ import { addHeader, examples, parseId, withService } from "./options.ts";
 import { print, printJson } from "./output.ts";
 import { fields } from "./table.ts";
 
-type RouteExplanation = Explanation["routes"][number];
+type ApiRouteExplanation = ApiExplanation["routes"][number];
 
-const OUTCOMES: Record<RouteExplanation["verdict"], string> = {
+const OUTCOMES: Record<ApiRouteExplanation["verdict"], string> = {
   pass: "would make a job",
   filtered: "would filter it",
   duplicate: "would take it for a duplicate",
@@ -48,7 +48,7 @@ async function explain(request: object, options: ClientOptions): Promise<void> {
   else print(describe(answer));
 }
 
-function describe(answer: Explanation): string {
+function describe(answer: ApiExplanation): string {
   const { source, eventId, type, subject, version, actor } = answer.event;
   const summary = fields({ Source: source, Id: eventId, Type: type, Subject: subject, Version: version, Actor: actor });
   const routes = answer.routes.length > 0 ? answer.routes.map(routeLines) : [["No route takes this source's events."]];
@@ -56,7 +56,7 @@ function describe(answer: Explanation): string {
   return [summary, ...paragraphs].filter(Boolean).join("\n\n");
 }
 
-function recordLines({ recorded, duplicateOf }: Explanation): string[] {
+function recordLines({ recorded, duplicateOf }: ApiExplanation): string[] {
   if (!recorded) return [];
   if (duplicateOf !== null) return [`Recorded: it repeats event ${duplicateOf}, so it started nothing.`];
   return [
@@ -65,11 +65,11 @@ function recordLines({ recorded, duplicateOf }: Explanation): string[] {
   ];
 }
 
-function routeLines({ route, verdict, gates }: RouteExplanation): string[] {
+function routeLines({ route, verdict, gates }: ApiRouteExplanation): string[] {
   return [`Route ${route} ${OUTCOMES[verdict]}.`, ...gates.flatMap(gateLines)];
 }
 
-function gateLines({ gate, verdict, detail, comparisons }: RouteExplanation["gates"][number]): string[] {
+function gateLines({ gate, verdict, detail, comparisons }: ApiRouteExplanation["gates"][number]): string[] {
   return [
     `  ${gate}: ${verdict}. ${detail}`,
     ...comparisons.flatMap(({ test, holds, values }) => [

@@ -2,7 +2,7 @@
 import { createReadStream } from "node:fs";
 import { type FileHandle, open, writeFile } from "node:fs/promises";
 import type { Json } from "../core/json.ts";
-import { LARGEST_BODY_BYTES, Payload } from "../core/payload.ts";
+import { MAX_PAYLOAD_BYTES, Payload } from "../core/payload.ts";
 import { Problem } from "../core/problem.ts";
 import { asError, codeOf } from "../core/system-error.ts";
 
@@ -13,17 +13,17 @@ export async function readInput(path: string): Promise<Buffer> {
   try {
     for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
       size += chunk.length;
-      if (size > LARGEST_BODY_BYTES) break;
+      if (size > MAX_PAYLOAD_BYTES) break;
       chunks.push(chunk);
     }
   } catch (error) {
     throw await fileError(path, "read", error);
   }
-  if (size <= LARGEST_BODY_BYTES) return Buffer.concat(chunks);
+  if (size <= MAX_PAYLOAD_BYTES) return Buffer.concat(chunks);
   const { writeSize } = await import("../core/settings.ts");
   throw new Problem({
     code: "file-unusable",
-    problem: `${path === "-" ? "Standard input" : `The file ${path}`} is larger than ${writeSize(LARGEST_BODY_BYTES)}.`,
+    problem: `${path === "-" ? "Standard input" : `The file ${path}`} is larger than ${writeSize(MAX_PAYLOAD_BYTES)}.`,
     mend: "Check that it is the right one.",
   });
 }

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Job, JobDetail } from "../api/schemas/responses.ts";
+import type { ApiJob, ApiJobDetail } from "../api/schemas/responses.ts";
 import { JOB_STATES, type JobState } from "../core/job.ts";
 import {
   addDefaultList,
@@ -17,7 +17,7 @@ import { addDecision } from "./decisions.ts";
 import { examples, parseId } from "./options.ts";
 import { fields, type TableColumns, table } from "./table.ts";
 
-const COLUMNS: TableColumns<Job> = {
+const COLUMNS: TableColumns<ApiJob> = {
   id: (job) => job.id,
   created: (job) => job.createdAt,
   route: (job) => job.route,
@@ -27,7 +27,7 @@ const COLUMNS: TableColumns<Job> = {
   key: (job) => job.key,
 };
 
-const ATTEMPT_COLUMNS: TableColumns<JobDetail["history"][number]> = {
+const ATTEMPT_COLUMNS: TableColumns<ApiJobDetail["history"][number]> = {
   attempt: (attempt) => attempt.number,
   started: (attempt) => attempt.startedAt,
   took: (attempt) => `${Date.parse(attempt.endedAt) - Date.parse(attempt.startedAt)}ms`,
@@ -74,12 +74,12 @@ export async function showJob(id: number, options: ShowOptions): Promise<void> {
 }
 
 /** The state, with how the job was completed or why it was dead-lettered. */
-export function describeState({ state, result, reason }: Job): string {
+export function describeState({ state, result, reason }: ApiJob): string {
   const how = result ?? reason;
   return how ? `${state} (${how})` : state;
 }
 
-function describe(job: JobDetail): string[] {
+function describe(job: ApiJobDetail): string[] {
   const summary = fields({
     Job: job.id,
     Route: job.route,

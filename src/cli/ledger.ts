@@ -1,8 +1,8 @@
 import { Argument, type Command, Option } from "commander";
-import type { Effect, HistoryEntry } from "../api/schemas/ledger.ts";
-import { EFFECT_STATUSES, type EffectName } from "../core/effect.ts";
+import type { ApiEffect, ApiEffectHistoryEntry } from "../api/endpoints/ledger.ts";
 import { type Json, type JsonObject, writeJson } from "../core/json.ts";
 import { readJson } from "../core/json-reader.ts";
+import { EFFECT_STATUSES, type EffectName } from "../core/ledger/effect.ts";
 import { Problem } from "../core/problem.ts";
 import type { EffectFilter } from "../store/effects.ts";
 import { addDefaultList, type PagingOptions, printPage, withPaging } from "./browse.ts";
@@ -18,7 +18,7 @@ interface SettleOptions extends ClientOptions {
   expiresAt?: string;
 }
 
-const COLUMNS: TableColumns<Effect> = {
+const COLUMNS: TableColumns<ApiEffect> = {
   scope: (effect) => effect.scope,
   key: (effect) => effect.key,
   status: (effect) => effect.status,
@@ -26,7 +26,7 @@ const COLUMNS: TableColumns<Effect> = {
   claimed: (effect) => effect.claimedAt,
 };
 
-const HISTORY_COLUMNS: TableColumns<HistoryEntry> = {
+const HISTORY_COLUMNS: TableColumns<ApiEffectHistoryEntry> = {
   at: (entry) => entry.at,
   action: (entry) => entry.action,
   owner: (entry) => entry.owner,
@@ -85,13 +85,13 @@ function withEffectName(command: Command): Command {
 }
 
 async function listEffects(options: PagingOptions & EffectFilter): Promise<void> {
-  const { effect, effectQuery } = await import("../api/schemas/ledger.ts");
+  const { effect, effectQuery } = await import("../api/endpoints/ledger.ts");
   const listing = { path: "/ledger", query: effectQuery, item: effect, columns: COLUMNS, none: "No effects match." };
   return printPage(listing, { scope: options.scope, key: options.key, status: options.status }, options);
 }
 
 async function showEffect({ scope, key }: EffectName, options: ClientOptions): Promise<void> {
-  const { effectDetail } = await import("../api/schemas/ledger.ts");
+  const { effectDetail } = await import("../api/endpoints/ledger.ts");
   const call = { ...apiGet(options, "/ledger/effect"), query: { scope, key } };
   const found = await requestJson(effectDetail, call, readJson);
   if (options.json) return print(writeJson(found));
@@ -108,7 +108,7 @@ async function showEffect({ scope, key }: EffectName, options: ClientOptions): P
 }
 
 async function settleEffect(name: EffectName, status: "done" | "failed", options: SettleOptions): Promise<void> {
-  const { answerOf } = await import("../api/schemas/ledger.ts");
+  const { answerOf } = await import("../api/endpoints/ledger.ts");
   const { reason, result = "null", owner, expiresAt } = options;
   const settlement: JsonObject = { ...name, status, reason, result: parseResult(result) };
   if (owner !== undefined) settlement.owner = owner;

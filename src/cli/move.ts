@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { count } from "../core/words.ts";
+import { count } from "../core/text.ts";
 import type { MoveProgress } from "../store/move.ts";
 import { databaseOption, dataOption, examples } from "./options.ts";
 import { print, printMigration } from "./output.ts";

@@ -1,6 +1,7 @@
 // What the commands print, and their exit codes.
-import { printable } from "../core/printable.ts";
+
 import { Problem } from "../core/problem.ts";
+import { printable } from "../core/text.ts";
 import type { MigrationProgress } from "../store/open.ts";
 
 export const EXIT = { done: 0, failed: 1, usage: 2 } as const;

@@ -37,7 +37,7 @@ export function addReportOptions(command: Command, formats: AnyFormat[]): void {
 }
 
 /** Prints the report before writing any file, so that a failed write does not lose the result of a live run. */
-export async function giveReports<Format extends AnyFormat>(
+export async function writeReports<Format extends AnyFormat>(
   { format, out = [] }: ReportOptions<Format>,
   write: (format: Format, isForFile: boolean) => string | Promise<string>,
 ): Promise<void> {
@@ -49,7 +49,7 @@ export async function giveReports<Format extends AnyFormat>(
 }
 
 /** Prints why a tool could not run, and returns exit code 2. An uncaught error's 1 would mean a failed flow. */
-export function refuse(error: unknown, asJson = false): number {
+export function reportCannotRun(error: unknown, asJson = false): number {
   const isForeseen = error instanceof Problem;
   const { code, message } = isForeseen ? error : { code: "internal-error", message: String(error) };
   printNote(isForeseen ? message : String(asError(error).stack));

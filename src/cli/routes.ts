@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import type { Route } from "../api/endpoints/overview-schemas.ts";
-import { printable } from "../core/printable.ts";
-import { statusOfRoute } from "../core/route-status.ts";
+import type { ApiRoute } from "../api/endpoints/overview-schemas.ts";
+import { statusOfRoute } from "../core/concern.ts";
+import { printable } from "../core/text.ts";
 import { addDefaultList } from "./browse.ts";
 import { apiGet, apiPost, type ClientOptions, requestJson } from "./client.ts";
 import { examples, withService } from "./options.ts";
@@ -13,7 +13,7 @@ const ACTIONS = {
   resume: "end a route's pause",
 } as const;
 
-const COLUMNS: TableColumns<Route> = {
+const COLUMNS: TableColumns<ApiRoute> = {
   route: ({ name }) => name,
   queued: ({ jobs }) => jobs.queued ?? 0,
   "under way": ({ jobs }) => (jobs.processing ?? 0) + (jobs.waiting ?? 0),
@@ -58,11 +58,11 @@ async function pauseOrResume(action: string, name: string, options: ClientOption
   if (changed.caution) print(`\n${printable(changed.caution)}`);
 }
 
-async function tableOf(routes: Route[], options: ClientOptions): Promise<string> {
+async function tableOf(routes: ApiRoute[], options: ClientOptions): Promise<string> {
   const { overview } = await import("../api/endpoints/overview-schemas.ts");
   const { concerns } = await requestJson(overview.pick({ concerns: true }), apiGet(options, "/overview"));
 
-  function status(one: Route): string {
+  function status(one: ApiRoute): string {
     const { name, configured, paused, heldUntil } = one;
     if (configured && paused) return `paused since ${paused.since}: ${paused.reason}`;
     const word = statusOfRoute(one, concerns);

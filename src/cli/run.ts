@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { printable } from "../core/printable.ts";
+import { printable } from "../core/text.ts";
 import type { RunReport } from "../flows/run/outcome.ts";
 import { readBody, writeNewFile } from "./files.ts";
 import { examples } from "./options.ts";
 import { print, printJson, printNote, UsageProblem } from "./output.ts";
-import { addReportOptions, giveReports, type ReportOptions, refuse, TOOL_EXIT } from "./reports.ts";
+import { addReportOptions, type ReportOptions, reportCannotRun, TOOL_EXIT, writeReports } from "./reports.ts";
 
 const FLOW_ARGUMENT = "a flow's JSON, a zip, or a folder of them";
 
@@ -98,11 +98,11 @@ export async function run(path: string, options: RunOptions): Promise<number> {
   try {
     report = await reportOn(path, options);
   } catch (error) {
-    return refuse(error, options.format === "json");
+    return reportCannotRun(error, options.format === "json");
   }
   const { hasPassed } = await import("../flows/run/outcome.ts");
   const exitCode = report.outcomes.every(hasPassed) ? TOOL_EXIT.passed : TOOL_EXIT.failed;
-  return giveReports(options, (format) => REPORTS[format](report)).then(() => exitCode, refuse);
+  return writeReports(options, (format) => REPORTS[format](report)).then(() => exitCode, reportCannotRun);
 }
 
 async function reportOn(path: string, options: RunOptions): Promise<RunReport> {
@@ -181,6 +181,6 @@ export async function mock(path: string, { flow, out }: { flow?: string; out?: s
     }
     return TOOL_EXIT.passed;
   } catch (error) {
-    return refuse(error);
+    return reportCannotRun(error);
   }
 }

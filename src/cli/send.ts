@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { Command } from "commander";
-import type { Receipt } from "../core/event.ts";
+import type { EventReceipt } from "../core/event.ts";
 import { writeJson } from "../core/json.ts";
 import { Payload } from "../core/payload.ts";
-import { printable } from "../core/printable.ts";
 import { Problem } from "../core/problem.ts";
+import { printable } from "../core/text.ts";
 import { apiPost, type ClientOptions, requestAnyStatus, requestJson } from "./client.ts";
 import { readInput } from "./files.ts";
 import { addHeader, configOption, examples, withService } from "./options.ts";
@@ -35,7 +35,7 @@ export function addSend(program: Command): void {
 
 async function send(source: string, file: string | undefined, options: SendOptions): Promise<void> {
   const { loadSource } = await import("../runtime/configuration/load.ts");
-  const { signSample } = await import("../integrations/webhook/index.ts");
+  const { signSample } = await import("../integrations/webhook/auth/methods.ts");
   const { hookReply } = await import("./schemas.ts");
   const settings = await loadSource(options.config, source, process.env);
   const id = options.id ?? randomUUID();
@@ -70,7 +70,7 @@ async function sendThroughApi(source: string, bytes: Uint8Array, options: SendOp
   printReceipts(await requestJson(receipt, apiPost(options, "/send", event)), options);
 }
 
-function printReceipts(reply: Receipt | { items: Receipt[] }, { json }: SendOptions): void {
+function printReceipts(reply: EventReceipt | { items: EventReceipt[] }, { json }: SendOptions): void {
   if (json) printJson(reply);
   else print(("items" in reply ? reply.items : [reply]).map(describe).join("\n") || "The batch holds no events.");
 }
@@ -93,7 +93,7 @@ function testEvent(eventId: string): Buffer {
   return Buffer.from(JSON.stringify({ eventId, eventType: "onceflow.test", occurredAt: new Date(), entityId: "test" }));
 }
 
-function describe({ eventId, correlationId, duplicate }: Receipt): string {
+function describe({ eventId, correlationId, duplicate }: EventReceipt): string {
   const verdict = duplicate ? "is a duplicate and starts nothing" : "was accepted";
   return printable(`Event ${eventId} ${verdict} (correlation id ${correlationId}).`);
 }

@@ -1,7 +1,7 @@
 import { rm, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
-import type { Address } from "../api/listeners.ts";
+import type { ListenAddress } from "../api/listeners.ts";
 import type { Log } from "../core/log.ts";
 import { Problem } from "../core/problem.ts";
 import { codeOf } from "../core/system-error.ts";
@@ -64,7 +64,7 @@ async function serve(options: ServeOptions, command: Command): Promise<void> {
     import("../runtime/log.ts"),
     import("../runtime/service.ts"),
   ]);
-  const reread = (listening: Address) => loadConfiguration(options.config, process.env, listening);
+  const reread = (listening: ListenAddress) => loadConfiguration(options.config, process.env, listening);
   const configuration = await reread(options);
 
   // Listen for signals before the service starts: jobs resume during the start, and a signal must not cut a call short.

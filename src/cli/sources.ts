@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import type { Overview, Source } from "../api/endpoints/overview-schemas.ts";
-import type { FileCounts, IgnoredFile, ListedFile, WaitingFile } from "../api/endpoints/sources.ts";
-import { printable } from "../core/printable.ts";
+import type { ApiOverview, ApiSource } from "../api/endpoints/overview-schemas.ts";
+import type { ApiFileCounts, ApiIgnoredFile, ApiListedFile, ApiWaitingFile } from "../api/endpoints/sources.ts";
 import { Problem } from "../core/problem.ts";
+import { printable } from "../core/text.ts";
 import { addDefaultList, type PagingOptions, printPage, withPaging } from "./browse.ts";
 import { apiGet, apiPost, type ClientOptions, requestJson } from "./client.ts";
 import { examples, withService } from "./options.ts";
@@ -14,7 +14,7 @@ const FIRST_LISTING_CHOICES = {
   skip: "pass over the items that a source's first listing found",
 } as const;
 
-type SourceRow = Source & { concerns: Overview["concerns"] };
+type SourceRow = ApiSource & { concerns: ApiOverview["concerns"] };
 
 const COLUMNS: TableColumns<SourceRow> = {
   source: ({ name }) => name,
@@ -37,7 +37,7 @@ const WATCH_COLUMNS: TableColumns<SourceRow> = {
   left: ofFiles(({ left }) => left || null),
 };
 
-const FILE_COLUMNS: TableColumns<ListedFile> = {
+const FILE_COLUMNS: TableColumns<ApiListedFile> = {
   seq: ({ seq }) => seq,
   path: ({ file }) => file.path,
   bytes: ({ file }) => file.snapshot?.size,
@@ -48,7 +48,7 @@ const FILE_COLUMNS: TableColumns<ListedFile> = {
   original: ({ detail }) => detail,
 };
 
-const UNTAKEN_COLUMNS: TableColumns<WaitingFile | IgnoredFile> = {
+const UNTAKEN_COLUMNS: TableColumns<ApiWaitingFile | ApiIgnoredFile> = {
   path: ({ path }) => path,
   reason: ({ reason }) => reason,
   since: ({ since }) => since,
@@ -171,7 +171,7 @@ function statusOf({ watch, concerns }: SourceRow): string {
 }
 
 /** A column of file counts. It is blank for a source that no node is watching, whose counts are stale or missing. */
-function ofFiles(countOf: (files: FileCounts) => number | null): (row: SourceRow) => number | null {
+function ofFiles(countOf: (files: ApiFileCounts) => number | null): (row: SourceRow) => number | null {
   return ({ watch }) => (watch?.watched && watch.files ? countOf(watch.files) : null);
 }
 

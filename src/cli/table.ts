@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type CliTable from "cli-table3";
-import { printable } from "../core/printable.ts";
+import { printable } from "../core/text.ts";
 
 type TableCell = string | number | boolean | null | undefined;
 

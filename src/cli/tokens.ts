@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { Token } from "../api/endpoints/tokens.ts";
+import type { ApiToken } from "../api/endpoints/tokens.ts";
 import { TOKEN_SCOPES, type TokenScope } from "../core/token.ts";
 import { addDefaultList } from "./browse.ts";
 import { apiGet, apiPost, type ClientOptions, requestJson } from "./client.ts";
@@ -11,7 +11,7 @@ interface ChangeOptions extends ClientOptions {
   reason?: string;
 }
 
-const COLUMNS: TableColumns<Token> = {
+const COLUMNS: TableColumns<ApiToken> = {
   name: (token) => token.name,
   scopes: (token) => token.scopes.join(","),
   created: (token) => token.createdAt,

@@ -1,6 +1,6 @@
 // The commands `reload` and `erase`.
 import type { Command } from "commander";
-import { count } from "../core/words.ts";
+import { count } from "../core/text.ts";
 import { apiPost, type ClientOptions, requestJson } from "./client.ts";
 import { examples, previewOption, withService } from "./options.ts";
 import { EXIT, print, printJson, printNote } from "./output.ts";

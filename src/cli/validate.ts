@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { count } from "../core/words.ts";
+import { count } from "../core/text.ts";
 import { configOption, examples, jsonOption } from "./options.ts";
 import { EXIT, print, printJson } from "./output.ts";
 

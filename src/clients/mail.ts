@@ -7,7 +7,7 @@ import { writeDuration } from "../core/settings.ts";
 import type { EntraSettings } from "./entra/settings.ts";
 import { EntraTokens } from "./entra/tokens.ts";
 import { HttpClient } from "./http/client.ts";
-import { causeOf } from "./http/result.ts";
+import { networkErrorCause } from "./http/result.ts";
 
 interface MailServer {
   host: string;
@@ -161,6 +161,6 @@ async function transfer(transport: Transporter, { id, from, to, subject, text }:
 }
 
 function describeError(error: Error & { code?: string; responseCode?: number }): string {
-  const cause = CAUSES[error.code ?? ""] ?? causeOf(error);
+  const cause = CAUSES[error.code ?? ""] ?? networkErrorCause(error);
   return error.responseCode ? `${cause} (${error.responseCode})` : cause;
 }

@@ -4,7 +4,7 @@ import type { Snapshot, SnapshotStorage } from "../core/file.ts";
 import { Problem } from "../core/problem.ts";
 import { codeOf } from "../core/system-error.ts";
 
-export type Chunks = AsyncIterableIterator<Buffer>;
+export type SnapshotChunks = AsyncIterableIterator<Buffer>;
 
 /**
  * Resolves once the first chunk has been read, so that an unreadable snapshot fails before anything is sent. The last
@@ -14,17 +14,21 @@ export async function readSnapshot(
   storage: Pick<SnapshotStorage, "read">,
   snapshot: Snapshot,
   signal: AbortSignal,
-): Promise<Chunks> {
+): Promise<SnapshotChunks> {
   const chunks = checked(await storage.read(snapshot.id), snapshot, signal);
   return withFirst(await chunks.next(), chunks);
 }
 
-async function* withFirst(first: IteratorResult<Buffer>, rest: Chunks): Chunks {
+async function* withFirst(first: IteratorResult<Buffer>, rest: SnapshotChunks): SnapshotChunks {
   if (!first.done) yield first.value;
   yield* rest;
 }
 
-async function* checked(content: AsyncIterable<Uint8Array>, { size, hash }: Snapshot, signal: AbortSignal): Chunks {
+async function* checked(
+  content: AsyncIterable<Uint8Array>,
+  { size, hash }: Snapshot,
+  signal: AbortSignal,
+): SnapshotChunks {
   const digest = createHash("sha256");
   let left = size;
   try {

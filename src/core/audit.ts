@@ -22,7 +22,7 @@ export const AUDIT_ACTIONS = [
 ] as const;
 export type AuditAction = (typeof AUDIT_ACTIONS)[number];
 
-export interface Deed {
+export interface AuditedAction {
   actor: string;
   action: AuditAction;
   reason: string;

@@ -1,5 +1,5 @@
 // What the end of an HTTP call means. Targets, local flows and the drill all ask here, so that they cannot disagree.
-import type { Trouble } from "./job.ts";
+import type { TargetTrouble } from "./job.ts";
 import { type Json, member } from "./json.ts";
 
 export const RUN_ID_HEADER = "x-ms-workflow-run-id";
@@ -28,13 +28,13 @@ export interface CallReply {
 }
 
 /** `unsent`: no byte of the request went out. `unanswered`: it went out, and then came a timeout or a reset. */
-export type CallEnd = CallReply | { kind: "unsent" } | { kind: "unanswered" };
+type CallEnd = CallReply | { kind: "unsent" } | { kind: "unanswered" };
 
 export interface CallClass {
   /** Of these kinds, only `unknown` leaves open whether the call took effect. */
   kind: "done" | "accepted" | "transient" | "unknown" | "permanent";
   /** Set if a `transient` end is a sign that the target is down. */
-  trouble?: Trouble | undefined;
+  trouble?: TargetTrouble | undefined;
 }
 
 export function classifyCall(end: CallEnd): CallClass {
@@ -62,7 +62,7 @@ export function classifyCall(end: CallEnd): CallClass {
 }
 
 /** Whether the same request may get another answer later. Use this only for requests that have no effect. */
-export function mayPass(reply: CallReply): boolean {
+export function isWorthRetrying(reply: CallReply): boolean {
   return reply.status >= 500 || reply.status === 401 || ["transient", "unknown"].includes(classifyCall(reply).kind);
 }
 

@@ -1,3 +1,6 @@
+// A route's status in one word, for both the console's badge and the command line.
+import type { PauseCause } from "./job.ts";
+
 export const CONCERN_KINDS = [
   "alert",
   "dead-letters",
@@ -44,4 +47,37 @@ export type SourceConcern = Omit<Concern, "kind" | "source" | "route">;
 
 export function ofSource(source: string, concern: SourceConcern): Concern {
   return { ...concern, kind: "source", source, text: `${source}: ${concern.text}` };
+}
+
+/** The kinds of concern that say why a route's jobs make no progress. */
+const BLOCKING_CONCERNS = ["failing", "overdue", "stalled"] as const;
+
+const PAUSES = { operator: "paused", target: "target-down", budget: "budget-spent" } as const;
+
+export type RouteStatus =
+  | (typeof PAUSES)[PauseCause]
+  | (typeof BLOCKING_CONCERNS)[number]
+  | "removed"
+  | "misconfigured"
+  | "needs-attention"
+  | "throttled"
+  | "running";
+
+interface RouteFacts {
+  name: string;
+  configured: boolean;
+  paused: { by: PauseCause; awaitsMending?: boolean | undefined } | null;
+  heldUntil: unknown;
+}
+
+export function statusOfRoute(
+  { name, configured, paused, heldUntil }: RouteFacts,
+  concerns: Pick<Concern, "kind" | "route" | "needsAction">[],
+): RouteStatus {
+  if (!configured) return "removed";
+  if (paused) return paused.awaitsMending ? "misconfigured" : PAUSES[paused.by];
+  const urgent = concerns.filter(({ route, needsAction }) => route === name && needsAction);
+  if (urgent.length > 0)
+    return BLOCKING_CONCERNS.find((one) => urgent.some(({ kind }) => kind === one)) ?? "needs-attention";
+  return heldUntil ? "throttled" : "running";
 }

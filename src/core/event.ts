@@ -45,7 +45,7 @@ export interface IncomingEvent extends Trigger {
   /** Set if the source took `fields.eventId` from the body by its name alone. */
   isIdGuessed?: boolean | undefined;
   /** The event's index among the items of one request. */
-  placeInBatch?: number | undefined;
+  indexInBatch?: number | undefined;
   /** Set if a broker says that it has handed this message out before. */
   isRedelivered?: boolean | undefined;
   /** Why the source finds the event invalid. It becomes a dead letter `invalid` on every route. */
@@ -54,23 +54,23 @@ export interface IncomingEvent extends Trigger {
    * Why the same change will arrive again under another id. The event becomes a dead letter, except on routes whose
    * `changed` gate will drop the second event.
    */
-  comesAgain?: string | undefined;
+  resentBecause?: string | undefined;
   /** Why the source takes the event for a possible repeat. It becomes a dead letter `conflict` on every route. */
-  doubt?: string | undefined;
+  conflictBecause?: string | undefined;
   /** Why the event is only recorded. It is shown as filtered on every route. */
-  withheld?: string | undefined;
+  filteredBecause?: string | undefined;
   /** Who sent the event, for the log: an IP address, or the name of a token. */
   sender?: string | undefined;
 }
 
 /** What a route's gates make of an event. */
-export type Verdict =
+export type GateVerdict =
   | { kind: "pass"; key: string | undefined; priority: number }
   | { kind: "filtered"; detail: string }
   | { kind: "invalid"; detail: string };
 
 /** What a sender is told once its event is stored. */
-export interface Receipt {
+export interface EventReceipt {
   eventId: string;
   /** For a duplicate, the correlation id of the first event. */
   correlationId: string;

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { Problem } from "./problem.ts";
 
 /** The copy of a file's bytes that Onceflow keeps. Targets read the copy, never the original. */
@@ -24,6 +25,15 @@ export function isCopied(file: EventFile | undefined): file is CopiedFile {
   return file !== undefined && file.snapshot !== null;
 }
 
+/** A link to a job's file. The link works without signing in, so it is a secret. */
+export interface Download {
+  file: CopiedFile;
+  url: string;
+  /** The secret last segment of the URL. */
+  token: string;
+  expiresAt: number;
+}
+
 /** Offsets from 0, both included. */
 export interface ByteRange {
   start: number;
@@ -35,7 +45,7 @@ export const ALL_BYTES: ByteRange = { start: 0, end: Number.POSITIVE_INFINITY };
 /** Where snapshots are kept. A method that fails rejects with a problem. */
 export interface SnapshotStorage {
   /** Where the storage is, in words for a message. It holds no secret. */
-  place: string;
+  location: string;
   /** Resolves once the bytes are durable. `size` is what is expected. An error of `content` is passed on as it is. */
   write(id: string, content: AsyncIterable<Uint8Array>, size: number, signal?: AbortSignal): Promise<void>;
   /** Rejects with the problem `snapshot-missing` if there is none. The bytes can be left unread, as nothing is held open. */
@@ -51,4 +61,19 @@ export function snapshotMissing(place: string): Problem {
     problem: `The file's snapshot is not in ${place}.`,
     mend: "Check that every node has the same snapshots setting, and that nothing else removes files there.",
   });
+}
+
+/** The prefix of the temporary names that Onceflow gives to files. */
+export const TEMPORARY_PREFIX = ".onceflow-";
+
+/** In characters, so that the whole name has under 255 bytes in any script. */
+const MAX_STEM_LENGTH = 44;
+const MAX_EXTENSION_LENGTH = 12;
+
+/** Another path for a file whose name is taken: in the same folder, with the same extension, and unique to `token`. */
+export function alternativePath(path: string, token: string): string {
+  const { dir, name, ext } = posix.parse(path);
+  const cut = (text: string, length: number) => [...text].slice(0, length).join("");
+  const [stem, extension] = ext.length > MAX_EXTENSION_LENGTH ? [name + ext, ""] : [name, ext];
+  return posix.join(dir, `${cut(stem, MAX_STEM_LENGTH)} (${token.slice(-12)})${extension}`);
 }

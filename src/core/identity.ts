@@ -1,8 +1,8 @@
 // What it means when an event's id, its content or its key has been seen before.
 
-import { isEqualJson } from "./json-equality.ts";
+import { HOUR_MS } from "./clock.ts";
+import { isEqualJson } from "./json.ts";
 import { readJson } from "./json-reader.ts";
-import { HOUR_MS } from "./time-units.ts";
 
 const UTF8 = new TextDecoder("utf-8", { fatal: true });
 /** With no id and no key, the same content within this time may be a sender's retry. */
@@ -10,8 +10,8 @@ export const SAME_CONTENT_MS = HOUR_MS;
 /**
  * Ids are remembered at least this long, however short history is, since a sender may go on repeating for this long.
  */
-export const LEAST_ID_MS = 7 * 24 * HOUR_MS;
-const LEAST_KEY_MS = 30 * 24 * HOUR_MS;
+export const MIN_ID_WINDOW_MS = 7 * 24 * HOUR_MS;
+const MIN_KEY_WINDOW_MS = 30 * 24 * HOUR_MS;
 
 /** How an event is compared with the earlier ones of its source. */
 export interface Identity {
@@ -34,7 +34,7 @@ export interface Identity {
 export type Resemblance = "reusedId" | "sameContent" | "correction";
 
 /** The earlier events that a new one may repeat, inside their windows. */
-export interface Lookalikes<Event> {
+export interface EarlierMatches<Event> {
   /**
    * The earlier event with the same id. If there have been corrections, the latest: a waiting sender must not be told
    * of a refusal that has since been fixed.
@@ -51,7 +51,7 @@ export interface Recognition<Event> {
   resemblance?: Resemblance;
 }
 
-export function recognise<Event>(identity: Identity, lookalikes: Lookalikes<Event>): Recognition<Event> {
+export function recognise<Event>(identity: Identity, lookalikes: EarlierMatches<Event>): Recognition<Event> {
   const { withId, withContent, hasFailed } = lookalikes;
   if (identity.dedupeMs === null) return withContent ? { resemblance: "sameContent" } : {};
   if (!withId) return {};
@@ -82,7 +82,7 @@ export function idWindowMs(dedupe: number | undefined): number {
 }
 
 export function keyWindow(keepKeys?: number): KeyWindow {
-  return { keepMs: keepKeys ?? LEAST_KEY_MS, lastsWithJob: keepKeys === undefined };
+  return { keepMs: keepKeys ?? MIN_KEY_WINDOW_MS, lastsWithJob: keepKeys === undefined };
 }
 
 /** A job that a new event may collide with, as far as the rules of identity care. */

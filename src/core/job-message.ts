@@ -1,8 +1,18 @@
-import { type Download, downloadMessage } from "./download.ts";
+import type { Download } from "./file.ts";
 import type { Json, JsonObject } from "./json.ts";
 import { Payload } from "./payload.ts";
 import { Problem } from "./problem.ts";
+import { duration } from "./settings.ts";
 import type { Delivery } from "./target.ts";
+
+export const linkFor = duration.prefault("1h").describe("How long a file's download link works.");
+
+/** The download as JSON, for a flow or a consumer. */
+export function downloadMessage({ file, url, token, expiresAt }: Download): JsonObject {
+  const { name, path, contentType, snapshot } = file;
+  const { size, hash } = snapshot;
+  return { name, path, size, hash, contentType, url, token, expiresAt: new Date(expiresAt).toISOString() };
+}
 
 /** A job as one JSON object, for consumers whose designers offer fields and not headers. */
 export function jobMessage(

@@ -88,7 +88,7 @@ export type Wait =
  * - `unreachable`: no connection, or a 503.
  * - `throttled`: a 429.
  */
-export type Trouble = "switched-off" | "unauthorized" | "unreachable" | "throttled";
+export type TargetTrouble = "switched-off" | "unauthorized" | "unreachable" | "throttled";
 
 /** The right to settle one attempt at one job. */
 export interface Lease {
@@ -98,7 +98,7 @@ export interface Lease {
 }
 
 /** A target's whole answer. */
-export interface Reply {
+export interface TargetReply {
   status: number;
   contentType: string | null;
   body: Uint8Array;
@@ -118,7 +118,7 @@ export interface Outcome {
   retryAfterMs?: number | undefined;
   /** Set when the kind is `pending`. */
   wait?: Wait | undefined;
-  trouble?: Trouble | undefined;
+  trouble?: TargetTrouble | undefined;
   /** The attempt failed inside Onceflow before any call, and so says nothing about the target's health. */
   isLocal?: boolean | undefined;
   /** On `transient`: Onceflow itself could not make the call, so the attempt is not counted. */
@@ -126,7 +126,7 @@ export interface Outcome {
   /** On `permanent`, `transient` or `invalid`: some of the work took effect, or may have, before it failed. */
   isPartial?: boolean | undefined;
   /** The target's whole reply. Set if the delivery has `keepsReply`. */
-  reply?: Reply | undefined;
+  reply?: TargetReply | undefined;
 }
 
 /**

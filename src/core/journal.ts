@@ -1,6 +1,6 @@
-import type { EffectName } from "./effect.ts";
 import type { Lease } from "./job.ts";
 import type { Json } from "./json.ts";
+import type { EffectName } from "./ledger/effect.ts";
 
 /** The journal's note in which a target summarises its runs. It is the only part of a journal that is ever shown. */
 export const RUNS_NOTE = "runs";
@@ -18,7 +18,7 @@ export interface Journals {
   note(lease: Lease, name: string, text: string): Promise<void>;
 }
 
-export interface RunsEffect extends EffectName {
+export interface RunEffect extends EffectName {
   /** The run's id, which outlasts attempts, nodes and reprocessing. */
   owner: string;
   lease: Lease;
@@ -27,9 +27,9 @@ export interface RunsEffect extends EffectName {
 /** `in-doubt`: the effect was reserved before, and nobody has said how it ended. */
 export type Reservation = { status: "reserved" | "in-doubt" | "done"; result: Json };
 
-/** The ledger as a run with a journal sees it. Its methods reject as those of `AttemptsLedger` do. */
-export interface RunsLedger {
-  reserve(effect: RunsEffect, ttlMs: number): Promise<Reservation>;
-  complete(effect: RunsEffect): Promise<void>;
-  fail(effect: RunsEffect, reason: string): Promise<void>;
+/** The ledger as a run with a journal sees it. Its methods reject as those of `AttemptLedger` do. */
+export interface RunLedger {
+  reserve(effect: RunEffect, ttlMs: number): Promise<Reservation>;
+  complete(effect: RunEffect): Promise<void>;
+  fail(effect: RunEffect, reason: string): Promise<void>;
 }

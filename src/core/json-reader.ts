@@ -59,7 +59,7 @@ const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 const PLAIN_CHARACTERS = /[^"\\\u0000-\u001f]*/y;
 const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
 /** What people write that JSON does not allow, by how it starts. */
-const SLIPS: [start: RegExp, mend: string][] = [
+const COMMON_MISTAKES: [start: RegExp, mend: string][] = [
   [/^```/, "Remove the Markdown code fence."],
   [/^\/[/*]/, "Remove the comment."],
   [/^(?:NaN|-?Infinity)/, "JSON has no NaN or Infinity: write null."],
@@ -227,6 +227,6 @@ class JsonReader {
   #slip(): string | undefined {
     const [before, rest] = [this.#text.slice(0, this.#at), this.#text.slice(this.#at)];
     if (/^[\]}]/.test(rest) && before.trimEnd().endsWith(",")) return "Remove the comma before the closing bracket.";
-    return SLIPS.find(([start]) => start.test(rest))?.[1];
+    return COMMON_MISTAKES.find(([start]) => start.test(rest))?.[1];
   }
 }

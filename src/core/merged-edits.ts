@@ -15,12 +15,12 @@ export interface PastVersion {
 }
 
 /** What is known of the edits that an event stands for. */
-export interface Edits {
+interface MergedEdits {
   /**
    * The most edits that there can have been: how far the item's version counter has risen. The counter also counts some
    * changes that make no version.
    */
-  most: number;
+  maxCount: number;
   /** The time of the version that was last seen before these edits, if that is known. */
   after: number | undefined;
   /** The time of the last edit. */
@@ -35,7 +35,7 @@ export function earlierActorsHeader(actors: EarlierActors = []): Record<string, 
  * Who made the edits before the last one. `history` is newest first. Where the service keeps no versions, it is empty
  * or has only the latest.
  */
-export function earlierActorsIn(history: PastVersion[], { most, after, until }: Edits): EarlierActors {
+export function earlierActorsIn(history: PastVersion[], { maxCount: most, after, until }: MergedEdits): EarlierActors {
   const versions = history.filter(({ at }) => secondOf(at) <= secondOf(until));
   const seen = after === undefined ? most : indexOfSeen(versions, secondOf(after));
   const [last, ...earlier] = versions.slice(0, Math.min(most, seen));

@@ -1,4 +1,4 @@
-import { backoffMs } from "./backoff.ts";
+import { backoffMs } from "./clock.ts";
 import type { DeadLetterReason, JobResult, Outcome, Wait } from "./job.ts";
 import type { Lookup } from "./target.ts";
 
@@ -18,7 +18,7 @@ export type NextStep =
   | { state: "waiting"; delayMs: number; wait: Wait }
   | { state: "dead-lettered"; reason: DeadLetterReason };
 
-export interface Circumstances {
+interface AttemptContext {
   /** The attempt that the outcome belongs to, from 1. */
   attempt: number;
   retry: RetryPolicy;
@@ -35,11 +35,11 @@ export interface Circumstances {
 }
 
 const ASK_AGAIN_MS = 5_000;
-const SHORTEST_WAIT_MS = 1_000;
+const MIN_WAIT_MS = 1_000;
 const IN_DOUBT: NextStep = { state: "dead-lettered", reason: "outcome-unknown" };
 
 /** Decides what becomes of a job after an outcome. A retry that falls past the deadline is ended there by the store. */
-export function nextStep(outcome: Outcome, circumstances: Circumstances): NextStep {
+export function nextStep(outcome: Outcome, circumstances: AttemptContext): NextStep {
   switch (outcome.kind) {
     case "done":
       return { state: "completed", result: "succeeded" };
@@ -56,23 +56,23 @@ export function nextStep(outcome: Outcome, circumstances: Circumstances): NextSt
     case "unknown":
       return afterDoubt(outcome, circumstances);
     case "transient":
-      if (outcome.isUnmade) return { state: "queued", delayMs: outcome.retryAfterMs ?? SHORTEST_WAIT_MS, isFree: true };
+      if (outcome.isUnmade) return { state: "queued", delayMs: outcome.retryAfterMs ?? MIN_WAIT_MS, isFree: true };
       return circumstances.isTargetDown ? { state: "queued", delayMs: 0, isFree: true } : retry(outcome, circumstances);
   }
 }
 
 function keepWaiting(
   { wait: asked, retryAfterMs }: Outcome,
-  { waited, untilDeadlineMs, lookup }: Circumstances,
+  { waited, untilDeadlineMs, lookup }: AttemptContext,
 ): NextStep {
   const wait = asked ?? waited;
   if (wait?.for === "timer" && untilDeadlineMs <= 0) return { state: "dead-lettered", reason: "deadline" };
   if (!wait || (waited && untilDeadlineMs <= 0)) return lookUp({ waited, lookup });
-  const askInMs = wait.for === "callback" ? untilDeadlineMs : Math.max(retryAfterMs ?? ASK_AGAIN_MS, SHORTEST_WAIT_MS);
+  const askInMs = wait.for === "callback" ? untilDeadlineMs : Math.max(retryAfterMs ?? ASK_AGAIN_MS, MIN_WAIT_MS);
   return { state: "waiting", wait, delayMs: Math.max(0, Math.ceil(Math.min(askInMs, untilDeadlineMs))) };
 }
 
-function afterDoubt(outcome: Outcome, circumstances: Circumstances): NextStep {
+function afterDoubt(outcome: Outcome, circumstances: AttemptContext): NextStep {
   const { waited, idempotent, lookup, attempt } = circumstances;
   // Work that the target took on may still be running, so being idempotent is not enough to start it again.
   const isTakenOn = waited ? waited.for !== "consumer" : outcome.status === 202;
@@ -84,19 +84,19 @@ function afterDoubt(outcome: Outcome, circumstances: Circumstances): NextStep {
  * A job in doubt goes to the route's lookup. If there is no lookup, or it has been asked already, the job waits for a
  * person.
  */
-function lookUp({ waited, lookup }: Pick<Circumstances, "waited" | "lookup">): NextStep {
+function lookUp({ waited, lookup }: Pick<AttemptContext, "waited" | "lookup">): NextStep {
   if (!lookup || waited?.for === "lookup") return IN_DOUBT;
   return lookup.afterMs === undefined
-    ? { state: "waiting", wait: { for: "lookup", isEarly: true }, delayMs: SHORTEST_WAIT_MS }
+    ? { state: "waiting", wait: { for: "lookup", isEarly: true }, delayMs: MIN_WAIT_MS }
     : { state: "waiting", wait: { for: "lookup" }, delayMs: lookup.afterMs };
 }
 
-function retry(outcome: Outcome, { attempt, retry: policy, jitter }: Circumstances): NextStep {
+function retry(outcome: Outcome, { attempt, retry: policy, jitter }: AttemptContext): NextStep {
   if (attempt >= policy.attempts) return { state: "dead-lettered", reason: "attempts-exhausted" };
 
   if (outcome.retryAfterMs !== undefined) {
     // `Retry-After: 0`, or a date gone by, would otherwise spend every attempt within a moment.
-    const leastMs = Math.min(policy.delayMs, SHORTEST_WAIT_MS);
+    const leastMs = Math.min(policy.delayMs, MIN_WAIT_MS);
     return { state: "queued", delayMs: Math.max(Math.ceil(outcome.retryAfterMs), leastMs) };
   }
   const ceilingMs = backoffMs({ firstMs: policy.delayMs, maxMs: policy.maxDelayMs }, attempt);

@@ -3,18 +3,18 @@ import type { NextStep } from "./next-step.ts";
 import type { FileStage } from "./watch.ts";
 
 /** The reasons for which a job starts as a dead letter. */
-export const STARTING_REASONS = ["invalid", "loop", "conflict"] as const satisfies DeadLetterReason[];
+const STARTING_REASONS = ["invalid", "loop", "conflict"] as const satisfies DeadLetterReason[];
 export type StartingReason = (typeof STARTING_REASONS)[number];
 
 /** What an event became on one route. */
-export const FATES = ["queued", "filtered", "duplicate", ...STARTING_REASONS] as const;
-export type Fate = (typeof FATES)[number];
+export const EVENT_DISPOSITIONS = ["queued", "filtered", "duplicate", ...STARTING_REASONS] as const;
+export type EventDisposition = (typeof EVENT_DISPOSITIONS)[number];
 
 export function isStartingReason(word: string | null): word is StartingReason {
   return STARTING_REASONS.some((reason) => reason === word);
 }
 
-export interface Started {
+export interface StartedAttempt {
   attempt: number;
   /** When the job was made. */
   createdAt: number;
@@ -25,11 +25,11 @@ export interface Started {
  * Whether this is a job's first attempt. A paused route's probes use up no attempt, so each probe would otherwise count
  * as a first.
  */
-export function isFirstStart({ attempt, task }: Started): boolean {
+export function isFirstStart({ attempt, task }: StartedAttempt): boolean {
   return attempt === 1 && task !== "probe";
 }
 
-export interface Settled {
+export interface SettledAttempt {
   outcome: Outcome;
   next: NextStep;
   /** When the job was made. */
@@ -52,9 +52,9 @@ export interface Observer {
   eventStored(source: string, event: { duplicate: boolean; occurredAt: string | null }): void;
   /** `code` is the code of the problem that the sender was given. */
   requestRefused(source: string, code: string): void;
-  eventJudged(route: string, fate: Fate): void;
-  attemptStarted(route: string, job: Started): void;
-  attemptSettled(route: string, settled: Settled): void;
+  eventRouted(route: string, fate: EventDisposition): void;
+  attemptStarted(route: string, job: StartedAttempt): void;
+  attemptSettled(route: string, settled: SettledAttempt): void;
   jobsEnded(route: string, ended: JobsEnded): void;
   /** `afterMs` counts from when the file was first seen. */
   fileReached?(source: string, file: { stage: FileStage; afterMs: number }): void;
@@ -69,7 +69,7 @@ export function allObservers(...observers: Partial<Observer>[]): Observer {
   return {
     eventStored: all((observer, source, event) => observer.eventStored?.(source, event)),
     requestRefused: all((observer, source, code) => observer.requestRefused?.(source, code)),
-    eventJudged: all((observer, route, fate) => observer.eventJudged?.(route, fate)),
+    eventRouted: all((observer, route, fate) => observer.eventRouted?.(route, fate)),
     attemptStarted: all((observer, route, job) => observer.attemptStarted?.(route, job)),
     attemptSettled: all((observer, route, settled) => observer.attemptSettled?.(route, settled)),
     jobsEnded: all((observer, route, ended) => observer.jobsEnded?.(route, ended)),

@@ -2,13 +2,14 @@ import { MIMEType } from "node:util";
 import type { Json } from "./json.ts";
 import { type JsonSpans, readJson, readJsonInTurns } from "./json-reader.ts";
 import { Problem } from "./problem.ts";
+import { decoderOf } from "./text-encoding.ts";
 
-export const LARGEST_BODY_BYTES = 100 * 2 ** 20;
+export const MAX_PAYLOAD_BYTES = 100 * 2 ** 20;
 
 const JSON_TYPE = /^\s*(?:application|text)\/(?:[\w.-]+\+)?json\s*(?:;|$)/i;
 const TEXT_TYPE = /^\s*text\/plain\s*(?:;|$)/i;
 const FORM_TYPE = /^\s*application\/x-www-form-urlencoded\s*(?:;|$)/i;
-const UTF8 = new TextDecoder("utf-8", { fatal: true });
+const decodeUtf8 = decoderOf("utf-8", { fatal: true });
 
 /**
  * The large payloads that were decoded last. Each route gets its own copy of an event's bytes from the store, and this
@@ -16,7 +17,7 @@ const UTF8 = new TextDecoder("utf-8", { fatal: true });
  */
 const lastDecoded: WeakRef<Payload>[] = [];
 const SHARED_FROM_BYTES = 16 * 2 ** 10;
-const MOST_SHARED = 32;
+const MAX_SHARED = 32;
 /** A smaller body is decoded too quickly to keep anybody waiting. */
 export const SLOW_TO_DECODE_BYTES = 2 ** 20;
 
@@ -83,7 +84,7 @@ export class Payload {
 
   /** The bytes in their declared character set, UTF-8 by default, without a byte order mark. */
   text(): string {
-    return new TextDecoder(this.#charset()).decode(this.bytes);
+    return decoderOf(this.#charset())(this.bytes);
   }
 
   #sharedValue(): Json {
@@ -100,14 +101,14 @@ export class Payload {
 
   #share(): void {
     lastDecoded.unshift(new WeakRef(this));
-    lastDecoded.splice(MOST_SHARED);
+    lastDecoded.splice(MAX_SHARED);
   }
 
   /** Bad bytes are refused, not replaced: two ids that differ only in them would become one. */
   #jsonText(): string {
     const charset = this.#charset();
     try {
-      return (charset === "utf-8" ? UTF8 : new TextDecoder(charset, { fatal: true })).decode(this.bytes);
+      return (charset === "utf-8" ? decodeUtf8 : decoderOf(charset, { fatal: true }))(this.bytes);
     } catch {
       throw new Problem({
         code: "malformed-json",

@@ -13,7 +13,7 @@ export interface ProbeResult {
 export type Probe = (signal: AbortSignal) => Promise<ProbeResult[]>;
 
 /** Runs `attempt`, which resolves with a sentence that describes its success, or rejects with a problem. */
-export async function resultOf(attempt: () => Promise<string>): Promise<ProbeResult> {
+export async function probeResultOf(attempt: () => Promise<string>): Promise<ProbeResult> {
   try {
     return { status: "ok", text: await attempt() };
   } catch (error) {

@@ -1,8 +1,8 @@
 // Schemas for the fields of a request, which also take the forms in which a flow sends each value.
 import { z } from "zod";
+import { DAY_MS } from "./clock.ts";
 import { asName, type Json } from "./json.ts";
 import { duration } from "./settings.ts";
-import { DAY_MS } from "./time-units.ts";
 
 /** As long as a cloud flow's run can last. */
 const MAX_FLOW_RUN_MS = 30 * DAY_MS;

@@ -1,12 +1,12 @@
 // The kinds of value that recur in the configuration. A message here says what is wrong and then how to fix it;
 // the loader adds the place. It never repeats the value, which may have come from a secret.
 import { z } from "zod";
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "./time-units.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "./clock.ts";
 
 const MS_PER_UNIT = { ms: 1, s: 1_000, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS } as const;
 const SHORT_DURATION = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)$/i;
 const ISO_DURATION = /^P(?!$)(?:(\d+)D)?(?:T(?!$)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?)?$/i;
-const LONGEST_DURATION_MS = 3_650 * MS_PER_UNIT.d;
+const MAX_DURATION_MS = 3_650 * MS_PER_UNIT.d;
 
 /** Milliseconds from `500ms`, `10s`, `5m`, `2h`, `7d` or ISO 8601 such as `PT10S`; undefined for anything else. */
 export function readDuration(text: string): number | undefined {
@@ -35,7 +35,7 @@ export const duration = z
     z
       .number({ error: NOT_A_DURATION })
       .positive("This duration is zero. Make it 1ms or more.")
-      .max(LONGEST_DURATION_MS, "This duration is too long. Make it 3650d or less."),
+      .max(MAX_DURATION_MS, "This duration is too long. Make it 3650d or less."),
   );
 
 const BYTES_PER_UNIT = { b: 1, kb: 2 ** 10, mb: 2 ** 20, gb: 2 ** 30 } as const;

@@ -1,11 +1,11 @@
 import type { z } from "zod";
-import type { Allowances } from "./allowance.ts";
 import type { Clock } from "./clock.ts";
 import type { Concern } from "./concern.ts";
-import type { IncomingEvent, Receipt, Trigger } from "./event.ts";
+import type { EventReceipt, IncomingEvent, Trigger } from "./event.ts";
 import type { Json } from "./json.ts";
 import type { Log } from "./log.ts";
 import type { Probe } from "./probe.ts";
+import type { RateLimiters } from "./rate-limiter.ts";
 import type { Watch } from "./watch.ts";
 
 /** The most events that one request or read may hand over. */
@@ -22,14 +22,14 @@ export interface SourceContext {
   otherSources(): Source[];
   clock: Clock;
   log: Log;
-  allowances: Allowances;
+  rateLimiters: RateLimiters;
   /** Where the outside world reaches `/hooks/<name>`. Undefined unless the configuration has a `publicUrl`. */
   hookUrl: string | undefined;
   /**
    * Stores the events, all or none, and resolves once they are durable: only then may the sender be acknowledged.
    * Rejects with a problem if one of them is refused or the store cannot commit.
    */
-  accept(events: IncomingEvent[]): Promise<Receipt[]>;
+  accept(events: IncomingEvent[]): Promise<EventReceipt[]>;
   /**
    * Accepts one event for a sender that waits. The reply is the event's result on the route or, after `withinMs`, where
    * to ask for it later.
@@ -81,12 +81,12 @@ export interface Hook {
 }
 
 /** An event as a program or a flow states it, field by field. */
-export type Statement = IncomingEvent["fields"] & Pick<IncomingEvent, "sender"> & { body: Json };
+export type SubmittedEvent = IncomingEvent["fields"] & Pick<IncomingEvent, "sender"> & { body: Json };
 
 export interface Source {
   hook?: Hook;
   /** Takes an event from the API, or from the program that embeds Onceflow. */
-  send?(statement: Statement): Promise<Receipt>;
+  send?(statement: SubmittedEvent): Promise<EventReceipt>;
   /**
    * Looks for events until `watch.signal` is aborted. If it rejects, the error is shown, and it is called again after a
    * wait.

@@ -1,11 +1,10 @@
 import type { z } from "zod";
 import type { Clock } from "./clock.ts";
-import type { Download } from "./download.ts";
-import type { AttemptsLedger } from "./effect.ts";
 import type { SourcedFields, Trigger } from "./event.ts";
-import type { CopiedFile, SnapshotStorage } from "./file.ts";
+import type { CopiedFile, Download, SnapshotStorage } from "./file.ts";
 import type { Lease, Outcome } from "./job.ts";
-import type { Journals, RunsLedger } from "./journal.ts";
+import type { Journals, RunLedger } from "./journal.ts";
+import type { AttemptLedger } from "./ledger/effect.ts";
 import type { Log } from "./log.ts";
 import type { Payload } from "./payload.ts";
 import type { Probe } from "./probe.ts";
@@ -33,7 +32,7 @@ export interface Delivery {
 }
 
 /** The target's answer to a ping. */
-export interface Pong {
+export interface PingReply {
   /** An opaque summary of the answer, which is only compared with the previous ping's. */
   answer: string;
   isDown: boolean;
@@ -61,7 +60,7 @@ export interface Target {
    * Asks whether the target is up, with a request that cannot start its work. Undefined if there is no such request.
    * Never rejects.
    */
-  ping?(timeoutMs: number): Promise<Pong | undefined>;
+  ping?(timeoutMs: number): Promise<PingReply | undefined>;
   /**
    * Asks once how work that was `pending` has ended, and never starts it again. Gives `pending` while that is not
    * known, also when the question itself failed; else `done`, `permanent` for work that failed, or `unknown`.
@@ -79,7 +78,7 @@ export interface Target {
 }
 
 /** In place of a target that is called: consumers come for the jobs, and hold each under a lock. */
-export interface Consumers {
+export interface PullTarget {
   /** Whether a job whose lock has run out is offered again. */
   idempotent: boolean;
   lockMs: number;
@@ -89,9 +88,9 @@ export interface Consumers {
 }
 
 /** How long a consumer holds a job, unless the consumer or the route says otherwise. */
-export const USUAL_LOCK_MS = 300_000;
+export const DEFAULT_LOCK_MS = 300_000;
 
-export function isPulled(target: Target | Consumers): target is Consumers {
+export function isPulled(target: Target | PullTarget): target is PullTarget {
   return "lockMs" in target;
 }
 
@@ -120,13 +119,13 @@ export interface Fetcher {
 export interface TargetContext {
   route: string;
   /** The name that the route first had. The route's scopes in the ledger use this name, and so outlast a renaming. */
-  origin: string;
+  originalName: string;
   /** Where relative paths start. */
   folder: string;
   clock: Clock;
   log: Log;
-  ledger: AttemptsLedger;
-  runsLedger: RunsLedger;
+  ledger: AttemptLedger;
+  runLedger: RunLedger;
   journals: Journals;
   /** Whether an operator, or a restore, has paused the route. */
   isPaused(): Promise<boolean>;
@@ -139,5 +138,5 @@ export interface TargetContext {
 export interface TargetType<Settings extends z.ZodObject = z.ZodObject> {
   /** The target's keys in the configuration, with `type` as a literal. */
   settings: Settings;
-  create(settings: z.output<Settings>, context: TargetContext): Target | Consumers;
+  create(settings: z.output<Settings>, context: TargetContext): Target | PullTarget;
 }

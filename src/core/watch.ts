@@ -1,8 +1,9 @@
 // The interface for sources that have to look for their events, such as a folder or a polled API.
+// A source that finds many items at its first start cannot know whether they are new work or history, so it asks an
+// operator.
 import type { SourceConcern } from "./concern.ts";
 import type { IncomingEvent } from "./event.ts";
 import type { ByteRange, Snapshot } from "./file.ts";
-import type { Choice } from "./question.ts";
 
 /** A change to what a source remembers, such as a cursor or a file that it knows. */
 export interface Note {
@@ -18,7 +19,7 @@ export interface Note {
  * How the jobs of some events ended. An event that repeats another's id or key counts with the jobs of that other
  * event.
  */
-export interface Results {
+export interface EventResults {
   /** Whether any job is a dead letter, or was a dead letter and was never completed. */
   hasFailed: boolean;
   /** Whether a target has taken any of the events, or the same content before. */
@@ -29,7 +30,7 @@ export interface Results {
 
 export interface EndedNote<Value> {
   value: Value;
-  results: Results;
+  results: EventResults;
 }
 
 /** A row of a file that was split. */
@@ -161,7 +162,7 @@ export interface Watch {
    * Answers the question about the source's first listing with the choice in the configuration, unless an operator has
    * answered it.
    */
-  answer(choice: Choice, reason: string): Promise<void>;
+  answer(choice: ListingChoice, reason: string): Promise<void>;
   note<Value>(kind: string, key: string): Promise<Value | undefined>;
   /** The notes under these keys, where there are any. Give a few hundred keys at most. */
   notesAt<Value>(kind: string, keys: string[]): Promise<Map<string, Value>>;
@@ -190,4 +191,24 @@ export interface Watch {
   report(status: () => SourceStatus): void;
   /** `afterMs` counts from when the file was first seen. */
   fileReached(stage: FileStage, afterMs: number): void;
+}
+
+export const LISTING_CHOICES = ["deliver", "skip"] as const;
+export type ListingChoice = (typeof LISTING_CHOICES)[number];
+
+/** The kind and the key of the note that holds a source's `ListingQuestion`. */
+export const QUESTION_NOTE = "question";
+
+export interface ListingQuestion {
+  /** How many items the listing found. */
+  count: number;
+  /** When the listing was first tried. This time tells the question from an earlier question of the same source. */
+  since: number;
+  answer: ListingAnswer | null;
+}
+
+interface ListingAnswer {
+  choice: ListingChoice;
+  actor: string;
+  at: number;
 }

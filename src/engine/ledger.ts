@@ -1,9 +1,9 @@
 // The ledger as the service uses it: claims kept in the store, operators' settlements, and the views that targets get.
-import type { Deed } from "../core/audit.ts";
-import { type AttemptsEffect, type AttemptsLedger, type EffectName, ownerOfAttempt } from "../core/effect.ts";
-import type { RunsEffect, RunsLedger } from "../core/journal.ts";
+import type { AuditedAction } from "../core/audit.ts";
+import type { RunEffect, RunLedger } from "../core/journal.ts";
 import type { Json } from "../core/json.ts";
 import { EffectClaims, type LedgerReply, type OwnerCall, readResult, writeResult } from "../core/ledger/claims.ts";
+import { type AttemptEffect, type AttemptLedger, type EffectName, ownerOfAttempt } from "../core/ledger/effect.ts";
 import type { LedgerRecords } from "../store/effects.ts";
 
 interface OperatorCall extends EffectName {
@@ -26,15 +26,15 @@ export class Ledger extends EffectClaims {
   async settle(call: OperatorCall): Promise<LedgerReply<"done" | "failed">> {
     const { scope, key, status, owner, expiresAt, actor, reason } = call;
     const verdict = { status, owner, expiresAt, result: writeResult(call.result) };
-    const deed: Deed = { actor, action: "settle-effect", reason, selection: { scope, key, status } };
-    const { effect } = await this.#records.settle({ scope, key }, verdict, deed);
+    const audit: AuditedAction = { actor, action: "settle-effect", reason, selection: { scope, key, status } };
+    const { effect } = await this.#records.settle({ scope, key }, verdict, audit);
     return { status, result: readResult(effect.result) };
   }
 }
 
 /** Each attempt is an owner of its own, so a retry is stopped by an effect that an earlier attempt left in doubt. */
-export function attemptsLedger(claims: EffectClaims): AttemptsLedger {
-  const callOf = (effect: AttemptsEffect) =>
+export function attemptLedger(claims: EffectClaims): AttemptLedger {
+  const callOf = (effect: AttemptEffect) =>
     ownerCall({ ...effect, owner: ownerOfAttempt(effect.lease.jobId, effect.attempt) });
   return {
     claim: (effect, ttlMs) => claims.claim({ ...callOf(effect), lease: effect.lease }, ttlMs),
@@ -44,7 +44,7 @@ export function attemptsLedger(claims: EffectClaims): AttemptsLedger {
 }
 
 /** Keeps no result: an action's reply may be secure, and the ledger is shown to operators. */
-export function runsLedger(claims: EffectClaims): RunsLedger {
+export function runLedger(claims: EffectClaims): RunLedger {
   return {
     reserve: (effect, ttlMs) => claims.reserve({ ...ownerCall(effect), lease: effect.lease }, ttlMs),
     complete: async (effect) => void (await claims.complete(ownerCall(effect))),
@@ -52,6 +52,6 @@ export function runsLedger(claims: EffectClaims): RunsLedger {
   };
 }
 
-function ownerCall({ scope, key, owner, lease }: RunsEffect): OwnerCall {
+function ownerCall({ scope, key, owner, lease }: RunEffect): OwnerCall {
   return { scope, key, owner, actor: `route ${lease.route}` };
 }

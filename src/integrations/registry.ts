@@ -5,7 +5,9 @@ type Kind = "sources" | "targets" | "connectors";
 type System = (typeof systems)[keyof typeof systems];
 
 /** Turns `A | B` into `A & B`, so that each entry of the merged object keeps the type of its own settings. */
-type Merged<Union> = (Union extends unknown ? (one: Union) => void : never) extends (all: infer All) => void ? All : never;
+type Merged<Union> = (Union extends unknown ? (one: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
 
 type Offered<Wanted extends Kind> = Merged<Extract<System, Record<Wanted, object>>[Wanted]>;
 

@@ -1,13 +1,13 @@
+import { HOUR_MS, MINUTE_MS } from "../core/clock.ts";
 import {
-  type Fate,
+  type EventDisposition,
   isFirstStart,
   isStartingReason,
   type JobsEnded,
   type Observer,
-  type Settled,
-  type Started,
+  type SettledAttempt,
+  type StartedAttempt,
 } from "../core/observer.ts";
-import { HOUR_MS, MINUTE_MS } from "../core/time-units.ts";
 import {
   NO_ROUTE_TALLY,
   NO_SOURCE_TALLY,
@@ -23,7 +23,7 @@ const WRITE_AFTER_MS = 1_000;
  * Counts this node's events and attempts in memory, and adds the counts to the store's tallies a second later, so an
  * event costs no extra write. Tallies feed only charts and alerts, so losing the last second in a crash is harmless.
  */
-export class Tallier implements Observer {
+export class ActivityRecorder implements Observer {
   readonly #context: TaskContext<"monitoring" | "queue">;
   #unwritten: Tallies<string> = { sources: new Map(), routes: new Map() };
   #cancelWrite: (() => void) | undefined;
@@ -43,7 +43,7 @@ export class Tallier implements Observer {
     this.#source(source).refused++;
   }
 
-  eventJudged(route: string, fate: Fate): void {
+  eventRouted(route: string, fate: EventDisposition): void {
     const tally = this.#route(route);
     if (fate === "filtered") tally.filtered++;
     else if (fate === "duplicate") tally.duplicates++;
@@ -52,7 +52,7 @@ export class Tallier implements Observer {
     if (fate === "loop") tally.loops++;
   }
 
-  attemptStarted(route: string, job: Started): void {
+  attemptStarted(route: string, job: StartedAttempt): void {
     if (!isFirstStart(job)) return;
     const tally = this.#route(route);
     const delayMs = Math.max(0, this.#context.clock.now() - job.createdAt);
@@ -61,7 +61,7 @@ export class Tallier implements Observer {
     tally.max_delay_ms = Math.max(tally.max_delay_ms, delayMs);
   }
 
-  attemptSettled(route: string, { outcome, next }: Settled): void {
+  attemptSettled(route: string, { outcome, next }: SettledAttempt): void {
     // A paused route's probe calls do not count as failures, because the pause has its own alert.
     if (next.state === "waiting" || (next.state === "queued" && next.isFree)) return;
     const tally = this.#route(route);
@@ -119,7 +119,7 @@ export class Tallier implements Observer {
 }
 
 /** A route on which nothing happens gets no tally. This task records the backlog of such a route for the charts. */
-export function backlogRounds(context: TaskContext<"monitoring">): PeriodicTask {
+export function backlogSampler(context: TaskContext<"monitoring">): PeriodicTask {
   const { store } = context;
   async function work(): Promise<void> {
     const queued = (await store.control.routes.counts()).filter(({ state, count }) => state === "queued" && count > 0);

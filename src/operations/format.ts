@@ -1,5 +1,5 @@
 // Formats durations, counts and outside text for the sentences of concerns and alerts.
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "../core/time-units.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../core/clock.ts";
 
 const UNITS = [
   ["d", DAY_MS],

@@ -1,7 +1,6 @@
 // Masks hide chosen fields of a source's payloads from operators. Stored events and deliveries keep the real values.
 import { z } from "zod";
-import { isJsonObject, type Json, type JsonObject, member, setMember, writeJson } from "../core/json.ts";
-import { isEqualJson } from "../core/json-equality.ts";
+import { isEqualJson, isJsonObject, type Json, type JsonObject, member, setMember, writeJson } from "../core/json.ts";
 import { readJson } from "../core/json-reader.ts";
 import { Payload } from "../core/payload.ts";
 import { Problem } from "../core/problem.ts";

@@ -5,14 +5,14 @@ import { isDeepStrictEqual } from "node:util";
 import { type Clock, sleep } from "../core/clock.ts";
 import type { Log } from "../core/log.ts";
 import { Problem } from "../core/problem.ts";
-import type { Move, NameKind, NameRecord } from "../store/control/index.ts";
+import type { NameChange, NameKind, NameRecord } from "../store/control/index.ts";
 import type { Store } from "../store/store.ts";
 import { EVERY_FIELD } from "./masks.ts";
 
 const BUSY_CHECK_MS = 100;
 
 /** A source or route as the configuration has it. */
-export interface Named extends Pick<NameRecord, "kind" | "name" | "mask"> {
+export interface ConfiguredName extends Pick<NameRecord, "kind" | "name" | "mask"> {
   traits: string[];
   formerly: string | undefined;
   /** Whether the configuration says `new: true`, which declares that this is not a renamed source or route. */
@@ -28,12 +28,12 @@ interface NamePlanOptions {
 }
 
 /** The renamings and removals that a configuration implies. `plan` works them out, and `apply` stores them. */
-export class Naming {
+export class NamePlan {
   readonly #options: NamePlanOptions;
   readonly #stored: Map<string, NameRecord>;
   /** The records as they will be once the configuration is in force. */
   readonly #records: Map<string, NameRecord>;
-  readonly #moves: Move[] = [];
+  readonly #moves: NameChange[] = [];
 
   private constructor(options: NamePlanOptions, stored: NameRecord[]) {
     this.#options = options;
@@ -42,12 +42,12 @@ export class Naming {
   }
 
   /** Rejects with a problem if something looks renamed and the configuration has neither `formerly` nor `new`. */
-  static async plan(configured: Named[], options: NamePlanOptions): Promise<Naming> {
+  static async plan(configured: ConfiguredName[], options: NamePlanOptions): Promise<NamePlan> {
     const { names, renaming } = options.store.control;
-    for (const { kind, name, standing, renamedTo } of await names.all()) {
-      if (standing === "moving" && renamedTo !== null) await renaming.finish({ kind, from: name, to: renamedTo });
+    for (const { kind, name, status, renamedTo } of await names.all()) {
+      if (status === "moving" && renamedTo !== null) await renaming.finish({ kind, from: name, to: renamedTo });
     }
-    const naming = new Naming(options, await names.all());
+    const naming = new NamePlan(options, await names.all());
     for (const entry of configured) await naming.#planName(entry);
     await naming.#planRemovals(configured);
     return naming;
@@ -65,7 +65,7 @@ export class Naming {
   readonly presentSource = (name: string): string | null | undefined => {
     const record = this.#records.get(idOf({ kind: "source", name }));
     if (record?.renamedTo) return this.presentSource(record.renamedTo);
-    return record?.standing === "removed" ? null : record?.name;
+    return record?.status === "removed" ? null : record?.name;
   };
 
   /** Stores the plan. A renamed route's calls under way get `timeoutMs` to end. */
@@ -94,20 +94,19 @@ export class Naming {
     }
   }
 
-  async #planName(entry: Named): Promise<void> {
+  async #planName(entry: ConfiguredName): Promise<void> {
     const { kind, name, traits, mask } = entry;
     const own = this.#stored.get(idOf(entry));
     const former = await this.#renamedFrom(entry);
     const before = former ?? (own?.renamedTo === null ? own : undefined);
     // Deleting `mask` from a source that stays removes its mask. The old mask is kept if the source is renamed or comes
     // back without the setting, and if a secure flow had every field masked.
-    const isKept =
-      before?.standing !== "configured" || before.isMaskKept || former || before.mask?.includes(EVERY_FIELD);
+    const isKept = before?.status !== "configured" || before.isMaskKept || former || before.mask?.includes(EVERY_FIELD);
     const kept = before && isKept ? before.mask : null;
     this.#set({
       kind,
       name,
-      standing: "configured",
+      status: "configured",
       renamedTo: null,
       origin: before?.origin ?? this.#unusedOrigin(entry),
       traits,
@@ -117,14 +116,14 @@ export class Naming {
   }
 
   /** The record of the `formerly` name, if that name's history has yet to be moved. */
-  async #renamedFrom(entry: Named): Promise<NameRecord | undefined> {
+  async #renamedFrom(entry: ConfiguredName): Promise<NameRecord | undefined> {
     const { kind, name: to, formerly: from } = entry;
     if (from === undefined) return undefined;
     const { names } = this.#options.store.control;
     const former = this.#stored.get(idOf({ kind, name: from })) ?? unrecorded({ kind, name: from });
     if (former.renamedTo !== null) return undefined;
 
-    this.#set({ ...former, standing: "renamed", renamedTo: to });
+    this.#set({ ...former, status: "renamed", renamedTo: to });
     if (await this.#hasHistory(entry)) {
       if (await names.hasMemory(kind, from)) throw bothHaveHistory({ kind, from, to });
       return undefined;
@@ -134,16 +133,16 @@ export class Naming {
   }
 
   /** Marks the names that are no longer configured as removed. Throws if one of them looks renamed. */
-  async #planRemovals(configured: Named[]): Promise<void> {
+  async #planRemovals(configured: ConfiguredName[]): Promise<void> {
     const { names } = this.#options.store.control;
     const kept = new Set(configured.map(idOf));
     const isRemoved = (one: NameKey) => !kept.has(idOf(one)) && !this.#records.get(idOf(one))?.renamedTo;
     const lastKnown = this.#stored.size > 0 ? [...this.#stored.values()] : (await names.inUse()).map(unrecorded);
-    const removed = lastKnown.filter((record) => record.standing === "configured" && isRemoved(record));
+    const removed = lastKnown.filter((record) => record.status === "configured" && isRemoved(record));
     const added = configured.filter(
       (entry) =>
         !entry.isNew &&
-        this.#stored.get(idOf(entry))?.standing !== "configured" &&
+        this.#stored.get(idOf(entry))?.status !== "configured" &&
         !this.#moves.some(({ kind, to }) => kind === entry.kind && to === entry.name),
     );
 
@@ -151,7 +150,7 @@ export class Naming {
       for (const entry of added.filter((one) => mayBeSame(old, one))) {
         if ((await this.#hasHistory(old)) && !(await this.#hasHistory(entry))) throw renamedOrNew(old, entry);
       }
-      if (this.#stored.has(idOf(old))) this.#set({ ...old, standing: "removed" });
+      if (this.#stored.has(idOf(old))) this.#set({ ...old, status: "removed" });
     }
   }
 
@@ -179,10 +178,10 @@ function idOf({ kind, name }: NameKey): string {
 /** A stand-in record for a name from a store of format 1, which kept no records of names. */
 function unrecorded({ kind, name }: NameKey): NameRecord {
   const nothingKnown = { renamedTo: null, traits: null, mask: null, isMaskKept: false };
-  return { kind, name, standing: "configured", origin: name, ...nothingKnown };
+  return { kind, name, status: "configured", origin: name, ...nothingKnown };
 }
 
-function mayBeSame(old: NameRecord, entry: Named): boolean {
+function mayBeSame(old: NameRecord, entry: ConfiguredName): boolean {
   return old.kind === entry.kind && (old.traits?.some((one) => entry.traits.includes(one)) ?? true);
 }
 
@@ -199,7 +198,7 @@ function renamedOrNew({ kind, name: old }: NameKey, { name }: NameKey): Problem 
   });
 }
 
-function bothHaveHistory({ kind, from, to }: Move): Problem {
+function bothHaveHistory({ kind, from, to }: NameChange): Problem {
   return new Problem({
     code: "name-in-use",
     status: 422,
@@ -208,7 +207,7 @@ function bothHaveHistory({ kind, from, to }: Move): Problem {
   });
 }
 
-function routeBusy({ from }: Move): Problem {
+function routeBusy({ from }: NameChange): Problem {
   return new Problem({
     code: "route-busy",
     status: 409,

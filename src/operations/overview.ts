@@ -1,8 +1,8 @@
+import { HOUR_MS, MINUTE_MS } from "../core/clock.ts";
 import type { Concern } from "../core/concern.ts";
-import { HOUR_MS, MINUTE_MS } from "../core/time-units.ts";
 import { NO_ROUTE_TALLY, NO_SOURCE_TALLY } from "../store/monitoring/index.ts";
 import type { Store } from "../store/store.ts";
-import { type Layout, type LocalWatch, readStats, type ServiceStats } from "./stats.ts";
+import { type ConfigurationLayout, type LocalWatch, readStats, type ServiceStats } from "./stats.ts";
 
 export const RANGES = {
   "1h": { step: MINUTE_MS, points: 60 },
@@ -14,7 +14,7 @@ export const RANGES = {
 
 interface OverviewOptions {
   store: Store;
-  layout: Layout;
+  layout: ConfigurationLayout;
   /** The list of concerns, which is also what alerts are made from. */
   concerns(stats: ServiceStats): Promise<Concern[]>;
   freeDiskBytes(): number | null;
@@ -36,7 +36,7 @@ export class Overview {
     this.#options = options;
   }
 
-  vitals(): Promise<ServiceStats> {
+  stats(): Promise<ServiceStats> {
     const { store, layout, watchOf } = this.#options;
     return readStats(store, layout, watchOf);
   }

@@ -1,11 +1,11 @@
 // Background work that runs at intervals, such as alert rules and retention.
 import { randomUUID } from "node:crypto";
 import type { Clock } from "../core/clock.ts";
+import { getOrMake } from "../core/collections.ts";
 import type { Log } from "../core/log.ts";
-import { getOrMake } from "../core/remembered.ts";
 import { isStoreUnavailable } from "../store/problems.ts";
 import type { Store } from "../store/store.ts";
-import type { SubjectPlace } from "../store/upkeep/index.ts";
+import type { SubjectCursor } from "../store/upkeep/index.ts";
 
 /** What background work needs. `Part` names the store's parts that the work uses, besides `control` for duties. */
 export interface TaskContext<Part extends keyof Store = never> {
@@ -13,7 +13,7 @@ export interface TaskContext<Part extends keyof Store = never> {
   clock: Clock;
   log: Log;
   /** State from before a reload. Without this, the work starts afresh. */
-  carryover?: Carryover | undefined;
+  backgroundState?: BackgroundState | undefined;
 }
 
 interface PeriodicTaskOptions {
@@ -49,7 +49,7 @@ export class PeriodicTask {
   constructor(options: PeriodicTaskOptions, context: TaskContext) {
     this.#options = options;
     this.#context = context;
-    this.#state = (context.carryover ?? new Carryover()).task(options.name);
+    this.#state = (context.backgroundState ?? new BackgroundState()).task(options.name);
   }
 
   /** Without `firstInMs`, the first run comes after one interval, less any time that was waited before a reload. */
@@ -88,9 +88,9 @@ export class PeriodicTask {
 }
 
 /** What background work keeps across reloads. Without it, frequent reloads would postpone the work for ever. */
-export class Carryover {
+export class BackgroundState {
   /** Where retention's pass through the stored subjects goes on. */
-  subjectCursor: SubjectPlace | undefined;
+  subjectCursor: SubjectCursor | undefined;
   /** Since when this node has reached the store without a break. After an outage, other nodes need time to check in. */
   connectedSince: number | undefined;
   readonly #tasks = new Map<string, PeriodicTaskState>();

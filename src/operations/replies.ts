@@ -4,7 +4,7 @@ import { digest } from "../core/digest.ts";
 import { LIVE_STATES } from "../core/job.ts";
 import { Problem } from "../core/problem.ts";
 import type { HookReply, LateReply } from "../core/source.ts";
-import type { Question, ReplyRecords, Standing } from "../store/history/index.ts";
+import type { EventOnRoute, ReplyRecords, ReplyStatus } from "../store/history/index.ts";
 import { randomSecret } from "./tokens.ts";
 
 export const REPLIES_PATH = "/replies/";
@@ -31,14 +31,14 @@ export class Replies {
   }
 
   /** Gives the function that waits up to `withinMs` for the target's reply, and else answers with a status URL. */
-  expect(question: Question, correlationId: string, withinMs: number): LateReply {
+  expect(question: EventOnRoute, correlationId: string, withinMs: number): LateReply {
     return (hangUp) => {
       const mayWait = this.#waiting++ < MAX_WAITING_SENDERS;
       return this.#waitForReply(question, correlationId, mayWait ? withinMs : 0, hangUp).finally(() => this.#waiting--);
     };
   }
 
-  async #waitForReply(question: Question, correlationId: string, withinMs: number, hangUp: AbortSignal) {
+  async #waitForReply(question: EventOnRoute, correlationId: string, withinMs: number, hangUp: AbortSignal) {
     const endsAt = this.#clock.elapsed() + withinMs;
     while (true) {
       const leftMs = endsAt - this.#clock.elapsed();
@@ -65,7 +65,7 @@ export class Replies {
   }
 
   /** Wakes the senders that wait for this event's reply. */
-  tell(correlationId: string): void {
+  signalReply(correlationId: string): void {
     this.#signals.emit(`reply to ${correlationId}`);
   }
 
@@ -89,19 +89,19 @@ export class Replies {
     return { woken, stop };
   }
 
-  async #readProgress(question: Question): Promise<Standing> {
-    const progress = await this.#records.standing(question);
+  async #readProgress(question: EventOnRoute): Promise<ReplyStatus> {
+    const progress = await this.#records.status(question);
     if (!progress) throw unknownStatusUrl();
     return progress;
   }
 
-  async #newStatusToken(question: Question): Promise<string> {
+  async #newStatusToken(question: EventOnRoute): Promise<string> {
     const token = randomSecret();
     await this.#records.link(digest(token), question);
     return token;
   }
 
-  #pendingReply(progress: Standing, token: string): HookReply {
+  #pendingReply(progress: ReplyStatus, token: string): HookReply {
     const statusUrl = (this.#publicUrl() ?? "") + REPLIES_PATH + token;
     const headers = { ...headersOf(progress), location: statusUrl, "retry-after": "2" };
     return { status: 202, headers, body: { ...summaryOf(progress), statusUrl } };
@@ -117,11 +117,11 @@ export function untrustedContentHeaders(contentType: string | null | undefined):
   };
 }
 
-function isLive({ job }: Standing): boolean {
+function isLive({ job }: ReplyStatus): boolean {
   return job !== null && LIVE_STATES.includes(job.state);
 }
 
-function finalReply(progress: Standing): HookReply {
+function finalReply(progress: ReplyStatus): HookReply {
   const { job, reply } = progress;
   const headers = headersOf(progress);
   // An operator who confirms a rejected job has overruled the target's answer.
@@ -133,12 +133,12 @@ function finalReply(progress: Standing): HookReply {
   return { status: hasFailed ? 502 : 200, headers, body: summaryOf(progress) };
 }
 
-function summaryOf({ eventId, correlationId, isDuplicate, job }: Standing) {
+function summaryOf({ eventId, correlationId, isDuplicate, job }: ReplyStatus) {
   const { state = isDuplicate ? "duplicate" : "filtered", reason = null, result = null } = job ?? {};
   return { eventId, correlationId, state, reason, result };
 }
 
-function headersOf(progress: Standing): Record<string, string> {
+function headersOf(progress: ReplyStatus): Record<string, string> {
   return { "x-correlation-id": progress.correlationId, "x-onceflow-state": summaryOf(progress).state };
 }
 

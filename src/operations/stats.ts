@@ -1,13 +1,17 @@
 // The current state of every source and route, read from the store for the overview, the metrics and the alerts.
 
+import { DAY_MS } from "../core/clock.ts";
 import type { JobState } from "../core/job.ts";
-import type { Question } from "../core/question.ts";
 import type { Rate } from "../core/settings.ts";
-import { DAY_MS } from "../core/time-units.ts";
-import { type FileCounts, NO_FILE_TOTALS, type SourceStatus } from "../core/watch.ts";
-import type { Restraints } from "../store/control/index.ts";
+import { type FileCounts, type ListingQuestion, NO_FILE_TOTALS, type SourceStatus } from "../core/watch.ts";
+import type { RouteRestrictions } from "../store/control/index.ts";
 import type { EffectsInDoubt } from "../store/effects.ts";
-import { type DeadLetterGroup, lastEventMark, lastSuccessMark, type Oldest } from "../store/monitoring/index.ts";
+import {
+  type DeadLetterGroupRecord,
+  lastEventMark,
+  lastSuccessMark,
+  type OldestJob,
+} from "../store/monitoring/index.ts";
 import type { Store } from "../store/store.ts";
 
 const NO_FILES: FileCounts = {
@@ -22,7 +26,7 @@ const NO_FILES: FileCounts = {
 const DEFAULT_REVIEW_MS = DAY_MS;
 
 /** The part of the configuration that operators are shown. It holds no secret. */
-export interface Layout {
+export interface ConfigurationLayout {
   sources: { name: string; type: string }[];
   routes: RouteLayout[];
 }
@@ -57,14 +61,14 @@ export interface SourceStats {
   watch: WatchStats | null;
 }
 
-export interface RouteStats extends Omit<Restraints, "route"> {
+export interface RouteStats extends Omit<RouteRestrictions, "route"> {
   name: string;
   /** Undefined for a removed route whose jobs are still stored. */
   settings: RouteLayout | undefined;
   jobs: Partial<Record<JobState, number>>;
-  oldestQueued: Oldest | null;
-  oldestUnderWay: Oldest | null;
-  deadLetters: DeadLetterGroup[];
+  oldestQueued: OldestJob | null;
+  oldestUnderWay: OldestJob | null;
+  deadLetters: DeadLetterGroupRecord[];
   lastSuccessAt: number | null;
 }
 
@@ -88,11 +92,11 @@ interface WatchStats extends SourceStatus {
   watched: boolean;
   expiresAt: number | null;
   noticedAt: number | null;
-  question: Question | null;
+  question: ListingQuestion | null;
 }
 
 /** A route's dead letters of one reason, with who has to decide on them and by when. */
-export interface DeadLetterReview extends DeadLetterGroup {
+export interface DeadLetterReview extends DeadLetterGroupRecord {
   owner: string | null;
   /** When the decision on the oldest of these dead letters is due. */
   reviewBy: number;
@@ -100,10 +104,10 @@ export interface DeadLetterReview extends DeadLetterGroup {
 
 export async function readStats(
   store: Store,
-  layout: Layout,
+  layout: ConfigurationLayout,
   watchOf: (source: string) => LocalWatch | undefined,
 ): Promise<ServiceStats> {
-  const { holdups } = store.monitoring;
+  const { backlog: holdups } = store.monitoring;
   const [now, counts, pauses, marks, effectsInDoubt] = await Promise.all([
     store.now(),
     store.control.routes.counts(),
@@ -173,7 +177,7 @@ async function readWatchStats(store: Store, source: string, local: LocalWatch, n
 }
 
 /** The concern for an unanswered question about a first listing. It comes from the store, so all nodes agree on it. */
-function questionConcerns(question: Question | null): SourceStatus["concerns"] {
+function questionConcerns(question: ListingQuestion | null): SourceStatus["concerns"] {
   if (!question || question.answer) return [];
   const found = `It found ${question.count.toLocaleString("en")} items that were already there`;
   const text = `${found}, and delivers nothing until you say whether to deliver or skip them. Answer on its page, or with onceflow sources deliver or skip.`;

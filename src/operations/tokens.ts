@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Deed } from "../core/audit.ts";
+import type { AuditedAction } from "../core/audit.ts";
 import { digest } from "../core/digest.ts";
 import { Problem } from "../core/problem.ts";
 import { isLastAdmin, type TokenScope } from "../core/token.ts";
@@ -9,7 +9,7 @@ const ADMIN_NAME = "admin";
 /** The audit log's actor for reprocessing rules, which is why no token may have this name. */
 const RULE_ACTOR = "rule";
 
-type Author = Pick<Deed, "actor" | "reason">;
+type Author = Pick<AuditedAction, "actor" | "reason">;
 
 /** 256 random bits, as text that is safe in a URL and in a cookie. */
 export const randomSecret = (): string => randomBytes(32).toString("base64url");
@@ -46,8 +46,12 @@ export async function createToken(
 ): Promise<string> {
   if (name === RULE_ACTOR) throw nameReserved();
   const secret = newTokenSecret();
-  const deed: Deed = { ...author, action: "create-token", selection: { token: name, scopes: scopes.join(" ") } };
-  if (!(await access.tokens.add({ name, hash: digest(secret), scopes }, { deed }))) throw nameTaken(name);
+  const audit: AuditedAction = {
+    ...author,
+    action: "create-token",
+    selection: { token: name, scopes: scopes.join(" ") },
+  };
+  if (!(await access.tokens.add({ name, hash: digest(secret), scopes }, { audit }))) throw nameTaken(name);
   return secret;
 }
 

@@ -12,14 +12,14 @@ import {
   type UncheckedItem,
 } from "../flows/check/check.ts";
 import { type CheckResult, combineResults } from "../flows/check/result.ts";
-import { type RuleFacts, SEVERITIES } from "../flows/check/rule.ts";
+import { type RuleDescription, SEVERITIES } from "../flows/check/rule.ts";
 import { type CheckSettings, suggestRuleId } from "../flows/check/suppressions.ts";
 import { CONFIGURATION_RULES } from "./review-rules.ts";
 import { ConfigurationError } from "./yaml/errors.ts";
-import { readText, YamlFile } from "./yaml/file.ts";
+import { YamlFile } from "./yaml/file.ts";
 import { checkSettings } from "./yaml/settings.ts";
 
-export const ALL_RULES: RuleFacts[] = [...FLOW_RULES, ...CONFIGURATION_RULES];
+export const ALL_RULES: RuleDescription[] = [...FLOW_RULES, ...CONFIGURATION_RULES];
 
 const CONFIGURATION_FILE = /\.ya?ml$/i;
 const DEFAULT_SETTINGS_FILE = "onceflow-check.yaml";
@@ -47,7 +47,7 @@ const settingsSchema = z
 export async function readCheckSettings(file: string | undefined): Promise<CheckSettings> {
   if (file === undefined && !existsSync(DEFAULT_SETTINGS_FILE)) return settingsSchema.parse({});
   const path = file ?? DEFAULT_SETTINGS_FILE;
-  return checkSettings(new YamlFile(path, await readText(path)), [], settingsSchema, process.env);
+  return checkSettings(await YamlFile.read(path), [], settingsSchema, process.env);
 }
 
 /** A path that ends in .yaml or .yml is reviewed as a configuration, and any other is read as exported flows. */

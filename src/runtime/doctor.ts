@@ -4,16 +4,16 @@ import { probeFolder } from "../clients/disk/folder-setting.ts";
 import { getOnce, probeOrigin } from "../clients/http/probe.ts";
 import { jsonOf } from "../clients/http/result.ts";
 import { readUrl } from "../clients/http/url.ts";
-import { Allowances } from "../core/allowance.ts";
 import { type Clock, sleep } from "../core/clock.ts";
 import { isJsonObject } from "../core/json.ts";
 import { type Probe, type ProbeResult, untried } from "../core/probe.ts";
 import { Problem } from "../core/problem.ts";
+import { RateLimiters } from "../core/rate-limiter.ts";
 import { writeDuration } from "../core/settings.ts";
 import type { Source, SourceContext, SourceType } from "../core/source.ts";
 import { isPulled, type TargetContext, type TargetType } from "../core/target.ts";
-import { Container } from "../integrations/blob/client.ts";
-import { probeReading, untriedChange } from "../integrations/blob/probe.ts";
+import { BlobContainer } from "../integrations/blob/client.ts";
+import { probeBlobReading, untriedBlobChange } from "../integrations/blob/probe.ts";
 import type { CallSettings } from "../integrations/http/call-settings.ts";
 import { probeCall } from "../integrations/http/probe.ts";
 import { sourceTypes, targetTypes } from "../integrations/index.ts";
@@ -24,17 +24,17 @@ import { notShared, snapshotStorage } from "./wiring/snapshots.ts";
 import { namesWithHealth } from "./wiring/sources.ts";
 
 /** What a check is about. A target, a fetch and a lookup have the name of their route. */
-export interface Part {
+export interface DoctorSubject {
   kind: "source" | "target" | "fetch" | "lookup" | "channel" | "service";
   name: string;
   type: string | null;
 }
 
-export interface Check extends Part {
+export interface DoctorCheck extends DoctorSubject {
   probe: Probe;
 }
 
-export interface Checked extends Part {
+export interface DoctorResult extends DoctorSubject {
   results: ProbeResult[];
 }
 
@@ -53,7 +53,7 @@ interface ServiceParts {
 const NO_PROBE = untried("Nothing of it can be tried without an effect.");
 
 /** Every check of a configuration. Nothing is contacted until a check is run. */
-export function checksOf(configuration: Configuration, location: StoreLocation, clock: Clock): Check[] {
+export function checksOf(configuration: Configuration, location: StoreLocation, clock: Clock): DoctorCheck[] {
   const contexts = probeContexts(configuration, location.dataFolder, clock);
   const sources = new Map<string, Source>();
   const ofSources = Object.entries(configuration.sources).map(([name, settings]) => {
@@ -71,7 +71,11 @@ export function checksOf(configuration: Configuration, location: StoreLocation, 
 }
 
 /** Never rejects, and ends after `timeoutMs` even if the probe cannot be aborted. */
-export async function runCheck({ probe, ...subject }: Check, timeoutMs: number, clock: Clock): Promise<Checked> {
+export async function runCheck(
+  { probe, ...subject }: DoctorCheck,
+  timeoutMs: number,
+  clock: Clock,
+): Promise<DoctorResult> {
   const finished = new AbortController();
   const run = async () => probe(finished.signal);
   const results = await Promise.race([
@@ -94,7 +98,7 @@ function failureOf(error: unknown): ProbeResult {
   return { status: "failed", text: `Trying it failed in a way that Onceflow did not foresee (${name}).` };
 }
 
-function sourceCheck(name: string, type: string, source: Source): Check {
+function sourceCheck(name: string, type: string, source: Source): DoctorCheck {
   return {
     kind: "source",
     name,
@@ -110,10 +114,10 @@ function routeChecks(
   name: string,
   { target: settings, fetch, lookup }: RouteSettings,
   contexts: ProbeContexts,
-): Check[] {
+): DoctorCheck[] {
   const context = contexts.ofTarget(name);
   const type: TargetType = targetTypes[settings.type];
-  const ofTarget: Check = {
+  const ofTarget: DoctorCheck = {
     kind: "target",
     name,
     type: settings.type,
@@ -126,12 +130,12 @@ function routeChecks(
       }
     },
   };
-  const ofCall = (kind: Check["kind"], call: CallSettings | undefined): Check[] =>
+  const ofCall = (kind: DoctorCheck["kind"], call: CallSettings | undefined): DoctorCheck[] =>
     call ? [{ kind, name, type: null, probe: (signal) => probeCall(call, context.clock, signal) }] : [];
   return [...ofCall("fetch", fetch), ofTarget, ...ofCall("lookup", lookup)];
 }
 
-function channelChecks({ alerts }: Configuration, clock: Clock): Check[] {
+function channelChecks({ alerts }: Configuration, clock: Clock): DoctorCheck[] {
   return Object.entries(alerts.channels).map(([name, { type, probe }]) => ({
     kind: "channel",
     name,
@@ -144,7 +148,7 @@ function channelChecks({ alerts }: Configuration, clock: Clock): Check[] {
 }
 
 /** The checks of what belongs to no single source, route or channel. */
-function serviceChecks(service: ServiceParts): Check[] {
+function serviceChecks(service: ServiceParts): DoctorCheck[] {
   const { configuration, sources, clock } = service;
   const { publicUrl, alerts, tracing, snapshots } = configuration;
   const hasSnapshots = snapshots !== undefined || [...sources.values()].some((source) => source.takesSnapshots);
@@ -176,10 +180,10 @@ async function probeSnapshots(
   const { snapshots } = configuration;
   if (!snapshots && location.databaseUrl !== undefined) throw notShared();
   if (snapshots?.type !== "blob") {
-    return [await probeOwnFolder(snapshotStorage(configuration, location.dataFolder).place, configuration)];
+    return [await probeOwnFolder(snapshotStorage(configuration, location.dataFolder).location, configuration)];
   }
-  const reading = await probeReading(new Container(snapshots, clock), snapshots.prefix, signal);
-  return [reading, untriedChange("write and delete", "Write and Delete")];
+  const reading = await probeBlobReading(new BlobContainer(snapshots, clock), snapshots.prefix, signal);
+  return [reading, untriedBlobChange("write and delete", "Write and Delete")];
 }
 
 function probeOwnFolder(path: string, { limits }: Configuration): Promise<ProbeResult> {
@@ -212,8 +216,8 @@ function connectionTo(origin: string, what: string): Probe {
 /** What sources and targets are given in place of a running service: the configuration, but no way to a store. */
 export function probeContexts(configuration: Configuration, dataFolder: string, clock: Clock): ProbeContexts {
   const { folder, publicUrl } = configuration;
-  const shared = { folder, clock, log: createLog({ write() {} }), allowances: new Allowances(clock) };
-  const ownFolders = [resolve(dataFolder), snapshotStorage(configuration, dataFolder).place];
+  const shared = { folder, clock, log: createLog({ write() {} }), rateLimiters: new RateLimiters(clock) };
+  const ownFolders = [resolve(dataFolder), snapshotStorage(configuration, dataFolder).location];
   return {
     ofSource: (name) => ({
       ...shared,
@@ -229,9 +233,9 @@ export function probeContexts(configuration: Configuration, dataFolder: string, 
     ofTarget: (route) => ({
       ...shared,
       route,
-      origin: route,
+      originalName: route,
       ledger: { claim: refuse, complete: refuse, fail: refuse },
-      runsLedger: { reserve: refuse, complete: refuse, fail: refuse },
+      runLedger: { reserve: refuse, complete: refuse, fail: refuse },
       journals: { read: refuse, append: refuse, note: refuse },
       isPaused: refuse,
       snapshots: { read: refuse },

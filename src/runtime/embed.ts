@@ -5,8 +5,8 @@ import { readJson } from "../core/json-reader.ts";
 import type { Log } from "../core/log.ts";
 import { Problem } from "../core/problem.ts";
 import { readDuration, writeSize } from "../core/settings.ts";
-import type { Statement } from "../core/source.ts";
-import { writeValue } from "../integrations/handler/values.ts";
+import type { SubmittedEvent } from "../core/source.ts";
+import { writePlainValue } from "../integrations/handler/values.ts";
 import { loadConfiguration } from "./configuration/load.ts";
 import { createLog } from "./log.ts";
 import { startService } from "./service.ts";
@@ -70,7 +70,7 @@ export async function embed(options: unknown) {
   };
 }
 
-function statementOf(event: unknown): Statement {
+function statementOf(event: unknown): SubmittedEvent {
   const { body, ...fields } = check("send()", newEvent, event);
   return { ...fields, body: readJson(writeBody(body)) };
 }
@@ -78,7 +78,7 @@ function statementOf(event: unknown): Statement {
 function writeBody(body: unknown): string {
   let text: string;
   try {
-    text = writeValue(body);
+    text = writePlainValue(body);
   } catch {
     throw badArgument("send()", "The body cannot be written as JSON: it may contain itself.");
   }

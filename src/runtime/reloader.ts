@@ -1,5 +1,5 @@
 import { Problem } from "../core/problem.ts";
-import { Naming } from "../operations/names.ts";
+import { NamePlan } from "../operations/names.ts";
 import type { Configuration } from "./configuration/schema.ts";
 import { createComponents, type ServiceComponents } from "./wiring/components.ts";
 import { namesOf } from "./wiring/names.ts";
@@ -110,7 +110,7 @@ export class Reloader {
 
 /** Renames are stored once the configuration is known to work, but before an event can arrive under a new name. */
 async function openComponents(configuration: Configuration, resources: ProcessResources): Promise<ServiceComponents> {
-  const naming = await Naming.plan(await namesOf(configuration), resources);
+  const naming = await NamePlan.plan(await namesOf(configuration), resources);
   const { originOf, masks, presentSource } = naming;
   const components = createComponents(configuration, { ...resources, originOf, masks, presentSource });
   await components.open();

@@ -3,7 +3,7 @@
 import { classifyCall } from "../core/call-end.ts";
 import { isJsonObject, type Json, type JsonObject } from "../core/json.ts";
 import { writeDuration } from "../core/settings.ts";
-import type { Fault, RuleFacts } from "../flows/check/rule.ts";
+import type { RuleDescription, RuleViolation } from "../flows/check/rule.ts";
 import { isCredentialName, parametersOf } from "../integrations/http/secrets.ts";
 import { isIdempotent } from "../integrations/shared/idempotent.ts";
 import type { JsonPath } from "../wdl/definitions/model.ts";
@@ -20,11 +20,11 @@ interface ReviewInput {
   loops: SettingsConflict[];
 }
 
-export interface SettingViolation extends Omit<Fault, "step" | "path"> {
+export interface SettingViolation extends Omit<RuleViolation, "step" | "path"> {
   at: JsonPath | SettingError;
 }
 
-export interface ConfigurationRule extends RuleFacts {
+export interface ConfigurationRule extends RuleDescription {
   topic: "configuration";
   find(input: ReviewInput): Iterable<SettingViolation>;
 }

@@ -16,7 +16,7 @@ const REFERENCE = /\$\{(?:[A-Za-z_]\w*|file:[^}]+)\}/;
 /** Gives a function that applies one rule to the file. Throws a problem if the file cannot be read as YAML. */
 export async function openForReview(file: string): Promise<(rule: ConfigurationRule) => Finding[]> {
   const yaml = await YamlFile.read(file);
-  if (!yaml.hasShape) throw new ConfigurationError(yaml.mistakes);
+  if (!yaml.isParsed) throw new ConfigurationError(yaml.errors);
   const settings = yaml.settings();
   const loops = await loopConflicts({ settings, folder: dirname(file) });
   const input = { settings, loops, errors: await errorsApartFromVariables(yaml) };

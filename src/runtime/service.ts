@@ -1,19 +1,19 @@
-import type { Configured } from "../api/app.ts";
-import type { Address } from "../api/listeners.ts";
+import type { ConfiguredParts } from "../api/app.ts";
+import type { ListenAddress } from "../api/listeners.ts";
 import { createServer } from "../api/server.ts";
 import { type Clock, systemClock } from "../core/clock.ts";
-import type { Receipt } from "../core/event.ts";
+import type { EventReceipt } from "../core/event.ts";
 import type { Log } from "../core/log.ts";
 import { allObservers } from "../core/observer.ts";
 import { Problem } from "../core/problem.ts";
-import type { Statement } from "../core/source.ts";
-import { Tallier } from "../operations/activity-recorder.ts";
+import type { SubmittedEvent } from "../core/source.ts";
+import { ActivityRecorder } from "../operations/activity-recorder.ts";
 import { Metrics } from "../operations/metrics/metrics.ts";
-import { Carryover } from "../operations/periodic-task.ts";
+import { BackgroundState } from "../operations/periodic-task.ts";
 import { Replies } from "../operations/replies.ts";
 import { ensureAdminToken } from "../operations/tokens.ts";
 import { startTracing } from "../operations/tracing/tracing.ts";
-import { Indexer } from "../operations/upkeep/search-indexer.ts";
+import { SearchIndexer } from "../operations/upkeep/search-indexer.ts";
 import { type MigrationProgress, openStore } from "../store/open.ts";
 import type { Store } from "../store/store.ts";
 import type { Configuration } from "./configuration/schema.ts";
@@ -24,7 +24,7 @@ import { checkSnapshots, snapshotStorage } from "./wiring/snapshots.ts";
 interface ServiceOptions {
   configuration: Configuration;
   /** Reads the configuration again, for a reload. */
-  reread?: ((listening: Address) => Promise<Configuration>) | undefined;
+  reread?: ((listening: ListenAddress) => Promise<Configuration>) | undefined;
   host: string;
   /** Zero takes any free port. */
   port: number;
@@ -46,7 +46,7 @@ interface Service {
   /** Set if this start made the first admin token. The token cannot be read again later. */
   newAdminToken: string | undefined;
   /** Hands an event to an `api` source. If `read` throws a problem, that is counted as a refused request. */
-  send(source: string, read: () => Statement): Promise<Receipt>;
+  send(source: string, read: () => SubmittedEvent): Promise<EventReceipt>;
   /** Reads the configuration again and puts it in force. If it rejects, the old configuration stays in force. */
   reload(actor: string): Promise<{ needRestart: string[] }>;
   /** Drains, and resolves once the store is closed. */
@@ -79,9 +79,9 @@ async function start(
   onFailure: (stop: () => Promise<void>) => void,
 ): Promise<Service> {
   const { configuration, reread = async () => configuration, dataFolder, graceMs, log, clock = systemClock } = options;
-  const tallier = new Tallier({ store, clock, log });
+  const tallier = new ActivityRecorder({ store, clock, log });
   const metrics = new Metrics(clock);
-  const indexer = new Indexer({ store, clock, log });
+  const indexer = new SearchIndexer({ store, clock, log });
   onFailure(() => indexer.stop());
   const observer = allObservers(tallier, metrics, indexer);
   const replies = new Replies(store.history.replies, () => reloader.components.publicUrl, clock);
@@ -100,7 +100,7 @@ async function start(
     snapshots,
     checkSnapshots: () => checkSnapshots(snapshots, store, configuration.snapshots !== undefined),
     watchers: new Map(),
-    carryover: new Carryover(),
+    backgroundState: new BackgroundState(),
     url: () => addresses.url,
   };
   const reloader: Reloader = await Reloader.open(configuration, resources);
@@ -162,18 +162,18 @@ async function start(
 
 /** Counts the embedding program's events like any other sender's, so that the overview shows when they are refused. */
 async function sendFromProgram(
-  { sender, refusals }: Configured,
+  { sender, refusals }: ConfiguredParts,
   source: string,
-  read: () => Statement,
-): Promise<Receipt> {
+  read: () => SubmittedEvent,
+): Promise<EventReceipt> {
   const program = () => "the embedding program";
   try {
     const receipt = await sender.send(source, read());
-    for (const name of [source, null]) refusals.passed(name, program);
+    for (const name of [source, null]) refusals.recordSuccess(name, program);
     return receipt;
   } catch (error) {
     const known = sender.sources.includes(source) ? source : null;
-    if (error instanceof Problem) refusals.refused(known, error.details, program);
+    if (error instanceof Problem) refusals.recordRefusal(known, error.details, program);
     throw error;
   }
 }

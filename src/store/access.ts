@@ -1,7 +1,7 @@
 // The credentials that let a caller in: API tokens, console sessions and download links. Only their hashes are stored.
 
 import type { InferResult } from "kysely";
-import type { Deed } from "../core/audit.ts";
+import type { AuditedAction } from "../core/audit.ts";
 import { sleep, systemClock } from "../core/clock.ts";
 import type { TokenScope } from "../core/token.ts";
 import { type Engine, type Sql, StoreRecords } from "./engine.ts";
@@ -36,14 +36,14 @@ export interface TokenRecord {
 type TokenRow = InferResult<ReturnType<typeof selectTokens>>[number];
 
 /** Who has signed in. */
-export interface Holder {
+export interface SessionHolder {
   name: string;
   actor: string;
   tokenHash: string | null;
   roles: string[];
 }
 
-export interface SessionRecord extends Omit<Holder, "tokenHash"> {
+export interface SessionRecord extends Omit<SessionHolder, "tokenHash"> {
   /** The scopes of the token that signed in. Null if a person signed in through an identity provider. */
   tokenScopes: TokenScope[] | null;
   expiresAt: number;
@@ -75,7 +75,7 @@ class TokenRecords extends StoreRecords {
    */
   add(
     token: NewToken,
-    { deed: audit, beforeCommit }: { deed?: Deed; beforeCommit?: () => Promise<void> },
+    { audit, beforeCommit }: { audit?: AuditedAction; beforeCommit?: () => Promise<void> },
   ): Promise<boolean> {
     return this.engine.transact(async (sql, now) => {
       const added = await sql
@@ -113,7 +113,11 @@ class TokenRecords extends StoreRecords {
    * Revokes the named token, and gives it back once no node accepts it any more. Revoking twice changes nothing.
    * `check` is shown all tokens first, and throws to refuse.
    */
-  async revoke(name: string, audit: Deed, check: (tokens: TokenRecord[]) => void): Promise<TokenRecord | undefined> {
+  async revoke(
+    name: string,
+    audit: AuditedAction,
+    check: (tokens: TokenRecord[]) => void,
+  ): Promise<TokenRecord | undefined> {
     const token = await this.#change(async (sql, now) => {
       check((await selectTokens(sql).execute()).map(tokenFromRow));
       const revoked = await sql
@@ -159,7 +163,12 @@ class TokenRecords extends StoreRecords {
 
 export class SessionRecords extends StoreRecords {
   /** Also deletes expired sessions. Only a sign-in makes the table grow, so no timer is needed. */
-  add(hash: string, { tokenHash, roles, ...names }: Holder, lifetimeMs: number, audit: Deed): Promise<void> {
+  add(
+    hash: string,
+    { tokenHash, roles, ...names }: SessionHolder,
+    lifetimeMs: number,
+    audit: AuditedAction,
+  ): Promise<void> {
     return this.engine.transact(async (sql, now) => {
       await sql.deleteFrom("sessions").where("expires_at", "<=", now).execute();
       await sql

@@ -14,7 +14,7 @@ export const DETAILS = {
   sameContent:
     "It has no id, and the same content came before, so this may be a repeat or a new event. " +
     "Give the source an id or the route a key, or set repeats: true on the source if each is wanted.",
-  doubted: "With no key on the route, Onceflow cannot tell a repeat from new work.",
+  conflictWithoutKey: "With no key on the route, Onceflow cannot tell a repeat from new work.",
   incomparable:
     "Its version cannot be compared with its subject's highest. Either one is a number and the other a time, " +
     "or it is lower and the subject was deleted, and may have been made again.",
@@ -33,6 +33,6 @@ export const DETAILS = {
  * shows the conflict.
  */
 export function mayBeRepeat({ reason, detail }: { reason: DeadLetterReason | null; detail: string | null }): boolean {
-  const details = [DETAILS.reusedId, DETAILS.sameContent, DETAILS.doubted];
+  const details = [DETAILS.reusedId, DETAILS.sameContent, DETAILS.conflictWithoutKey];
   return reason === "conflict" || details.some((text) => detail?.endsWith(text));
 }

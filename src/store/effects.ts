@@ -1,15 +1,21 @@
 // The ledger of effects, and the journals that make a local flow's run durable.
 
 import { expressionBuilder, type InferResult } from "kysely";
-import type { Deed } from "../core/audit.ts";
-import { type EffectAction, type EffectName, type EffectPast, type EffectStatus, statusAt } from "../core/effect.ts";
+import type { AuditedAction } from "../core/audit.ts";
 import type { Lease } from "../core/job.ts";
 import type { Journals } from "../core/journal.ts";
 import type { LedgerAnswer, LedgerCall } from "../core/ledger/claims.ts";
+import {
+  type EffectAction,
+  type EffectHistorySummary,
+  type EffectName,
+  type EffectStatus,
+  statusAt,
+} from "../core/ledger/effect.ts";
 import type { OperatorVerdict } from "../core/ledger/rules.ts";
 import { type Engine, type Sql, StoreRecords } from "./engine.ts";
 import { writeAuditEntry } from "./history/audit.ts";
-import { inRange, type Page, type PageRequest, scan, toPage } from "./paging.ts";
+import { inRange, type PageRequest, type RecordPage, scan, toPage } from "./paging.ts";
 import type { RunCommand } from "./rules/index.ts";
 import type { Tables } from "./schema/index.ts";
 
@@ -72,7 +78,7 @@ export class LedgerRecords extends StoreRecords {
    * An operator settles an effect as done or failed. The effect's history shows whether the operator can have meant
    * another claim. A change is audited.
    */
-  settle(name: EffectName, verdict: OperatorVerdict, audit: Deed): Promise<LedgerAnswer> {
+  settle(name: EffectName, verdict: OperatorVerdict, audit: AuditedAction): Promise<LedgerAnswer> {
     return this.engine.changeQueue([], async (sql, now, run) => {
       const step = { to: "settle", verdict, past: await readPast(sql, name, verdict.owner) } as const;
       const answer = await run("changeEffect", { ...name, actor: audit.actor, reason: audit.reason, step });
@@ -87,7 +93,7 @@ export class LedgerRecords extends StoreRecords {
  * out.
  */
 class EffectRecords extends StoreRecords {
-  async list({ scope, key, status }: EffectFilter, page: PageRequest): Promise<Page<EffectRecord>> {
+  async list({ scope, key, status }: EffectFilter, page: PageRequest): Promise<RecordPage<EffectRecord>> {
     const now = await this.engine.transact(async (_sql, time) => time);
     const effects = selectEffects(this.sql)
       .where((row) => row.and({ scope, key }))
@@ -176,7 +182,11 @@ export async function removeJournals(sql: Sql, seqs: number[]): Promise<void> {
   }
 }
 
-async function readPast(sql: Sql, name: EffectName, owner: string | undefined): Promise<EffectPast | undefined> {
+async function readPast(
+  sql: Sql,
+  name: EffectName,
+  owner: string | undefined,
+): Promise<EffectHistorySummary | undefined> {
   const history = sql.selectFrom("effect_history").where((entry) => entry.and(name));
   const latest = await history
     .select(["action", "actor", "at"])

@@ -5,11 +5,11 @@ import { sql as raw } from "kysely";
 import { Problem } from "../core/problem.ts";
 import {
   type AnyRow,
+  COPIED_TABLES,
   comparePrimaryKey,
   findColumn,
   MAX_PER_STATEMENT,
   primaryKeyOf,
-  TABLES,
 } from "./backup/copied-tables.ts";
 import { inBatchesBySize } from "./batches.ts";
 import type { Sql } from "./engine.ts";
@@ -62,7 +62,7 @@ export async function copyToPostgres(
     const engine = await openPostgres(databaseUrl, undefined);
     const moved = engine.transact(async (sql) => {
       await lockEmptySchema(sql, schema, description);
-      for (const table of TABLES) await copyTable(from, sql, table, report);
+      for (const table of COPIED_TABLES) await copyTable(from, sql, table, report);
       await continueSequences(sql, schema);
       beforeCommit?.();
     });
@@ -73,7 +73,7 @@ export async function copyToPostgres(
 }
 
 async function lockEmptySchema(sql: Sql, schema: string, description: string): Promise<void> {
-  await raw`lock table ${raw.join(TABLES.map((table) => raw.id(schema, table)))} in exclusive mode`.execute(sql);
+  await raw`lock table ${raw.join(COPIED_TABLES.map((table) => raw.id(schema, table)))} in exclusive mode`.execute(sql);
   // Raises the usual idle timeout of 3 seconds, since reading and comparing a large body can take longer.
   await raw`set local idle_in_transaction_session_timeout = '5min'`.execute(sql);
   const event = await sql.selectFrom("events").select("seq").limit(1).executeTakeFirst();
@@ -87,7 +87,7 @@ async function lockEmptySchema(sql: Sql, schema: string, description: string): P
     });
   }
   // Even an unused store has its row of `queue_head`, and a trial start leaves tokens, routes and the like behind.
-  for (const table of TABLES) await sql.deleteFrom(table).execute();
+  for (const table of COPIED_TABLES) await sql.deleteFrom(table).execute();
 }
 
 async function copyTable(from: Database, sql: Sql, table: TableName, report: (progress: MoveProgress) => void) {
@@ -115,7 +115,7 @@ async function copyTable(from: Database, sql: Sql, table: TableName, report: (pr
 }
 
 async function continueSequences(sql: Sql, schema: string): Promise<void> {
-  for (const table of TABLES) {
+  for (const table of COPIED_TABLES) {
     const column = findColumn(table, "isGenerated");
     if (column === undefined) continue;
     const sequence = raw`pg_get_serial_sequence(${`"${schema}".${table}`}, ${column})`;

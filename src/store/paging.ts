@@ -12,7 +12,7 @@ export interface PageRequest {
   after?: number | undefined;
 }
 
-export interface Page<Item> {
+export interface RecordPage<Item> {
   items: Item[];
   /** The cursor of the next page. Null on the last page. */
   next: number | null;
@@ -47,7 +47,7 @@ export async function readPage<Tables, From extends keyof Tables, Item>(
   column: string,
   page: PageRequest,
   cursorOf: (item: Item) => number,
-): Promise<Page<Item>> {
+): Promise<RecordPage<Item>> {
   const rows = await query
     .where(raw.ref(column), ...afterCursor(page))
     .orderBy(raw.ref(column), page.order)
@@ -74,7 +74,7 @@ export function rangeOf({ order, after }: PageRequest, above = 0, below = Number
  * Makes a page from rows that were read with a limit of one more than the page's. The extra row shows that another page
  * follows.
  */
-export function toPage<Item>(rows: Item[], { limit }: PageRequest, cursorOf: (item: Item) => number): Page<Item> {
+export function toPage<Item>(rows: Item[], { limit }: PageRequest, cursorOf: (item: Item) => number): RecordPage<Item> {
   const items = rows.slice(0, limit);
   const last = items.at(-1);
   return { items, next: rows.length > limit && last !== undefined ? cursorOf(last) : null };

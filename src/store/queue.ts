@@ -1,13 +1,13 @@
 // The `Queue` interface and its types. Each method is atomic. Calls made close together share one commit, in which they
 // take effect in order. Callers give durations, never times: only the store's clock counts.
 
+import { DAY_MS } from "../core/clock.ts";
 import type { SourcedFields } from "../core/event.ts";
 import type { EarlierJob, Identity, KeyWindow, Recognition } from "../core/identity.ts";
 import type { DeadLetterReason, Lease, Outcome, Wait } from "../core/job.ts";
 import type { NextStep, RetryPolicy } from "../core/next-step.ts";
-import type { Fate } from "../core/observer.ts";
+import type { EventDisposition } from "../core/observer.ts";
 import type { SubjectCheck, SubjectMemory } from "../core/subject.ts";
-import { DAY_MS } from "../core/time-units.ts";
 
 /** An event's body, and what came with it, as stored. `headers`, `queries` and `file` are JSON objects, as text. */
 export interface StoredTrigger {
@@ -37,14 +37,14 @@ export interface NewJob {
   /** Why the event is invalid for this route. Such a job starts as an `invalid` dead letter. */
   defect: string | null;
   /** Why the source takes the event for a possible repeat. Such a job starts as a `conflict` dead letter. */
-  doubt?: string | undefined;
+  conflictDetail?: string | undefined;
   /** Set if the route has gates that remember each subject. */
   subject?: SubjectCheck | undefined;
   /** Why a stateless gate filtered the event out. No job is made, but the subject's memory is still updated. */
   filtered?: string | undefined;
 }
 
-export interface NewEvent extends SourcedFields, StoredTrigger, Identity {
+export interface EventToStore extends SourcedFields, StoredTrigger, Identity {
   idScope: string;
   /** `jobs` and `filtered` are recorded unless the event is a duplicate. */
   jobs: NewJob[];
@@ -55,7 +55,7 @@ export interface NewEvent extends SourcedFields, StoredTrigger, Identity {
 export const ROWS_PER_COMMIT = 10_000;
 
 /** Roughly how many rows storing the event writes. A large body counts for as many rows as take the same time. */
-export function rowsOf({ jobs, filtered, body }: NewEvent): number {
+export function rowsOf({ jobs, filtered, body }: EventToStore): number {
   return Math.max(1, jobs.length + filtered.length) + (body.length >> 12);
 }
 
@@ -69,7 +69,7 @@ export interface StoredNote {
 }
 
 /** How far a source that polls or watches has come. This is committed together with its events, or not at all. */
-export interface Progress {
+export interface SourceProgress {
   source: string;
   /** Who holds the lease on watching the source. If the lease has passed to another holder, the `accept` is refused. */
   holder: string;
@@ -87,7 +87,7 @@ export interface Acceptance {
   /** Set when the event is a duplicate. */
   firstCorrelationId: string | null;
   /** What became of each of the event's `jobs`. Empty for a duplicate. */
-  fates: Fate[];
+  fates: EventDisposition[];
 }
 
 export interface RouteLimits {
@@ -245,7 +245,7 @@ export interface GateMemory {
    * Whether `accept` would take the event for a duplicate, or find that it resembles an earlier one. `routes` are the
    * routes that it would reach.
    */
-  recognise(event: NewEvent, routes: string[]): Promise<Recognition<{ seq: number }>>;
+  recognise(event: EventToStore, routes: string[]): Promise<Recognition<{ seq: number }>>;
   recall(query: MemoryQuery): Promise<RouteMemory>;
 }
 
@@ -258,7 +258,7 @@ export interface MemoryQuery {
 /** If a method rejects, its change may or may not have been committed. */
 export interface Queue extends GateMemory {
   /** Stores the events with their jobs, all or none, and resolves once that is durable. */
-  accept(events: NewEvent[], progress?: Progress): Promise<Acceptance[]>;
+  accept(events: EventToStore[], progress?: SourceProgress): Promise<Acceptance[]>;
   /** Leases as many jobs as the limits allow: highest priority first, then oldest. */
   claim(request: ClaimRequest): Promise<RouteClaim[]>;
   /** Extends a worker's lease, and gives those of the jobs that are still its own. */

@@ -9,7 +9,7 @@ import { compileJsonTemplate, compileKey, compileTemplate, type Template } from 
 import { compileFilter } from "./odata/filter.ts";
 
 type RefinementContext = z.core.$RefinementCtx;
-type SettingPath = (string | number)[];
+type IssuePath = (string | number)[];
 
 // Templates are trimmed: a YAML block ends in a line break, and a space before the @ would silently make an expression
 // plain text.
@@ -58,7 +58,7 @@ function tryCompile<Compiled>(
   compile: (text: string) => Compiled,
   text: string,
   context: RefinementContext,
-  path: SettingPath = [],
+  path: IssuePath = [],
 ) {
   try {
     return compile(text);
@@ -69,7 +69,7 @@ function tryCompile<Compiled>(
 }
 
 /** Compiles each template in the value separately, so that every mistake is reported, each at its own line. */
-function checkedJson(value: unknown, path: SettingPath, context: RefinementContext): Json {
+function checkedJson(value: unknown, path: IssuePath, context: RefinementContext): Json {
   if (path.length > MAX_JSON_DEPTH) return report(context, "This nests too deeply. Flatten it.", path);
   if (value === null || typeof value === "boolean" || value instanceof ExactNumber) return value;
   if (typeof value === "number" && Number.isFinite(value)) return value;
@@ -85,12 +85,12 @@ function checkedJson(value: unknown, path: SettingPath, context: RefinementConte
   return Object.fromEntries(members);
 }
 
-function checkedText(text: string, path: SettingPath, context: RefinementContext): string {
+function checkedText(text: string, path: IssuePath, context: RefinementContext): string {
   tryCompile(compileTemplate, text, context, path);
   return text;
 }
 
-function report(context: RefinementContext, message: string, path: SettingPath = []): null {
+function report(context: RefinementContext, message: string, path: IssuePath = []): null {
   context.addIssue({ code: "custom", message, path });
   return null;
 }

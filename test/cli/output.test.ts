@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fields, table } from "../../src/cli/table.ts";
-import { printable } from "../../src/core/printable.ts";
+import { printable } from "../../src/core/text.ts";
 
 test("columns line up, wide characters included, and an empty cell is a dash", () => {
   const rows = [

@@ -58,7 +58,7 @@ test.each([0, 1, CHUNK_BYTES, 2 * CHUNK_BYTES + 7])(
     const read = async (range) => sha256(await buffer(await storage.read("snap", range)));
     expect(await read()).toBe(sha256(bytes));
     expect(await read({ start: 3, end: CHUNK_BYTES + 5 })).toBe(sha256(bytes.subarray(3, CHUNK_BYTES + 6)));
-    expect(statSync(join(storage.place, "sn", "snap")).mode & 0o777).toBe(0o600);
+    expect(statSync(join(storage.location, "sn", "snap")).mode & 0o777).toBe(0o600);
   },
 );
 

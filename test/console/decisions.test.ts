@@ -1,6 +1,6 @@
 import { describe, expect, inject, test } from "vitest";
-import { startSink } from "../stand-ins/sink.ts";
 import { VirtualClock } from "../../src/core/virtual-clock.ts";
+import { startSink } from "../stand-ins/sink.ts";
 import { oneRoute, runService } from "../support/service.ts";
 import { carryOut, follow, press, textOf, useBrowser } from "./browser.ts";
 

@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { asName, ExactNumber, isJsonObject, member, setMember, writeJson } from "../../src/core/json.ts";
-import { isEqualJson } from "../../src/core/json-equality.ts";
+import { asName, ExactNumber, isEqualJson, isJsonObject, member, setMember, writeJson } from "../../src/core/json.ts";
 import { JsonSpans, MAX_JSON_DEPTH, readJson, readJsonInTurns } from "../../src/core/json-reader.ts";
 import { countTurns } from "../support/turns.ts";
 

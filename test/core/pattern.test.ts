@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Meter, OutOfSteps } from "../../src/core/patterns/meter.ts";
-import { compilePattern } from "../../src/core/patterns/pattern.ts";
+import { compilePattern } from "../../src/core/pattern.ts";
+import { Meter, OutOfSteps } from "../../src/core/step-meter.ts";
 
 function run(source: string, text: string, flags = "u") {
   const meter = new Meter();

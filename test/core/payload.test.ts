@@ -25,6 +25,11 @@ describe("what expressions see of a body", () => {
     expect(payloadOf([0xe9, 0], "text/plain;charset=utf-16le").value).toBe("é");
   });
 
+  test("Windows-1252 keeps its euro sign and curly quotes, in text and in JSON", () => {
+    expect(payloadOf([0x80, 0x93], "text/plain; charset=windows-1252").value).toBe("€“");
+    expect(payloadOf([0x22, 0x80, 0x22], "application/json; charset=windows-1252").value).toBe("€");
+  });
+
   test("a form is an envelope with its fields in order", () => {
     const contentType = "application/x-www-form-urlencoded";
     expect(payloadOf("a=1+2&a=%C3%A9", contentType).value).toEqual({

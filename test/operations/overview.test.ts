@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { NO_ROUTE_TALLY } from "../../src/store/monitoring/tallies.ts";
-import { runScene } from "../e2e/flow-calls/scene.ts";
+import { runScene } from "../e2e/flow-calls/fixture.ts";
 import { databases, openTestStore } from "../support/stores.ts";
 import { scrape } from "./metrics/scrape.ts";
 import { withScriptedTarget } from "./scripted-target.ts";

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { runScene } from "../e2e/flow-calls/scene.ts";
+import { runScene } from "../e2e/flow-calls/fixture.ts";
 import { startSink } from "../stand-ins/sink.ts";
 import { oneRoute } from "../support/service.ts";
 

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { text as readText } from "node:stream/consumers";
 import { SMTPServer } from "smtp-server";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { PUBLIC_URL, runScene } from "../e2e/flow-calls/scene.ts";
+import { PUBLIC_URL, runScene } from "../e2e/flow-calls/fixture.ts";
 import { startCollector } from "../stand-ins/otlp-collector.ts";
 import { startSink } from "../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../support/client.ts";

@@ -4,7 +4,7 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Alerts } from "../../src/operations/alerts/alerts.ts";
-import { runScene } from "../e2e/flow-calls/scene.ts";
+import { runScene } from "../e2e/flow-calls/fixture.ts";
 import { startSink } from "../stand-ins/sink.ts";
 import { temporaryFolder } from "../support/folder.ts";
 import { spawnService } from "../support/process.ts";

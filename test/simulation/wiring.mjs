@@ -2,7 +2,7 @@
 import { Intake } from "../../dist/engine/intake/intake.js";
 import { Ledger } from "../../dist/engine/ledger.js";
 import { Callbacks } from "../../dist/engine/worker/callbacks.js";
-import { Pull } from "../../dist/engine/worker/pull.js";
+import { PullService } from "../../dist/engine/worker/pull.js";
 import { Worker } from "../../dist/engine/worker/worker.js";
 import { DeadLetters } from "../../dist/operations/dead-letters/decisions.js";
 import { configurationSchema } from "../../dist/runtime/configuration/schema.js";
@@ -69,7 +69,7 @@ export function startParts({ configuration, engine, targetOf, clock, log, random
     }),
     deadLetters: new DeadLetters(store, createReprocessRoutes(configuration, { clock, originOf }), log),
     callbacks,
-    pull: new Pull({ routes, worker, store, clock, log, random }),
+    pull: new PullService({ routes, worker, store, clock, log, random }),
     ledger: new Ledger(store.effects.ledger),
     pauses: store.control.pauses,
     async stop(graceMs) {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { ExactNumber, writeJson } from "../../src/core/json.ts";
 import { readJson } from "../../src/core/json-reader.ts";
-import { Accounts, COLUMNS, KEYS, Refusal } from "../integrations/dataverse/accounts.ts";
+import { Accounts, COLUMNS, DataverseError, KEYS } from "../integrations/dataverse/accounts.ts";
 import { startEntra } from "./entra.ts";
 import { startSink } from "./sink.ts";
 
@@ -34,7 +34,7 @@ export async function startDataverse(clock) {
     try {
       return route(call);
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof DataverseError)) throw error;
       return { ...json({ error: { code: error.code, message: `Refused: ${call.text}` } }), status: error.status };
     }
   }
@@ -45,7 +45,7 @@ export async function startDataverse(clock) {
       const seconds = Math.ceil((dataverse.throttledUntil - clock.now()) / 1_000);
       return { status: 429, headers: { "retry-after": seconds }, body: '{"error":{"code":"0x80072322"}}' };
     }
-    if (headers["odata-version"] !== "4.0") throw new Refusal(400, "0x0");
+    if (headers["odata-version"] !== "4.0") throw new DataverseError(400, "0x0");
     const { pathname, searchParams: query } = new URL(url, server.url);
     const path = decodeURIComponent(pathname).replace(ROOT, "");
     if (path.startsWith("EntityDefinitions")) return define(path);
@@ -57,18 +57,18 @@ export async function startDataverse(clock) {
     }
 
     const [isAccounts, address] = /^accounts(?:\((.+)\))?$/.exec(path) ?? [];
-    if (!isAccounts) throw new Refusal(404, "0x80060888");
-    if (!dataverse.hasRole) throw new Refusal(403, "0x80040220");
+    if (!isAccounts) throw new DataverseError(404, "0x80060888");
+    if (!dataverse.hasRole) throw new DataverseError(403, "0x80040220");
     if (method === "GET") return address ? retrieve(keyOf(address), query) : list(query, headers.prefer ?? "");
     if (method === "DELETE" && address) return remove(keyOf(address));
-    if (method !== (address ? "PATCH" : "POST")) throw new Refusal(405, "0x0");
-    if (!headers["content-type"]?.startsWith("application/json")) throw new Refusal(415, "0x0");
+    if (method !== (address ? "PATCH" : "POST")) throw new DataverseError(405, "0x0");
+    if (!headers["content-type"]?.startsWith("application/json")) throw new DataverseError(415, "0x0");
     return patch(address ? keyOf(address) : { accountid: randomUUID() }, readJson(text), headers);
   }
 
   function define(path) {
     const [, name, keys] = /^EntityDefinitions\(LogicalName='(account|systemuser)'\)(\/Keys)?$/.exec(path) ?? [];
-    if (!name) throw new Refusal(404, "0x80060888");
+    if (!name) throw new DataverseError(404, "0x80060888");
     if (keys) {
       return json({
         value: KEYS.map((KeyAttributes) => ({ KeyAttributes, EntityKeyIndexStatus: dataverse.keyStatus })),
@@ -83,22 +83,22 @@ export async function startDataverse(clock) {
     const parts = Array.from(address.matchAll(KEY_PART));
     const isKey = KEYS.some((key) => `${key.toSorted()}` === `${parts.map(([, name]) => name).sort()}`);
     const isWhole = parts.map(([part]) => part).join("") === address && !/[/<>*%&:\\?+]/.test(address);
-    if (!isKey || !isWhole || dataverse.keyStatus !== "Active") throw new Refusal(400, "0x80060888");
+    if (!isKey || !isWhole || dataverse.keyStatus !== "Active") throw new DataverseError(400, "0x80060888");
     const literal = (text) => (text.startsWith("'") ? text.slice(1, -1).replaceAll("''", "'") : readJson(text));
     return Object.fromEntries(parts.map(([, name, text]) => [name, literal(text)]));
   }
 
   function retrieve(key, query) {
     const row = accounts.find(key);
-    if (!row) throw new Refusal(404, "0x80040217");
+    if (!row) throw new DataverseError(404, "0x80040217");
     return json({ "@odata.context": `${server.url}${ROOT}$metadata#accounts/$entity`, ...viewOf(query)(row) });
   }
 
   function patch(key, values, { "if-match": match, "if-none-match": noneMatch, prefer }) {
     const row = accounts.find(key);
-    if (!row && match) throw new Refusal(404, "0x80040217");
-    if (row && noneMatch === "*") throw new Refusal(412, "0x80040237");
-    if (match && match !== "*" && match !== etagOf(row)) throw new Refusal(412, "0x80060882");
+    if (!row && match) throw new DataverseError(404, "0x80040217");
+    if (row && noneMatch === "*") throw new DataverseError(412, "0x80040237");
+    if (match && match !== "*" && match !== etagOf(row)) throw new DataverseError(412, "0x80060882");
     const { after } = accounts.write(row?.accountid ?? key.accountid ?? randomUUID(), { ...key, ...values });
     if (!prefer?.includes("return=representation")) return { status: 204 };
     return { ...json(viewOf(new URLSearchParams())(after)), status: row ? 200 : 201 };
@@ -106,7 +106,7 @@ export async function startDataverse(clock) {
 
   function remove(key) {
     const row = accounts.find(key);
-    if (!row) throw new Refusal(404, "0x80040217");
+    if (!row) throw new DataverseError(404, "0x80040217");
     accounts.delete(row.accountid);
     return { status: 204 };
   }
@@ -114,7 +114,7 @@ export async function startDataverse(clock) {
   /** Of filters, it knows only that a column equals a text. */
   function found(query, view) {
     const [, column, text] = /^(\w+) eq '((?:[^']|'')*)'$/.exec(query.get("$filter")) ?? [];
-    if (query.has("$filter") && !COLUMNS.includes(column)) throw new Refusal(400, "0x80060888");
+    if (query.has("$filter") && !COLUMNS.includes(column)) throw new DataverseError(400, "0x80060888");
     const rows = [...accounts.rows.values()].filter((row) => !column || row[column] === text.replaceAll("''", "'"));
     if (query.has("$top")) return json({ value: rows.slice(0, Number(query.get("$top"))).map(view) });
     const start = Number(query.get("$skiptoken") ?? 0);
@@ -127,15 +127,15 @@ export async function startDataverse(clock) {
   function list(query, prefer) {
     const view = viewOf(query);
     if (!prefer.includes("odata.track-changes")) {
-      if (query.has("$deltatoken")) throw new Refusal(400, "0x80060888");
+      if (query.has("$deltatoken")) throw new DataverseError(400, "0x80060888");
       return found(query, view);
     }
     const isQuery = ["$filter", "$orderby", "$expand", "$top"].some((option) => query.has(option));
-    if (isQuery || !dataverse.tracksChanges) throw new Refusal(400, "0x80060888");
+    if (isQuery || !dataverse.tracksChanges) throw new DataverseError(400, "0x80060888");
 
     const [since, issuedAt] = query.get("$deltatoken")?.split("!") ?? [];
     if (since && (BigInt(since) < dataverse.expiredBelow || clock.now() - Number(issuedAt) > TOKEN_LIFE_MS)) {
-      throw new Refusal(400, "0x80044352");
+      throw new DataverseError(400, "0x80044352");
     }
     const changes = accounts.changesAfter(BigInt(query.get("$skiptoken") ?? since ?? 0), since !== undefined);
     const page = changes.slice(0, Math.min(dataverse.pageRows, Number(/maxpagesize=(\d+)/.exec(prefer)?.[1] ?? 5_000)));
@@ -156,7 +156,7 @@ export async function startDataverse(clock) {
 
 function viewOf(query) {
   const names = query.get("$select")?.split(",") ?? COLUMNS;
-  if (!names.every((name) => COLUMNS.includes(name))) throw new Refusal(400, "0x80060888");
+  if (!names.every((name) => COLUMNS.includes(name))) throw new DataverseError(400, "0x80060888");
   return (row) => {
     const values = { ...row, versionnumber: new ExactNumber(`${row.versionnumber}`) };
     const columns = ["accountid", ...names].map((name) => [name, values[name] ?? null]);

@@ -1,12 +1,12 @@
 import { onTestFinished } from "vitest";
 import { RestClient } from "../../src/clients/rest/client.ts";
-import { Allowances } from "../../src/core/allowance.ts";
+import { RateLimiters } from "../../src/core/rate-limiter.ts";
 import { VirtualClock } from "../../src/core/virtual-clock.ts";
 import { PollFeed } from "../../src/integrations/poll/feed.ts";
-import { Listing, SERVICE } from "../../src/integrations/poll/list.ts";
-import { settings as schema } from "../../src/integrations/poll/settings.ts";
+import { POLLED_API, PolledList } from "../../src/integrations/poll/list.ts";
+import { pollSettings as schema } from "../../src/integrations/poll/settings.ts";
 import { catchUp } from "../../src/integrations/shared/changes/follow.ts";
-import { Tracker } from "../../src/integrations/shared/changes/tracker.ts";
+import { ChangeTracker } from "../../src/integrations/shared/changes/tracker.ts";
 import { startSink } from "./sink.ts";
 
 export const KEYS = {
@@ -73,12 +73,12 @@ export function pollerOf(api, keys = {}, clock = new VirtualClock()) {
   async function read() {
     const settings = schema.parse(poller.keys);
     const turn = new AbortController();
-    const connection = { service: SERVICE, origin: api.url, allowance: new Allowances(clock).of("api"), clock };
+    const connection = { service: POLLED_API, origin: api.url, allowance: new RateLimiters(clock).of("api"), clock };
     const client = new RestClient({ ...connection, signal: turn.signal });
-    const feed = new PollFeed(settings, new Listing(settings, client, clock), clock);
+    const feed = new PollFeed(settings, new PolledList(settings, client, clock), clock);
     const count = poller.events.length;
     try {
-      await catchUp(feed, await Tracker.load(feed, watch, settings, clock.now()), settings.deletes);
+      await catchUp(feed, await ChangeTracker.load(feed, watch, settings, clock.now()), settings.deletes);
     } finally {
       turn.abort();
     }

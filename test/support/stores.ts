@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
-import { openStore } from "../../src/store/open.ts";
 import { VirtualClock } from "../../src/core/virtual-clock.ts";
+import { openStore } from "../../src/store/open.ts";
 import { temporaryFolder } from "./folder.ts";
 import { hasPostgres, newSchemaUrl } from "./postgres.ts";
 

@@ -1,6 +1,6 @@
 import { MutationCache, QueryCache, QueryClient, queryOptions, useQuery } from "@tanstack/react-query";
 import { ApiError, get, type Query } from "./client.ts";
-import type { Overview, Page, Session } from "./types.ts";
+import type { ApiOverview, ApiPage, ApiSession } from "./types.ts";
 
 /** How often a page refetches its data. Nothing is fetched while the tab is hidden. */
 export const POLL_MS = { moving: 2_000, usual: 10_000, slow: 30_000 };
@@ -8,7 +8,7 @@ const PAGE_SIZE = 50;
 
 export const sessionQuery = queryOptions({
   queryKey: ["/session"],
-  queryFn: () => get<Session>("/session"),
+  queryFn: () => get<ApiSession>("/session"),
   // The server gives the reason for a failed sign-in only once, so this query is not refetched.
   refetchOnWindowFocus: ({ state }) => Boolean(state.data?.user),
 });
@@ -29,10 +29,10 @@ export function polled<Answer>(path: string, query: Query = {}, refetchInterval 
 
 /** One page of a list, newest first unless the query says otherwise. */
 export function paged<Item>(path: string, query: Query = {}) {
-  return polled<Page<Item>>(path, { order: "desc", limit: PAGE_SIZE, ...query });
+  return polled<ApiPage<Item>>(path, { order: "desc", limit: PAGE_SIZE, ...query });
 }
 
-export const overviewQuery = polled<Overview>("/overview");
+export const overviewQuery = polled<ApiOverview>("/overview");
 
 /** After a change, refetches at once every query on the screen that polls. */
 export function refresh(): Promise<void> {
@@ -40,7 +40,7 @@ export function refresh(): Promise<void> {
 }
 
 /** Clears the cache, so that the next person to sign in sees none of the last person's data. */
-export function changeSession(session: Session): void {
+export function changeSession(session: ApiSession): void {
   queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== sessionQuery.queryKey[0] });
   queryClient.setQueryData(sessionQuery.queryKey, session);
 }

@@ -1,12 +1,12 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { polled } from "../api/queries.ts";
-import type { Activity } from "../api/types.ts";
+import type { ApiActivity } from "../api/types.ts";
 import type { Tone } from "../components/badge.tsx";
 import { Segments, useParameter } from "../components/fields.tsx";
 import { formatDuration, formatShort, sum } from "../text/format.ts";
 import { Chart, type Series } from "./chart.tsx";
 
-type Point = Activity["points"][number];
+type Point = ApiActivity["points"][number];
 
 const RANGES = ["1h", "6h", "24h", "7d", "30d"];
 
@@ -17,7 +17,7 @@ export function RangeChoice() {
 /** Activity over the period that `RangeChoice` keeps in the URL. */
 export function useActivity(route?: string) {
   const [range] = useParameter("range");
-  return useQuery({ ...polled<Activity>("/activity", { range, route }), placeholderData: keepPreviousData });
+  return useQuery({ ...polled<ApiActivity>("/activity", { range, route }), placeholderData: keepPreviousData });
 }
 
 /** The period in words, for a figure that counts within it. */

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { type RouteStatus, statusOfRoute } from "../../../src/core/route-status.ts";
+import { type RouteStatus, statusOfRoute } from "../../../src/core/concern.ts";
 import { overviewQuery } from "../api/queries.ts";
-import type { DeadLetterReason, Effect, ListedFile, Route, Trace } from "../api/types.ts";
+import type { ApiEffect, ApiListedFile, ApiRoute, ApiTrace, DeadLetterReason } from "../api/types.ts";
 import { titled } from "../text/format.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
@@ -18,7 +18,7 @@ export function Badge({ tone, icon = tone, children }: { tone: Tone; icon?: Icon
   );
 }
 
-type State = Trace["routes"][number]["state"] | Effect["status"] | ListedFile["state"];
+type State = ApiTrace["routes"][number]["state"] | ApiEffect["status"] | ApiListedFile["state"];
 
 const TONE_OF_STATE: Record<State, Tone> = {
   queued: "busy",
@@ -61,7 +61,7 @@ const ROUTE_BADGES: Record<RouteStatus, { text: string; tone: Tone; icon?: IconN
   running: { text: "Running", tone: "good" },
 };
 
-export function RouteBadge({ route }: { route: Route }) {
+export function RouteBadge({ route }: { route: ApiRoute }) {
   const { concerns = [] } = useQuery(overviewQuery).data ?? {};
   const { text, ...look } = ROUTE_BADGES[statusOfRoute(route, concerns)];
   return <Badge {...look}>{text}</Badge>;

@@ -1,6 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
-import type { Event } from "../api/types.ts";
+import type { ApiEvent } from "../api/types.ts";
 import { Text } from "./text.tsx";
 
 export function SourceLink({ name }: { name: string }) {
@@ -28,7 +28,7 @@ export function TraceLink({ seq, children }: { seq: number; children: ReactNode 
 }
 
 /** A link to an event, labelled with its subject and type, which people know better than its id. */
-export function EventName({ seq, event }: { seq: number; event: Pick<Event, "subject" | "eventId" | "type"> }) {
+export function EventName({ seq, event }: { seq: number; event: Pick<ApiEvent, "subject" | "eventId" | "type"> }) {
   return (
     <div className="named">
       <TraceLink seq={seq}>

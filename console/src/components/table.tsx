@@ -1,7 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { Link, useSearch } from "@tanstack/react-router";
 import type { Key, ReactNode } from "react";
-import type { Page } from "../api/types.ts";
+import type { ApiPage } from "../api/types.ts";
 import { Icon } from "./icon.tsx";
 import { Loaded } from "./states.tsx";
 
@@ -59,7 +59,7 @@ export function PagedTable<Row>({
   query,
   parameter,
   ...table
-}: Omit<TableProps<Row>, "rows"> & { query: UseQueryResult<Page<Row>>; parameter?: PageParameter }) {
+}: Omit<TableProps<Row>, "rows"> & { query: UseQueryResult<ApiPage<Row>>; parameter?: PageParameter }) {
   return (
     <Loaded query={query}>
       {({ items, next }) => (

@@ -1,15 +1,15 @@
 import { useMutation } from "@tanstack/react-query";
 import { post, toQueryString } from "../api/client.ts";
 import { changeSession } from "../api/queries.ts";
-import type { Session } from "../api/types.ts";
+import type { ApiSession } from "../api/types.ts";
 import { Button } from "../components/button.tsx";
 import { Input } from "../components/fields.tsx";
 import { Failure } from "../components/states.tsx";
 import { Brand } from "./brand.tsx";
 
-export function SignIn({ session: { ways, failure } }: { session: Session }) {
+export function SignIn({ session: { ways, failure } }: { session: ApiSession }) {
   const signIn = useMutation({
-    mutationFn: (form: FormData) => post<Session>("/session", { token: form.get("token") }),
+    mutationFn: (form: FormData) => post<ApiSession>("/session", { token: form.get("token") }),
     onSuccess: changeSession,
   });
   const returnTo = location.pathname + location.search;

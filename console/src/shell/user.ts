@@ -1,7 +1,7 @@
 import { createContext, use } from "react";
-import type { Session } from "../api/types.ts";
+import type { ApiSession } from "../api/types.ts";
 
-type User = NonNullable<Session["user"]>;
+type User = NonNullable<ApiSession["user"]>;
 
 export const UserContext = createContext<User | null>(null);
 

@@ -1,5 +1,5 @@
 import * as openid from "openid-client";
-import { causeOf } from "../../clients/http/result.ts";
+import { networkErrorCause } from "../../clients/http/result.ts";
 import { Problem } from "../../core/problem.ts";
 import { type OidcFailureCode, oidcFailure } from "./oidc-failures.ts";
 import type { OidcSettings } from "./settings.ts";
@@ -67,7 +67,7 @@ export class OidcClient {
 /** A `fetch` that reports a network error, a 5xx or a 429 as `provider-unreachable`, and not as a refused sign-in. */
 const fetchFromProvider: openid.CustomFetch = async (url, options) => {
   const response = await fetch(url, options as RequestInit).catch((error) => {
-    throw oidcFailure("provider-unreachable", causeOf(error.cause instanceof Error ? error.cause : error));
+    throw oidcFailure("provider-unreachable", networkErrorCause(error.cause instanceof Error ? error.cause : error));
   });
   if (response.status < 500 && response.status !== 429) return response;
   await response.body?.cancel();

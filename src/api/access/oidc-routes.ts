@@ -3,7 +3,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { Problem } from "../../core/problem.ts";
 import { randomSecret } from "../../operations/tokens.ts";
-import type { Holder } from "../../store/access.ts";
+import type { SessionHolder } from "../../store/access.ts";
 import type { App } from "../app.ts";
 import type { Access } from "./access.ts";
 import { HttpOnlyCookie } from "./browsers.ts";
@@ -126,7 +126,10 @@ function localPath(text = "/"): string {
  * can often choose their display name, so the account is always added. Angle brackets are removed from claims and occur
  * in no token's name, so nobody can pose as another actor.
  */
-function personOf(claims: Record<string, unknown>, { roles, rolesClaim }: OidcSettings): Holder & { id: string } {
+function personOf(
+  claims: Record<string, unknown>,
+  { roles, rolesClaim }: OidcSettings,
+): SessionHolder & { id: string } {
   // Unlike the names, this id never changes and is never given to another person.
   const id = sanitise(claims.oid) || sanitise(claims.sub);
   const account = sanitise(claims.preferred_username) || id;

@@ -41,7 +41,7 @@ const session = z.object({
 const tokenSignIn = z.strictObject({ token: z.string().trim().min(1).max(1_000) });
 
 /** The response of `GET`, `POST` and `DELETE /api/v1/session`, as a client reads it. */
-export type Session = z.input<typeof session>;
+export type ApiSession = z.input<typeof session>;
 
 export function addSessionRoutes(app: App, { settings, authenticator, sessions, failureCookie, clock }: Access): void {
   const open = { security: [] };

@@ -3,7 +3,7 @@ import type { Clock } from "../../core/clock.ts";
 import { digest } from "../../core/digest.ts";
 import type { TokenScope } from "../../core/token.ts";
 import { randomSecret } from "../../operations/tokens.ts";
-import type { Holder, SessionRecord, SessionRecords } from "../../store/access.ts";
+import type { SessionHolder, SessionRecord, SessionRecords } from "../../store/access.ts";
 import { HttpOnlyCookie, type IsSecure } from "./browsers.ts";
 import type { TrustedProxies } from "./proxies.ts";
 import type { SignInSettings } from "./settings.ts";
@@ -37,7 +37,11 @@ export class Sessions {
   }
 
   /** Starts a session, which replaces any session that the browser has. `details` go into the audit log. */
-  async begin(reply: FastifyReply, holder: Holder, details: Record<string, string>): Promise<ApiCaller | undefined> {
+  async begin(
+    reply: FastifyReply,
+    holder: SessionHolder,
+    details: Record<string, string>,
+  ): Promise<ApiCaller | undefined> {
     const { records, settings, proxies } = this.#options;
     const { actor } = holder;
     const secret = randomSecret();

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { isPrivate } from "../../clients/http/addresses.ts";
+import { isHttpsOrLoopback } from "../../clients/http/addresses.ts";
 import { duration, oneOrMore } from "../../core/settings.ts";
 import { TOKEN_SCOPES } from "../../core/token.ts";
 
@@ -21,7 +21,7 @@ const proxy = z
 
 const issuer = z.string().superRefine((value, context) => {
   const url = URL.canParse(value) ? new URL(value) : undefined;
-  const isTrusted = url !== undefined && isPrivate(url);
+  const isTrusted = url !== undefined && isHttpsOrLoopback(url);
   if (!isTrusted || url.href !== url.origin + url.pathname || url.pathname.includes("/.well-known/")) {
     context.addIssue(`This is not an issuer. Write one such as ${ENTRA_ISSUER}; plain http is for localhost only.`);
   } else if (ENTRA_HOST.test(url.hostname) && !ONE_TENANT_V2.test(url.pathname)) {

@@ -96,11 +96,11 @@ export const alertChannels = z.object({
 
 export const channelTest = z.object({ delivered: z.boolean(), error: nullableText });
 
-export type Alert = z.input<typeof alert>;
-export type AlertRule = z.input<typeof alertRule>;
-export type AlertChannel = z.input<typeof alertChannel>;
-export type AlertChannels = z.input<typeof alertChannels>;
-export type ChannelTest = z.input<typeof channelTest>;
+export type ApiAlert = z.input<typeof alert>;
+export type ApiAlertRule = z.input<typeof alertRule>;
+export type ApiAlertChannel = z.input<typeof alertChannel>;
+export type ApiAlertChannels = z.input<typeof alertChannels>;
+export type ApiChannelTest = z.input<typeof channelTest>;
 
 export function addAlerts(app: App, { store, inForce }: EndpointContext): void {
   const records = store.monitoring.alerts;

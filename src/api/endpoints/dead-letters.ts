@@ -48,9 +48,9 @@ export function addDeadLetters(app: App, { store, inForce }: EndpointContext): v
   );
 
   app.get("/dead-letters/groups", spec("List dead letters by route and reason", pageOf(deadLetterGroup)), async () => {
-    const reviews = (await inForce().overview.vitals()).routes.flatMap(reviewsOf);
+    const reviews = (await inForce().overview.stats()).routes.flatMap(reviewsOf);
     const groups = reviews.map(async (review) => {
-      const newest = await store.monitoring.holdups.newestDeadLetters(review, SAMPLE.jobs);
+      const newest = await store.monitoring.backlog.newestDeadLetters(review, SAMPLE.jobs);
       const details = new Set(newest.flatMap(({ detail }) => detail ?? []));
       return { ...review, ...DEAD_LETTER_ADVICE[review.reason], details: [...details].slice(0, SAMPLE.details) };
     });

@@ -5,7 +5,7 @@ import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
 import { anyJson, textUpTo } from "../../core/request-fields.ts";
 import type { Explainer } from "../../engine/intake/explain.ts";
-import { GATES, VERDICTS } from "../../engine/intake/explain-route.ts";
+import { EXPLAINED_GATES, GATE_VERDICTS } from "../../engine/intake/explain-route.ts";
 import { readJobsAndVerdicts } from "../../operations/history/search.ts";
 import { type HistoryStore, readTrigger } from "../../store/history/index.ts";
 import { compileTemplate, triggerScope, typeName } from "../../wdl/expressions/index.ts";
@@ -46,15 +46,15 @@ const value = z.object({
 });
 
 const gateResult = z.object({
-  gate: z.enum(GATES),
-  verdict: z.enum(VERDICTS),
+  gate: z.enum(EXPLAINED_GATES),
+  verdict: z.enum(GATE_VERDICTS),
   detail: z.string(),
   comparisons: z.array(z.object({ test: z.string(), holds: z.boolean(), values: z.array(value) })),
 });
 
 const route = z.object({
   route: z.string(),
-  verdict: z.enum(VERDICTS).describe("`pass` makes a job. `invalid` and `loop` make a dead letter."),
+  verdict: z.enum(GATE_VERDICTS).describe("`pass` makes a job. `invalid` and `loop` make a dead letter."),
   gates: z.array(gateResult).describe("In the order in which they apply."),
 });
 
@@ -84,8 +84,8 @@ const evaluation = z.object({
   error: z.object({ code: z.string(), message: z.string() }).nullable(),
 });
 
-export type Explanation = z.input<typeof explanation>;
-export type Evaluation = z.input<typeof evaluation>;
+export type ApiExplanation = z.input<typeof explanation>;
+export type ApiEvaluation = z.input<typeof evaluation>;
 
 export function addExplain(app: App, { store, inForce }: EndpointContext): void {
   const summary = "Show what each gate makes of a sample or a stored event, and change nothing";

@@ -22,7 +22,7 @@ export function addMetrics(app: App, metrics: Metrics, inForce: InForce): void {
   app.get("/metrics", { schema: { summary: "Metrics, in Prometheus's text format" } }, async (_request, reply) => {
     const { overview } = inForce();
     const { contentType, text } = await metrics.scrape({
-      stats: () => overview.vitals(),
+      stats: () => overview.stats(),
       concerns: (stats) => overview.concerns(stats),
       freeDiskBytes: () => overview.freeDiskBytes(),
     });

@@ -1,11 +1,62 @@
 // The ledger's endpoints. A flow claims an effect before it acts, and then completes or fails the claim.
+import { z } from "zod";
 import { readResult } from "../../core/ledger/claims.ts";
-import { claim, completion, effectName, failure } from "../../core/ledger/requests.ts";
+import { EFFECT_ACTIONS, EFFECT_STATUSES } from "../../core/ledger/effect.ts";
+import { claim, completion, effectName, failure, owner } from "../../core/ledger/requests.ts";
+import { anyJson as result } from "../../core/request-fields.ts";
 import { Ledger } from "../../engine/ledger.ts";
 import { type App, type EndpointContext, spec } from "../app.ts";
 import { orNotFound } from "../problems.ts";
-import { answerOf, effect, effectDetail, effectQuery, settlement } from "../schemas/ledger.ts";
-import { pageOf } from "../schemas/responses.ts";
+import { page, reason } from "../schemas/requests.ts";
+import { pageOf, time } from "../schemas/responses.ts";
+
+export const effectQuery = page.extend({
+  scope: effectName.shape.scope.optional(),
+  key: effectName.shape.key.optional(),
+  status: z.enum(EFFECT_STATUSES).optional(),
+});
+
+const settlement = effectName
+  .extend({
+    status: z.enum(["done", "failed"]).describe("`failed` frees the key."),
+    result: result.optional(),
+    owner: owner.optional().describe("Settle only this owner's claim, even if it has not run out."),
+    expiresAt: time
+      .optional()
+      .describe("As you saw it. A claim that has since been extended, retaken or ended is left."),
+    reason,
+  })
+  .refine(({ status, result = null }) => status === "done" || result === null, {
+    path: ["result"],
+    error: "Only an effect that is done has one",
+  });
+
+export function answerOf<const Status extends string>(...statuses: Status[]) {
+  return z.object({ status: z.enum(statuses), result });
+}
+
+export const effect = z.object({
+  scope: z.string(),
+  key: z.string(),
+  status: z.enum(EFFECT_STATUSES),
+  owner: z.string().describe("Of the latest claim."),
+  claimedAt: time,
+  expiresAt: time.describe("When a claim that is still in progress becomes `outcome-unknown`."),
+  updatedAt: time,
+});
+
+const historyEntry = z.object({
+  at: time,
+  action: z.enum(EFFECT_ACTIONS),
+  owner: z.string(),
+  actor: z.string().describe("The name of the token that was used."),
+  reason: z.string().nullable(),
+});
+
+export const effectDetail = effect.extend({ result, history: z.array(historyEntry).describe("Oldest first.") });
+
+export type ApiEffect = z.input<typeof effect>;
+export type ApiEffectHistoryEntry = z.input<typeof historyEntry>;
 
 export function addLedger(app: App, { store }: EndpointContext): void {
   const effects = store.effects.records;

@@ -120,7 +120,7 @@ export const activity = z.object({
   routes: z.array(routeActivity.extend({ name: z.string() })),
 });
 
-export type Route = z.input<typeof route>;
-export type Source = z.input<typeof source>;
-export type Overview = z.input<typeof overview>;
-export type Activity = z.input<typeof activity>;
+export type ApiRoute = z.input<typeof route>;
+export type ApiSource = z.input<typeof source>;
+export type ApiOverview = z.input<typeof overview>;
+export type ApiActivity = z.input<typeof activity>;

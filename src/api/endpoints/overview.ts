@@ -17,7 +17,7 @@ const activityQuery = z.strictObject({
 export function addOverview(app: App, { inForce }: EndpointContext): void {
   app.get("/overview", spec("Show what needs attention, and how sources and routes stand", overview), async () => {
     const { overview } = inForce();
-    const stats = await overview.vitals();
+    const stats = await overview.stats();
     return {
       at: stats.now,
       concerns: await overview.concerns(stats),
@@ -36,7 +36,7 @@ export function addOverview(app: App, { inForce }: EndpointContext): void {
 
 export function addRoutes(app: App, { store, inForce }: EndpointContext): void {
   const { pauses } = store.control;
-  const list = async () => (await inForce().overview.vitals()).routes;
+  const list = async () => (await inForce().overview.stats()).routes;
 
   async function find(name: string): Promise<RouteStats> {
     const configured = (await list()).filter((candidate) => candidate.settings);
@@ -55,7 +55,7 @@ export function addRoutes(app: App, { store, inForce }: EndpointContext): void {
     "/routes/:name/pause",
     spec("Start no more of a route's jobs. Events are still accepted", route, request),
     async ({ params, body, actor }) => {
-      await pauses.byOrder((await find(params.name)).name, { actor, reason: body.reason }, body.seenPause);
+      await pauses.byOperator((await find(params.name)).name, { actor, reason: body.reason }, body.seenPause);
       return toApiRoute(await find(params.name));
     },
   );

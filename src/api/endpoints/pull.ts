@@ -39,7 +39,7 @@ export function addPull(app: App, { inForce }: EndpointContext): void {
     async ({ body }) => {
       const parts = inForce();
       const items = await parts.pull.receive(body.route, body.limit, body.lock);
-      await parts.visits.record(body.route);
+      await parts.consumerPolls.record(body.route);
       return { items };
     },
   );

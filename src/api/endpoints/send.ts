@@ -39,14 +39,14 @@ export function addSend(app: App, { inForce }: EndpointContext): void {
         const problem = problemDetailsOf(error);
         // If no `api` source is configured, count a refusal only for a caller who had a valid token and named a source.
         if (!problem || (sender.sources.length === 0 && problem.code !== "unknown-source")) return;
-        refusals.refused(sourceOf(request, sender.sources), problem, senderOf(request));
+        refusals.recordRefusal(sourceOf(request, sender.sources), problem, senderOf(request));
       },
     },
     async (request) => {
       const { sender, refusals } = inForce();
       const { source, body = null, ...fields } = request.body;
       const stored = await sender.send(source, { ...fields, body, sender: request.actor });
-      for (const name of [source, null]) refusals.passed(name, senderOf(request));
+      for (const name of [source, null]) refusals.recordSuccess(name, senderOf(request));
       return stored;
     },
   );

@@ -1,14 +1,13 @@
 // The endpoints for sources that watch: their files, and the answer to a first listing.
 import { z } from "zod";
 import { Problem } from "../../core/problem.ts";
-import { CHOICES, type Choice } from "../../core/question.ts";
-import { IGNORE_REASONS, WAIT_REASONS } from "../../core/watch.ts";
+import { IGNORE_REASONS, LISTING_CHOICES, type ListingChoice, WAIT_REASONS } from "../../core/watch.ts";
 import { FILE_STATES, listFiles } from "../../operations/history/files.ts";
 import { type App, type EndpointContext, spec } from "../app.ts";
 import { byName, page, pauseRequest, text } from "../schemas/requests.ts";
 import { eventFile, pageOf, routeResult, time } from "../schemas/responses.ts";
 
-const CHOICE_SUMMARIES: Record<Choice, string> = {
+const CHOICE_SUMMARIES: Record<ListingChoice, string> = {
   deliver: "Make events of the items that a source's first listing found",
   skip: "Pass over the items that a source's first listing found",
 };
@@ -66,7 +65,7 @@ export const fileCounts = z.object({
 export const question = z.object({
   count: z.int().describe("How many items its first listing found."),
   since: time,
-  answer: z.object({ choice: z.enum(CHOICES), actor: z.string(), at: time }).nullable(),
+  answer: z.object({ choice: z.enum(LISTING_CHOICES), actor: z.string(), at: time }).nullable(),
 });
 
 const answerRequest = pauseRequest.extend({
@@ -76,11 +75,11 @@ const answerRequest = pauseRequest.extend({
     .describe("That of the question which you saw. If the source has asked anew, nothing is changed."),
 });
 
-export type ListedFile = z.input<typeof listedFile>;
-export type WaitingFile = z.input<typeof waitingFile>;
-export type IgnoredFile = z.input<typeof ignoredFile>;
-export type FileCounts = z.input<typeof fileCounts>;
-export type Question = z.input<typeof question>;
+export type ApiListedFile = z.input<typeof listedFile>;
+export type ApiWaitingFile = z.input<typeof waitingFile>;
+export type ApiIgnoredFile = z.input<typeof ignoredFile>;
+export type ApiFileCounts = z.input<typeof fileCounts>;
+export type ApiFirstListingQuestion = z.input<typeof question>;
 
 export function addFileList(app: App, { store }: EndpointContext): void {
   app.get(
@@ -101,7 +100,7 @@ export function addFileList(app: App, { store }: EndpointContext): void {
 
 /** A source whose first listing finds existing items asks what to do with them. These endpoints take the answer. */
 export function addQuestions(app: App, { store, inForce }: EndpointContext): void {
-  for (const choice of CHOICES) {
+  for (const choice of LISTING_CHOICES) {
     const options = spec(CHOICE_SUMMARIES[choice], question, { params: byName, body: answerRequest });
     app.post(`/sources/:name/${choice}`, options, async ({ params: { name }, body, actor }) => {
       const since = body.since === undefined ? undefined : Date.parse(body.since);

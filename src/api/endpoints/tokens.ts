@@ -29,7 +29,7 @@ export const newToken = token
   .pick({ name: true, scopes: true })
   .extend({ token: z.string().describe("The secret. It is shown only this once.") });
 
-export type Token = z.input<typeof token>;
+export type ApiToken = z.input<typeof token>;
 
 export function addTokens(app: App, { store: { access } }: EndpointContext): void {
   app.get("/tokens", spec("List tokens, revoked ones included", pageOf(token)), async () =>

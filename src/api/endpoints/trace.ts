@@ -1,15 +1,15 @@
 // The endpoints that search for events and show what happened to one event.
 import { z } from "zod";
-import { STANDINGS } from "../../flows/report/run-digest.ts";
+import { DIGEST_STATUSES } from "../../flows/report/run-digest.ts";
 import { search } from "../../operations/history/search.ts";
 import { readRuns, readTrace, STEP_KINDS, TONES } from "../../operations/history/trace.ts";
 import { MATCHES } from "../../store/history/index.ts";
 import { type App, type EndpointContext, spec } from "../app.ts";
 import { orNotFound } from "../problems.ts";
-import { effect } from "../schemas/ledger.ts";
 import { byId, text } from "../schemas/requests.ts";
 import { attempt, event, eventFile, routeResult, time } from "../schemas/responses.ts";
 import { maskFor, unmaskQuery } from "./history.ts";
+import { effect } from "./ledger.ts";
 
 const searchQuery = z.strictObject({
   q: z
@@ -55,7 +55,7 @@ const actionValue = z.string().nullable().describe("JSON, cut short if it is lon
 
 const action = z.object({
   name: z.string(),
-  status: z.enum(STANDINGS),
+  status: z.enum(DIGEST_STATUSES),
   durationMs: z.number(),
   calls: z.int(),
   passes: z.int().nullable().describe("In a loop. The values are of its first pass that did not succeed, or its last."),
@@ -66,7 +66,7 @@ const action = z.object({
 
 const run = z.object({
   id: z.string(),
-  status: z.enum(STANDINGS),
+  status: z.enum(DIGEST_STATUSES),
   actions: z.array(action).describe("An unfinished run lists only those that have begun."),
   drawing: z.string().describe("The flow as SVG, with each action's status."),
 });
@@ -82,9 +82,9 @@ const runs = z.object({
   ),
 });
 
-export type Runs = z.input<typeof runs>;
-export type Hits = z.input<typeof searchResults>;
-export type Trace = z.input<typeof trace>;
+export type ApiFlowRuns = z.input<typeof runs>;
+export type ApiSearchResults = z.input<typeof searchResults>;
+export type ApiTrace = z.input<typeof trace>;
 
 export function addTrace(app: App, context: EndpointContext): void {
   const { store } = context;

@@ -3,7 +3,7 @@
 import { z } from "zod";
 import { AUDIT_ACTIONS } from "../../core/audit.ts";
 import { DEAD_LETTER_REASONS, JOB_RESULTS, JOB_STATES, OUTCOME_KINDS } from "../../core/job.ts";
-import { PAYLOAD_FATES } from "../../store/history/index.ts";
+import { PAYLOAD_REMOVALS } from "../../store/history/index.ts";
 
 // These codecs turn the store's form of a value into the API's. `meta` makes the OpenAPI document show the API's form.
 export const time = z
@@ -95,7 +95,7 @@ export const event = z.object({
   duplicateOf: id.nullable().describe("The `seq` of the first event with this id."),
   contentType: nullableText,
   size: z.int().describe("Of the body, in bytes. Zero once the payload is gone."),
-  payloadGone: z.enum(PAYLOAD_FATES).nullable().describe("Why its body, headers and query are no longer stored."),
+  payloadGone: z.enum(PAYLOAD_REMOVALS).nullable().describe("Why its body, headers and query are no longer stored."),
   payloadGoneAt: time.nullable(),
 });
 
@@ -186,14 +186,14 @@ export const routeResult = z.object({
 });
 
 // The responses as a client reads them, with times as ISO text.
-export type Job = z.input<typeof job>;
-export type JobDetail = z.input<typeof jobDetail>;
-export type Event = z.input<typeof event>;
-export type EventDetail = z.input<typeof eventDetail>;
-export type DeadLetterGroup = z.input<typeof deadLetterGroup>;
-export type DecisionReport = z.input<typeof decisionReport>;
-export type AuditEntry = z.input<typeof auditEntry>;
-export type AuditDetail = z.input<typeof auditDetail>;
-export type AuditJob = z.input<typeof auditJob>;
+export type ApiJob = z.input<typeof job>;
+export type ApiJobDetail = z.input<typeof jobDetail>;
+export type ApiEvent = z.input<typeof event>;
+export type ApiEventDetail = z.input<typeof eventDetail>;
+export type ApiDeadLetterGroup = z.input<typeof deadLetterGroup>;
+export type ApiDecisionReport = z.input<typeof decisionReport>;
+export type ApiAuditEntry = z.input<typeof auditEntry>;
+export type ApiAuditDetail = z.input<typeof auditDetail>;
+export type ApiAuditJob = z.input<typeof auditJob>;
 export type ProblemBody = z.input<typeof problem>;
-export type Page<Item> = { items: Item[]; next: number | null };
+export type ApiPage<Item> = { items: Item[]; next: number | null };

@@ -2,7 +2,7 @@
 import { mkdir, open, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { getOrMake } from "../../core/remembered.ts";
+import { getOrMake } from "../../core/collections.ts";
 import { codeOf } from "../../core/system-error.ts";
 
 /** Creates or overwrites a file, and resolves once its bytes are on the disk. Its name also needs `syncFolder`. */

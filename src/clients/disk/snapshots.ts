@@ -16,14 +16,14 @@ const makeAndMeasure = sharedByPath(async (folder) => {
 
 /** Keeps snapshots in a folder, on this machine or on a share. */
 export class FolderSnapshots implements SnapshotStorage {
-  readonly place: string;
+  readonly location: string;
   readonly #minFreeBytes: number;
   readonly #disk = new Disk();
   #bytesUnderWay = 0;
 
   /** A write that would leave less than `minFreeBytes` is refused: the store may be on the same disk. */
   constructor(folder: string, minFreeBytes: number) {
-    this.place = folder;
+    this.location = folder;
     this.#minFreeBytes = minFreeBytes;
   }
 
@@ -45,7 +45,7 @@ export class FolderSnapshots implements SnapshotStorage {
     const path = join(this.#folderOf(id), id);
     const readAt = (position: number) =>
       this.#disk.call("read", path, position, Math.min(end + 1 - position, CHUNK_BYTES)).catch((error) => {
-        throw codeOf(error) === "ENOENT" ? snapshotMissing(this.place) : this.#unusable("read", error);
+        throw codeOf(error) === "ENOENT" ? snapshotMissing(this.location) : this.#unusable("read", error);
       });
     const first = await readAt(start);
     const stop = Math.min(end + 1, first.status.kind === "file" ? first.status.size : 0);
@@ -84,14 +84,14 @@ export class FolderSnapshots implements SnapshotStorage {
 
   /** Spreads snapshots over subfolders, since some file systems are slow with very many names in one folder. */
   #folderOf(id: string): string {
-    return join(this.place, id.slice(0, 2));
+    return join(this.location, id.slice(0, 2));
   }
 
   #unusable(verb: string, error: unknown): Problem {
     return new Problem({
       code: "snapshots-unusable",
       status: 503,
-      problem: `A snapshot cannot be ${verb} in ${this.place}: ${systemCause(error)}.`,
+      problem: `A snapshot cannot be ${verb} in ${this.location}: ${systemCause(error)}.`,
       mend: "Check that the folder is there, that it has room, and that Onceflow's user may use it.",
     });
   }
@@ -100,7 +100,7 @@ export class FolderSnapshots implements SnapshotStorage {
     return new Problem({
       code: "snapshots-unusable",
       status: 503,
-      problem: `A snapshot would leave less than ${writeSize(this.#minFreeBytes)} free in ${this.place}.`,
+      problem: `A snapshot would leave less than ${writeSize(this.#minFreeBytes)} free in ${this.location}.`,
       mend: "Make room, shorten retention.payloads, or lower limits.minFreeDisk.",
     });
   }

@@ -3,7 +3,7 @@
 import type { INetworkModule, NodeAuthOptions } from "@azure/msal-node";
 import { z } from "zod";
 import type { Clock } from "../../core/clock.ts";
-import { withPeers } from "../../core/peers.ts";
+import { withPeers } from "../../core/package.ts";
 import { Problem } from "../../core/problem.ts";
 import type { HttpClient } from "../http/client.ts";
 import { type HttpResult, jsonOf } from "../http/result.ts";

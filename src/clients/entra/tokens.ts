@@ -1,5 +1,4 @@
-import { unlessAborted } from "../../core/abort.ts";
-import type { Clock } from "../../core/clock.ts";
+import { type Clock, unlessAborted } from "../../core/clock.ts";
 import type { ProbeResult } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import type { HttpClient } from "../http/client.ts";

@@ -12,7 +12,7 @@ export function isLoopback({ hostname }: URL): boolean {
 }
 
 /** Whether nobody on the network can read or change what goes to this URL. */
-export function isPrivate(url: URL): boolean {
+export function isHttpsOrLoopback(url: URL): boolean {
   return url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url));
 }
 
@@ -20,7 +20,7 @@ export function isPrivate(url: URL): boolean {
 export function privateOrigin(example: string) {
   return z.string().transform((text, context) => {
     const url = URL.canParse(text) ? new URL(text) : undefined;
-    if (url && isPrivate(url) && url.href === `${url.origin}/`) return url.origin;
+    if (url && isHttpsOrLoopback(url) && url.href === `${url.origin}/`) return url.origin;
     context.addIssue(`This is not an https origin. Write one such as ${example}; plain http is for localhost only.`);
     return z.NEVER;
   });

@@ -4,9 +4,9 @@ import type { Socket } from "node:net";
 import type { Dispatcher } from "undici";
 import buildConnector from "undici/lib/core/connect.js";
 import Pool from "undici/lib/dispatcher/pool.js";
-import { Bag } from "../../core/bag.ts";
 import type { Clock } from "../../core/clock.ts";
-import { causeOf, type HttpReply, type HttpResult, timeoutCause } from "./result.ts";
+import { Bag } from "../../core/collections.ts";
+import { type HttpReply, type HttpResult, networkErrorCause, timeoutCause } from "./result.ts";
 
 /** Unless a request allows more, a longer reply is cut here, and its connection closed. */
 export const MAX_REPLY_BYTES = 64 * 1024;
@@ -22,7 +22,7 @@ export interface HttpRequest {
   path: string;
   method: string;
   headers: Record<string, string>;
-  body: Uint8Array | Upload | null;
+  body: Uint8Array | StreamedBody | null;
   maxReplyBytes?: number | undefined;
 }
 
@@ -146,7 +146,7 @@ class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onResponseError(_controller: Dispatcher.DispatchController, error: Error): void {
-    this.#end(causeOf(error));
+    this.#end(networkErrorCause(error));
   }
 
   /** Once a status has arrived, the result is a reply, and `cause` is ignored. */
@@ -163,7 +163,7 @@ class Exchange implements Dispatcher.DispatchHandler {
 }
 
 /** A request's body that is read only as fast as the connection takes it. The request must set `Content-Length`. */
-export class Upload {
+export class StreamedBody {
   readonly length: number;
   /** The bytes handed to the connection. While this is below `length`, the server cannot have the whole body. */
   sent = 0;

@@ -25,7 +25,7 @@ const UNSAFE_IN_NAME = /[\p{Cc}\p{Bidi_Control}/\\:]|^\.+$/gu;
 const MAX_PATH_LENGTH = 2_048;
 
 /** The error message if the configuration may not set a header of this lower-case name. */
-export function objectionToName(name: string): string | undefined {
+export function headerNameError(name: string): string | undefined {
   if (!HEADER_NAME.test(name)) return "This is not a header's name. Use letters, digits and hyphens.";
   if (FRAMING_HEADERS.has(name)) return "This header frames the request, so only Onceflow may set it. Remove it.";
   return undefined;

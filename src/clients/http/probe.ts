@@ -6,7 +6,7 @@ import { connect as connectSecurely } from "node:tls";
 import type { Clock } from "../../core/clock.ts";
 import type { ProbeResult } from "../../core/probe.ts";
 import { HttpClient } from "./client.ts";
-import { causeOf, type HttpResult } from "./result.ts";
+import { type HttpResult, networkErrorCause } from "./result.ts";
 import type { HttpUrl } from "./url.ts";
 
 const REQUEST_TIMEOUT_MS = 10_000;
@@ -32,7 +32,7 @@ export async function probeOrigin(origin: string, signal: AbortSignal): Promise<
     return { status: "ok", text: `${origin} takes connections${isSecure ? ", and its certificate is trusted" : ""}.` };
   } catch (error) {
     signal.throwIfAborted();
-    const cause = causeOf(error);
+    const cause = networkErrorCause(error);
     const [, fix = "Check the URL, the firewall, and that the server is running."] =
       FIXES.find(([pattern]) => pattern.test(cause)) ?? [];
     return { status: "failed", text: `${origin} cannot be reached, because ${cause}. ${fix}` };

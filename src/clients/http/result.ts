@@ -1,10 +1,10 @@
 // What came of an HTTP request, and how to read it.
 
+import { DAY_MS } from "../../core/clock.ts";
 import type { Json } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { writeDuration } from "../../core/settings.ts";
 import { asError } from "../../core/system-error.ts";
-import { DAY_MS } from "../../core/time-units.ts";
 
 const MAX_RETRY_AFTER_MS = 30 * DAY_MS;
 const SECONDS = /^\d+(?:\.\d+)?$/;
@@ -75,7 +75,7 @@ function readHttpDate(text: string): number {
 }
 
 /** Describes a network error by its code alone, because its message may quote the request or the reply. */
-export function causeOf(thrown: unknown): string {
+export function networkErrorCause(thrown: unknown): string {
   const error = asError(thrown);
   const code = "code" in error && typeof error.code === "string" ? error.code : error.name;
   const cause = CAUSES.find(([pattern]) => pattern.test(code))?.[1] ?? "the connection failed";

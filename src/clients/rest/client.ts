@@ -1,8 +1,7 @@
-import type { Allowance } from "../../core/allowance.ts";
-import { type Backoff, backoffMs } from "../../core/backoff.ts";
-import { type Clock, sleep } from "../../core/clock.ts";
+import { type Backoff, backoffMs, type Clock, sleep } from "../../core/clock.ts";
 import { type Json, writeJson } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
+import type { RateLimiter } from "../../core/rate-limiter.ts";
 import type { EntraSettings } from "../entra/settings.ts";
 import { EntraTokens, tokenRefused } from "../entra/tokens.ts";
 import { HttpClient, type HttpRequest } from "../http/client.ts";
@@ -33,7 +32,7 @@ interface RestOptions extends ClientContext {
   auth?: EntraSettings | undefined;
   /** Sent with every request. Lower-case names. */
   headers?: Record<string, string> | undefined;
-  allowance: Allowance;
+  allowance: RateLimiter;
 }
 
 export interface RestRequest {

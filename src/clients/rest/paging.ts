@@ -3,7 +3,7 @@
 import { shortDigest } from "../../core/digest.ts";
 import { isJsonObject, type Json, type JsonObject, member } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
-import { unreadable } from "./replies.ts";
+import { unreadableReply } from "./replies.ts";
 
 const MAX_PAGES = 100_000;
 
@@ -52,18 +52,21 @@ export async function allRows(pages: AsyncIterable<ODataPage>): Promise<JsonObje
 export function readODataPage(service: string, body: Json): ODataPage {
   const rows = member(body, "value");
   if (!Array.isArray(rows) || !rows.every(isJsonObject)) {
-    throw unreadable(service, "it has no list of rows under value", "Check the address.");
+    throw unreadableReply(service, "it has no list of rows under value", "Check the address.");
   }
-  return { rows, nextLink: nextLinkOf(body), deltaLink: linkIn(body, "@odata.deltaLink") };
+  return { rows, nextLink: nextLinkOf(body), deltaLink: asLink(member(body, "@odata.deltaLink")) };
 }
 
-/** SharePoint's own API speaks OData 3, where the name has no `@`. */
 export function nextLinkOf(body: Json): string | undefined {
-  return linkIn(body, "@odata.nextLink") ?? linkIn(body, "odata.nextLink");
+  return asLink(nextLinkValueOf(body));
 }
 
-function linkIn(body: Json, name: string): string | undefined {
-  const link = member(body, name);
+/** The next link as it was sent, whatever its type. In OData 3, which SharePoint's own API speaks, the name has no `@`. */
+export function nextLinkValueOf(body: Json | undefined): Json {
+  return member(body, "@odata.nextLink") ?? member(body, "odata.nextLink") ?? null;
+}
+
+function asLink(link: Json | undefined): string | undefined {
   return typeof link === "string" && link !== "" ? link : undefined;
 }
 

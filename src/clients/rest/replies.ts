@@ -1,9 +1,9 @@
 // Reads a JSON service's replies, and turns a bad one into a problem that quotes no data.
 
+import { memoised } from "../../core/collections.ts";
 import { type Json, member } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
-import { remembered } from "../../core/remembered.ts";
 import { writeSize } from "../../core/settings.ts";
 import { type HttpReply, headerOf, jsonOf } from "../http/result.ts";
 
@@ -13,9 +13,9 @@ const MAX_ERROR_BYTES = 2 ** 20;
 const ERROR_CODE = /^(?:-?\d{1,11}, )?[\w.-]{1,100}$/;
 
 /** What to tell the user to do, for each status that a service may refuse a request with. */
-export type Fixes = Partial<Record<number, string>>;
+export type FixesByStatus = Partial<Record<number, string>>;
 
-const DEFAULT_FIXES: Fixes = {
+const DEFAULT_FIXES: FixesByStatus = {
   400: "Check the source's settings.",
   401: "Check the credentials.",
   403: "Check the permissions.",
@@ -24,28 +24,28 @@ const DEFAULT_FIXES: Fixes = {
 };
 
 /** The body is read as JSON whatever media type it claims, but in its own charset. Invalid bytes are refused. */
-export const payloadOf = remembered((reply: HttpReply) => {
+export const payloadOf = memoised((reply: HttpReply) => {
   const type = (headerOf(reply, "content-type") ?? "").replace(/^[^;]*/, "application/json");
   return new Payload(reply.body, type);
 });
 
 /** The JSON of a successful reply. Throws a problem for any other reply. */
-export function bodyOf(service: string, reply: HttpReply, fixes?: Fixes): Json {
+export function bodyOf(service: string, reply: HttpReply, fixes?: FixesByStatus): Json {
   checkStatus(service, reply, fixes);
   const body = reply.isWhole ? parsedBodyOf(reply) : undefined;
   if (body !== undefined) return body;
 
   if (reply.body.length >= MAX_PAGE_BYTES) {
-    throw unreadable(service, `it is larger than ${writeSize(MAX_PAGE_BYTES)}`, "Ask for smaller pages.");
+    throw unreadableReply(service, `it is larger than ${writeSize(MAX_PAGE_BYTES)}`, "Ask for smaller pages.");
   }
-  if (!reply.isWhole) throw unreadable(service, "it broke off", "Nothing is lost.");
-  if (reply.body.length === 0) throw unreadable(service, "it is empty", "Check the address.");
+  if (!reply.isWhole) throw unreadableReply(service, "it broke off", "Nothing is lost.");
+  if (reply.body.length === 0) throw unreadableReply(service, "it is empty", "Check the address.");
   if (/^\s*</.test(reply.body.toString("utf8", 0, 100))) {
     const fix = "Check the address, and that no sign-in page is in the way.";
-    throw unreadable(service, "it is HTML or XML, not JSON", fix);
+    throw unreadableReply(service, "it is HTML or XML, not JSON", fix);
   }
   const fix = "Check the address, and that the reply is UTF-8 or names its charset.";
-  throw unreadable(service, "it is not valid JSON", fix);
+  throw unreadableReply(service, "it is not valid JSON", fix);
 }
 
 function parsedBodyOf(reply: HttpReply): Json | undefined {
@@ -58,7 +58,7 @@ function parsedBodyOf(reply: HttpReply): Json | undefined {
 }
 
 /** Throws a problem unless the status is 2xx. */
-export function checkStatus(service: string, reply: HttpReply, fixes: Fixes = {}): void {
+export function checkStatus(service: string, reply: HttpReply, fixes: FixesByStatus = {}): void {
   const { status } = reply;
   if (status >= 200 && status < 300) return;
 
@@ -79,7 +79,7 @@ export function errorCodeOf(reply: HttpReply): string | undefined {
 }
 
 /** `why` is a clause about the reply, such as "it is empty". */
-export function unreadable(service: string, why: string, fix: string): Problem {
+export function unreadableReply(service: string, why: string, fix: string): Problem {
   return new Problem({
     code: "reply-unreadable",
     problem: `${service} gave a reply that cannot be read: ${why}.`,

@@ -1,6 +1,6 @@
 // Subscriptions to change notices, in the form that Microsoft Graph and SharePoint's own API have in common.
 import { type Json, member } from "../../core/json.ts";
-import { unreadable } from "./replies.ts";
+import { unreadableReply } from "./replies.ts";
 
 /** Until it expires, the service posts a notice to `notificationUrl` whenever `resource` changes. */
 export interface Subscription {
@@ -16,9 +16,9 @@ export interface SubscriptionRequest extends Omit<Subscription, "id"> {
 }
 
 /** Manages one app's subscriptions at a service. Each call rejects with a problem if the service refuses it. */
-export interface Subscriptions {
+export interface SubscriptionApi {
   /** The longest lifetime to ask for. */
-  longestMs: number;
+  maxLifetimeMs: number;
   /** The resource that the source subscribes to. Finding it may take a request. */
   resource(): Promise<string>;
   /** The app's subscriptions to the resource, and perhaps its other subscriptions too. */
@@ -34,9 +34,10 @@ export function readSubscription(service: string, body: Json): Subscription {
   const text = (name: string): string => {
     const value = member(body, name);
     if (typeof value === "string") return value;
-    throw unreadable(service, `a subscription has no ${name}`, "Check the address.");
+    throw unreadableReply(service, `a subscription has no ${name}`, "Check the address.");
   };
   const expiresAt = Date.parse(text("expirationDateTime"));
-  if (Number.isNaN(expiresAt)) throw unreadable(service, "a subscription's expiry is no time", "Check the address.");
+  if (Number.isNaN(expiresAt))
+    throw unreadableReply(service, "a subscription's expiry is no time", "Check the address.");
   return { id: text("id"), resource: text("resource"), notificationUrl: text("notificationUrl"), expiresAt };
 }

@@ -1,10 +1,10 @@
-import { type Effect, type EffectName, type EffectStatus, statusAt } from "../effect.ts";
 import type { Lease } from "../job.ts";
 import type { Reservation } from "../journal.ts";
 import { type Json, writeJson } from "../json.ts";
 import { readJson } from "../json-reader.ts";
 import { Problem } from "../problem.ts";
 import { writeSize } from "../settings.ts";
+import { type Effect, type EffectName, type EffectStatus, statusAt } from "./effect.ts";
 import type { LedgerStep } from "./rules.ts";
 
 const MAX_RESULT_BYTES = 256 * 2 ** 10;
@@ -41,7 +41,7 @@ export interface LedgerAnswer {
 }
 
 /** Where effects are kept: in the store or, for a drill, in memory. */
-export interface EffectWriter {
+interface EffectWriter {
   change(call: LedgerCall): Promise<LedgerAnswer>;
 }
 

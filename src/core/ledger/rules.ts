@@ -1,12 +1,13 @@
 // What each call to the ledger does to an effect. The store and the drill both apply these rules.
-import { type Effect, type EffectAction, type EffectPast, type EffectStatus, statusAt } from "../effect.ts";
+
 import { Problem } from "../problem.ts";
+import { type Effect, type EffectAction, type EffectHistorySummary, type EffectStatus, statusAt } from "./effect.ts";
 
 export type LedgerStep =
   | { to: "claim" | "extend"; owner: string; ttlMs: number }
   | { to: "complete"; owner: string; result: string | null }
   | { to: "fail"; owner: string }
-  | { to: "settle"; verdict: OperatorVerdict; past: EffectPast | undefined };
+  | { to: "settle"; verdict: OperatorVerdict; past: EffectHistorySummary | undefined };
 
 /** What an operator found out about a claim. */
 export interface OperatorVerdict {
@@ -91,7 +92,11 @@ function fail(state: LedgerState, owner: string): EffectChange | null {
 }
 
 /** Settles only the claim that the operator saw. A verdict that could be about an earlier claim is refused. */
-function settle(state: LedgerState, past: EffectPast | undefined, verdict: OperatorVerdict): EffectChange | null {
+function settle(
+  state: LedgerState,
+  past: EffectHistorySummary | undefined,
+  verdict: OperatorVerdict,
+): EffectChange | null {
   const { status, result, owner, expiresAt } = verdict;
   const { effect, now } = state;
   if (!effect || !past) throw neverClaimed();
@@ -106,7 +111,7 @@ function settle(state: LedgerState, past: EffectPast | undefined, verdict: Opera
 }
 
 /** Without its `expiresAt`, a claim is settled only if there is no other that the operator can have meant. */
-function refuseIfUnclear(status: EffectStatus, past: EffectPast, owner: string | undefined): void {
+function refuseIfUnclear(status: EffectStatus, past: EffectHistorySummary, owner: string | undefined): void {
   if (status === "done") throw alreadyEnded("done");
   if (status === "in-progress" && owner === undefined) throw stillRunning();
   if (status === "in-progress" && past.ownersClaims > 1) throw claimUnclear(past.latest);
@@ -145,7 +150,7 @@ function stillRunning(): Problem {
   );
 }
 
-function claimChanged(latest: EffectPast["latest"]): Problem {
+function claimChanged(latest: EffectHistorySummary["latest"]): Problem {
   return conflict(
     "claim-changed",
     `This is no longer the claim that you saw. ${describeLatest(latest)}`,
@@ -153,7 +158,7 @@ function claimChanged(latest: EffectPast["latest"]): Problem {
   );
 }
 
-function claimUnclear(latest: EffectPast["latest"]): Problem {
+function claimUnclear(latest: EffectHistorySummary["latest"]): Problem {
   return conflict(
     "claim-changed",
     `This may not be the claim that you saw. ${describeLatest(latest)}`,
@@ -170,7 +175,7 @@ const PAST_TENSE: Record<EffectAction, string> = {
   "settled-failed": "settled as failed",
 };
 
-function describeLatest({ action, actor, at }: EffectPast["latest"]): string {
+function describeLatest({ action, actor, at }: EffectHistorySummary["latest"]): string {
   return `It was ${PAST_TENSE[action]} by ${actor} at ${new Date(at).toISOString()}.`;
 }
 

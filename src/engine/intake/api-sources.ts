@@ -1,12 +1,12 @@
-import type { Receipt } from "../../core/event.ts";
+import type { EventReceipt } from "../../core/event.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Source, Statement } from "../../core/source.ts";
+import type { Source, SubmittedEvent } from "../../core/source.ts";
 
 /**
  * Passes an event that a flow or a program sends through the API to the source that it names. Only a source of the type
  * `api` takes such events: for a webhook source, this would bypass its `auth`.
  */
-export class Sender {
+export class ApiSources {
   readonly #sources: Map<string, Source>;
 
   constructor(sources: Map<string, Source>) {
@@ -17,7 +17,7 @@ export class Sender {
     return [...this.#sources].filter(([, source]) => source.send).map(([name]) => name);
   }
 
-  async send(name: string, statement: Statement): Promise<Receipt> {
+  async send(name: string, statement: SubmittedEvent): Promise<EventReceipt> {
     const source = this.#sources.get(name);
     if (source?.send) return source.send(statement);
     const names = this.sources.join(", ");

@@ -1,11 +1,12 @@
 // Refuses events while Onceflow has no room for them, and asks the sender to try again later. Only a source's own rate
 // limit answers 429. Every other refusal is a 503, because some senders never retry after a 429.
-import { Budget } from "../../core/budget.ts";
+
 import type { Clock } from "../../core/clock.ts";
 import type { IncomingEvent } from "../../core/event.ts";
+import { MemoryBudget } from "../../core/memory-budget.ts";
 import { Problem } from "../../core/problem.ts";
 import { type Rate, writeDuration, writeSize } from "../../core/settings.ts";
-import type { NewEvent, Queue } from "../../store/queue.ts";
+import type { EventToStore, Queue } from "../../store/queue.ts";
 
 /** The memory that a source's requests may hold until their commit. Small and large ones each get this much. */
 const PENDING_BYTES = 32 * 2 ** 20;
@@ -29,7 +30,7 @@ interface BackpressureOptions {
 /** Decides whether one source's events can be taken now. */
 export class Backpressure {
   readonly #options: BackpressureOptions;
-  readonly #budgets = { small: new Budget(PENDING_BYTES), large: new Budget(PENDING_BYTES) };
+  readonly #budgets = { small: new MemoryBudget(PENDING_BYTES), large: new MemoryBudget(PENDING_BYTES) };
   /** When the rate limit's allowance will be full again, in the time of `Clock.elapsed`. */
   #refilledAt = 0;
 
@@ -55,11 +56,11 @@ export class Backpressure {
     bytes += events.length * RECORD_BYTES * (1 + this.#options.maxBacklogs.size);
     const budget = bytes > LARGE_BYTES ? this.#budgets.large : this.#budgets.small;
     budget.take(bytes);
-    return () => budget.giveBack(bytes);
+    return () => budget.release(bytes);
   }
 
   /** Counts the events against the source's rate. Throws a problem if that is used up, or a backlog is full. */
-  admit(events: NewEvent[]): void {
+  admit(events: EventToStore[]): void {
     if (!this.#options.waitsForRoom && events.length > 0) {
       for (const { jobs } of events) {
         for (const job of jobs) if (job.filtered === undefined) this.#checkBacklog(job.route);

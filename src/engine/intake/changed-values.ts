@@ -4,7 +4,7 @@ import { digest } from "../../core/digest.ts";
 import type { Json } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { toDecimal } from "../../wdl/decimal.ts";
-import { type Scope, typeName } from "../../wdl/expressions/index.ts";
+import { type ExpressionScope, typeName } from "../../wdl/expressions/index.ts";
 import { canonicalJson, columnOf, rowOf } from "../../wdl/rows/columns.ts";
 
 const MAX_STORED_LENGTH = 64;
@@ -15,7 +15,7 @@ const DIGEST_MARK = "#";
 const DELETED = "deleted";
 
 /** A column that the event lacks is left out. Throws a problem if the body cannot be read. */
-export function watchedValues(columns: string[], scope: Scope): Record<string, string> {
+export function watchedValues(columns: string[], scope: ExpressionScope): Record<string, string> {
   const row = rowOf(scope);
   const entries = columns.flatMap((column) => {
     const value = columnOf(row, column);

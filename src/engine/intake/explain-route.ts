@@ -14,14 +14,19 @@ import {
 } from "../../core/subject.ts";
 import { DETAILS } from "../../store/details.ts";
 import type { GateMemory, RouteMemory } from "../../store/queue.ts";
-import { type Comparison, type Evaluated, type Scope, typeName } from "../../wdl/expressions/index.ts";
+import {
+  type EvaluatedComparison,
+  type EvaluatedPart,
+  type ExpressionScope,
+  typeName,
+} from "../../wdl/expressions/index.ts";
 import { readSortable } from "../../wdl/rows/versions.ts";
 import { readStoredValue } from "./changed-values.ts";
 import type { ParsedFields } from "./fields.ts";
 import { applyGates, type GateResult, type RouteRules, type StatelessGate } from "./gates.ts";
 
 /** `source` stands for the contract and the event's fields. The other gates have the names of their settings. */
-export const GATES = [
+export const EXPLAINED_GATES = [
   "source",
   "ignoreActors",
   "when",
@@ -36,7 +41,7 @@ export const GATES = [
   "ordered",
 ] as const;
 
-export const VERDICTS = ["pass", "filtered", "duplicate", "invalid", "loop", "conflict"] as const;
+export const GATE_VERDICTS = ["pass", "filtered", "duplicate", "invalid", "loop", "conflict"] as const;
 const MAX_SHOWN_LENGTH = 200;
 
 const PASSED: Record<StatelessGate, string> = {
@@ -54,8 +59,8 @@ const ABSENT = { type: "absent", value: "" };
 
 /** What one gate made of an event. */
 interface GateExplanation {
-  gate: (typeof GATES)[number];
-  verdict: (typeof VERDICTS)[number];
+  gate: (typeof EXPLAINED_GATES)[number];
+  verdict: (typeof GATE_VERDICTS)[number];
   detail: string;
   comparisons: ShownComparison[];
 }
@@ -82,7 +87,7 @@ export interface RouteExplanation {
 export async function explainRoute(
   [route, rules]: [string, RouteRules],
   fields: ParsedFields,
-  scope: Scope,
+  scope: ExpressionScope,
   gateMemory: GateMemory,
   resemblance?: Resemblance,
 ): Promise<RouteExplanation> {
@@ -136,10 +141,10 @@ function* explainStatefulGates(
 function explainStatelessGates(
   rules: RouteRules,
   fields: ParsedFields,
-  scope: Scope,
+  scope: ExpressionScope,
 ): GateResult & { gates: GateExplanation[] } {
   const gates: GateExplanation[] = [];
-  const tracedScope: Scope = {
+  const tracedScope: ExpressionScope = {
     ...scope,
     onCompare: (comparison) => gates.at(-1)?.comparisons.push(showComparison(comparison)),
   };
@@ -261,12 +266,12 @@ function explainerOf(gate: GateExplanation["gate"], comparisons: ShownComparison
   });
 }
 
-function showComparison({ source, value, operands }: Comparison): ShownComparison {
+function showComparison({ source, value, operands }: EvaluatedComparison): ShownComparison {
   return { test: source, holds: value === true, values: operands.map(showOperand) };
 }
 
 /** Hides an operand that contains a `${NAME}`, since the environment variable may be a secret. */
-function showOperand({ source, value }: Evaluated): ShownValue {
+function showOperand({ source, value }: EvaluatedPart): ShownValue {
   return source.includes("${") ? { name: source, type: typeName(value), value: "(hidden)" } : showValue(source, value);
 }
 

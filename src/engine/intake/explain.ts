@@ -5,7 +5,7 @@ import { Problem } from "../../core/problem.ts";
 import type { GateMemory } from "../../store/queue.ts";
 import { triggerScope } from "../../wdl/expressions/index.ts";
 import { explainRoute, type RouteExplanation } from "./explain-route.ts";
-import { describe, type SourceRules } from "./fields.ts";
+import { readFields, type SourceRules } from "./fields.ts";
 import type { RouteRules } from "./gates.ts";
 import { buildEvent, type IntakeConfig } from "./new-event.ts";
 
@@ -74,7 +74,7 @@ export class Explainer {
   async #explain(incoming: IncomingEvent, config: IntakeConfig, resemblance?: Resemblance) {
     const { memory, clock } = this.#options;
     const scope = triggerScope(incoming, clock);
-    const fields = describe(incoming, config.rules, scope, clock.now());
+    const fields = readFields(incoming, config.rules, scope, clock.now());
     const routes = await Promise.all(
       config.routes.map((route) => explainRoute(route, fields, scope, memory, resemblance)),
     );

@@ -5,7 +5,7 @@ import { asName, type Json, member, writeJson } from "../../core/json.ts";
 import type { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Rate } from "../../core/settings.ts";
-import { type Scope, type Template, typeName } from "../../wdl/expressions/index.ts";
+import { type ExpressionScope, type Template, typeName } from "../../wdl/expressions/index.ts";
 import { newId } from "./ids.ts";
 
 const FINGERPRINT_LENGTH = 32;
@@ -38,7 +38,7 @@ export interface SourceRules {
   parks?: boolean | undefined;
 }
 
-export interface ParsedFields extends EventFields, Pick<IncomingEvent, "comesAgain"> {
+export interface ParsedFields extends EventFields, Pick<IncomingEvent, "resentBecause"> {
   /**
    * Where the id came from: the source's `id` expression (`declared`), the sender's convention (`sender`), a field of
    * the body that is merely named `eventId` (`guessed`), a hash of the content (`fingerprint`), or a new UUID (`made`).
@@ -51,7 +51,12 @@ export interface ParsedFields extends EventFields, Pick<IncomingEvent, "comesAga
 }
 
 /** Reads an event's fields and checks its contract. Throws a problem if the event is to be refused. */
-export function describe(event: IncomingEvent, rules: SourceRules, scope: Scope, now: number): ParsedFields {
+export function readFields(
+  event: IncomingEvent,
+  rules: SourceRules,
+  scope: ExpressionScope,
+  now: number,
+): ParsedFields {
   const body = event.payload.isJson ? event.payload.value : null;
   let defect = event.defect ?? contractViolation(rules.contract, event.payload);
   if (defect !== null && !rules.parks && rules.contract?.onInvalid === "refuse") {
@@ -86,7 +91,7 @@ export function describe(event: IncomingEvent, rules: SourceRules, scope: Scope,
     occurredAt: field("time", undefined, fields.occurredAt ?? fromBody("occurredAt")),
     correlationId: correlationId === null ? newId(now) : encodeForHeaders(correlationId),
     defect,
-    comesAgain: event.comesAgain,
+    resentBecause: event.resentBecause,
   };
 }
 
@@ -98,7 +103,7 @@ export function readField(
   what: string,
   template: Template | undefined,
   fallback: string | undefined,
-  scope: Scope,
+  scope: ExpressionScope,
 ): string | null {
   const text = template ? nameFrom(template.evaluate(scope), what) : fallback;
   return text === undefined ? null : storableName(text, what);
@@ -117,7 +122,7 @@ function readId(
   event: IncomingEvent,
   idInBody: string | undefined,
   { id, fingerprint, parks }: SourceRules,
-  scope: Scope,
+  scope: ExpressionScope,
   now: number,
 ): Pick<ParsedFields, "eventId" | "identity"> & { idDefect?: string } {
   try {
@@ -148,13 +153,13 @@ function readId(
  * and count as duplicates, so each item's index is appended. The first item keeps the plain id, which it would also
  * have if it were sent alone.
  */
-function declaredId(id: Template, event: IncomingEvent, scope: Scope): string | undefined {
+function declaredId(id: Template, event: IncomingEvent, scope: ExpressionScope): string | undefined {
   const given = evaluateId(id, scope);
-  if (given === undefined || !event.placeInBatch) return given;
-  return given === idWithoutBody(id, event, scope) ? `${given}#${event.placeInBatch}` : given;
+  if (given === undefined || !event.indexInBatch) return given;
+  return given === idWithoutBody(id, event, scope) ? `${given}#${event.indexInBatch}` : given;
 }
 
-function idWithoutBody(id: Template, { headers, queries }: IncomingEvent, scope: Scope): string | undefined {
+function idWithoutBody(id: Template, { headers, queries }: IncomingEvent, scope: ExpressionScope): string | undefined {
   try {
     return evaluateId(id, { ...scope, triggerOutputs: { headers, queries, body: null } });
   } catch (error) {
@@ -164,7 +169,7 @@ function idWithoutBody(id: Template, { headers, queries }: IncomingEvent, scope:
 }
 
 /** If a part of the id is null, the event has no id: different events would share the parts that remain. */
-function evaluateId(id: Template, scope: Scope): string | undefined {
+function evaluateId(id: Template, scope: ExpressionScope): string | undefined {
   try {
     return nameFrom(id.evaluate(scope), "id");
   } catch (error) {

@@ -1,16 +1,15 @@
 // The gates that need no stored state. The store applies the others, in store/rules/.
 
 import { UNSTORED_HEADER } from "../../core/broker-message.ts";
-import type { Clock } from "../../core/clock.ts";
-import type { Trigger, Verdict } from "../../core/event.ts";
+import { type Clock, DAY_MS } from "../../core/clock.ts";
+import type { GateVerdict, Trigger } from "../../core/event.ts";
 import { foldId } from "../../core/guid.ts";
 import { member } from "../../core/json.ts";
 import { EARLIER_ACTORS_HEADER, type EarlierActors } from "../../core/merged-edits.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Rate } from "../../core/settings.ts";
 import type { SubjectCheck } from "../../core/subject.ts";
-import { DAY_MS } from "../../core/time-units.ts";
-import { type Scope, type Template, triggerScope, typeName } from "../../wdl/expressions/index.ts";
+import { type ExpressionScope, type Template, triggerScope, typeName } from "../../wdl/expressions/index.ts";
 import type { RowFilter } from "../../wdl/odata/filter.ts";
 import { sortableVersion } from "../../wdl/rows/versions.ts";
 import { deletedValues, watchedValues } from "./changed-values.ts";
@@ -18,16 +17,16 @@ import { contractViolation, nameFrom, type ParsedFields, readField, type SourceR
 
 const PRIORITY_LIMIT = 2 ** 31;
 
-const NO_SUBJECT: Verdict = {
+const NO_SUBJECT: GateVerdict = {
   kind: "invalid",
   detail: "The event has no subject, which this route's gates need. Give its source a subject expression.",
 };
 
-const NO_VERSION: Verdict = {
+const NO_VERSION: GateVerdict = {
   kind: "invalid",
   detail: "The event has no version, which dropStale needs. Give its source a version expression.",
 };
-const UNORDERED_VERSION: Verdict = {
+const UNORDERED_VERSION: GateVerdict = {
   kind: "invalid",
   detail:
     'The event\'s version is not a number, a time or an ETag such as W/"41", so dropStale cannot compare it. ' +
@@ -69,23 +68,24 @@ type OnGate = (gate: StatelessGate) => void;
 
 /** The verdict of a route's stateless gates, and what the store must still check about the event's subject. */
 export interface GateResult {
-  verdict: Verdict;
+  verdict: GateVerdict;
   check?: SubjectCheck;
 }
 
 /** Decides what one route makes of an event, as far as that is possible without the store. */
 export function applyGates(
   rules: RouteRules,
-  { defect, comesAgain, subject, version, actor, isDeletion }: ParsedFields,
-  scope: Scope,
+  { defect, resentBecause, subject, version, actor, isDeletion }: ParsedFields,
+  scope: ExpressionScope,
   onGate?: OnGate,
 ): GateResult {
-  const detail = defect ?? (rules.changed ? undefined : comesAgain);
-  const verdict: Verdict = detail === undefined ? judge(rules, actor, scope, onGate) : { kind: "invalid", detail };
+  const detail = defect ?? (rules.changed ? undefined : resentBecause);
+  const verdict: GateVerdict =
+    detail === undefined ? applyStatelessGates(rules, actor, scope, onGate) : { kind: "invalid", detail };
   const loop = loopLimit(rules, actor, scope);
   if (!needsSubjectCheck(rules, loop, verdict)) return { verdict };
 
-  const stop = (invalid: Verdict): GateResult => ({ verdict: verdict.kind === "pass" ? invalid : verdict });
+  const stop = (invalid: GateVerdict): GateResult => ({ verdict: verdict.kind === "pass" ? invalid : verdict });
   if (verdict.kind === "pass") onGate?.("subject");
   if (subject === null) return stop(NO_SUBJECT);
   try {
@@ -108,7 +108,12 @@ export function applyGates(
 }
 
 /** Applies `ignoreActors`, `when` and `filter`, and evaluates the job's key and priority. */
-export function judge(rules: RouteRules, actor: string | null, scope: Scope, onGate?: OnGate): Verdict {
+export function applyStatelessGates(
+  rules: RouteRules,
+  actor: string | null,
+  scope: ExpressionScope,
+  onGate?: OnGate,
+): GateVerdict {
   let setting = "condition";
   try {
     if (rules.ignoreActors) {
@@ -142,7 +147,12 @@ export function judge(rules: RouteRules, actor: string | null, scope: Scope, onG
  * Checks a stored event, perhaps corrected, against the current contract and stateless gates before its job is
  * reprocessed. `source` is undefined if the source has left the configuration.
  */
-export function rejudge(trigger: Trigger, source: SourceRules | undefined, route: RouteRules, clock: Clock): Verdict {
+export function recheckStoredEvent(
+  trigger: Trigger,
+  source: SourceRules | undefined,
+  route: RouteRules,
+  clock: Clock,
+): GateVerdict {
   // Throws a problem for a corrected body that cannot be decoded, even if no gate of this route reads the body.
   trigger.payload.decode();
   if (trigger.file?.snapshot === null) return { kind: "invalid", detail: NO_SNAPSHOT };
@@ -152,14 +162,18 @@ export function rejudge(trigger: Trigger, source: SourceRules | undefined, route
 
   const scope = triggerScope(trigger, clock);
   try {
-    return judge(route, route.ignoreActors ? readField("actor", source?.actor, undefined, scope) : null, scope);
+    return applyStatelessGates(
+      route,
+      route.ignoreActors ? readField("actor", source?.actor, undefined, scope) : null,
+      scope,
+    );
   } catch (error) {
     return cannotEvaluate("ignoreActors", error);
   }
 }
 
 /** The verdict for a setting whose expression threw a problem. Any other error is a bug, and is rethrown. */
-function cannotEvaluate(setting: string, error: unknown): Verdict {
+function cannotEvaluate(setting: string, error: unknown): GateVerdict {
   if (!(error instanceof Problem)) throw error;
   return { kind: "invalid", detail: `The route's ${setting} cannot be evaluated. ${error.message}` };
 }
@@ -168,7 +182,7 @@ function cannotEvaluate(setting: string, error: unknown): Verdict {
  * Whether ignored actors made every edit that the event covers. One event can cover several edits, and `perhaps` means
  * that the actor of an earlier one is unknown.
  */
-function isEcho(ignored: string[], actor: string | null, scope: Scope): "yes" | "no" | "perhaps" {
+function isEcho(ignored: string[], actor: string | null, scope: ExpressionScope): "yes" | "no" | "perhaps" {
   if (!isAmong(ignored, actor)) return "no";
   const header = member(member(scope.triggerOutputs, "headers"), EARLIER_ACTORS_HEADER);
   const earlier: EarlierActors = typeof header === "string" ? JSON.parse(header) : [];
@@ -180,19 +194,19 @@ function isAmong(actors: string[], actor: string | null): boolean {
   return actor !== null && actors.map(foldId).includes(foldId(actor));
 }
 
-function isTrue(condition: Template, scope: Scope): boolean {
+function isTrue(condition: Template, scope: ExpressionScope): boolean {
   const value = condition.evaluate(scope);
   if (typeof value === "boolean") return value;
   throw wrongResult(condition, `a value of type ${typeName(value)}`, "true or false, for example with equals()");
 }
 
-function keyOf(template: Template, scope: Scope): string {
+function keyOf(template: Template, scope: ExpressionScope): string {
   const key = nameFrom(template.evaluate(scope), "key");
   if (key === undefined) throw wrongResult(template, "null or empty text", "a value for every event");
   return storableName(key, "key");
 }
 
-function priorityOf(priority: Template, scope: Scope): number {
+function priorityOf(priority: Template, scope: ExpressionScope): number {
   const value = priority.evaluate(scope);
   if (typeof value === "number" && Number.isInteger(value) && Math.abs(value) < PRIORITY_LIMIT) return value;
   throw wrongResult(priority, `a value of type ${typeName(value)}`, "a whole number of up to nine digits");
@@ -206,7 +220,7 @@ function wrongResult(template: Template, found: string, wanted: string): Problem
   });
 }
 
-function loopLimit({ loop, ignoreActors }: RouteRules, actor: string | null, scope: Scope): Rate | null {
+function loopLimit({ loop, ignoreActors }: RouteRules, actor: string | null, scope: ExpressionScope): Rate | null {
   return loop ?? (ignoreActors && isEcho(ignoreActors, actor, scope) === "perhaps" ? POSSIBLE_ECHO_LIMIT : null);
 }
 
@@ -217,7 +231,7 @@ function loopLimit({ loop, ignoreActors }: RouteRules, actor: string | null, sco
 function needsSubjectCheck(
   { changed, dropStale, debounce, ordered }: RouteRules,
   loop: Rate | null,
-  verdict: Verdict,
+  verdict: GateVerdict,
 ): boolean {
   if (changed || dropStale) return true;
   return verdict.kind !== "filtered" && Boolean(loop || debounce || ordered);

@@ -1,17 +1,17 @@
 // The path of an event into the store. `Intake` reserves memory (backpressure.ts), reads the event's fields
 // (fields.ts), applies each route's gates (gates.ts), builds the rows (new-event.ts), and commits them.
 import assert from "node:assert";
-import type { IncomingEvent, Receipt } from "../../core/event.ts";
+import type { EventReceipt, IncomingEvent } from "../../core/event.ts";
 import type { Log } from "../../core/log.ts";
-import type { Fate, Observer } from "../../core/observer.ts";
+import type { EventDisposition, Observer } from "../../core/observer.ts";
 import { TimeSlice } from "../../core/time-slice.ts";
 import {
   type Acceptance,
-  type NewEvent,
-  type Progress,
+  type EventToStore,
   type Queue,
   ROWS_PER_COMMIT,
   rowsOf,
+  type SourceProgress,
 } from "../../store/queue.ts";
 import { Backpressure } from "./backpressure.ts";
 import type { RouteRules } from "./gates.ts";
@@ -29,7 +29,7 @@ interface IntakeOptions extends IntakeConfig {
 /** The events of one request, from their arrival until they are handed to the store. */
 interface PendingRequest {
   /** The subjects of the request's events. Unset until all of their fields have been read. */
-  subjects?: Set<NewEvent["subject"]>;
+  subjects?: Set<EventToStore["subject"]>;
 }
 
 /** Stores the events of one source, each with its jobs. */
@@ -54,19 +54,19 @@ export class Intake {
   }
 
   /** Resolves once all of the events are durable. If it rejects, the sender must not be acknowledged. */
-  accept(incoming: IncomingEvent[], progress?: Progress): Promise<Receipt[]> {
+  accept(incoming: IncomingEvent[], progress?: SourceProgress): Promise<EventReceipt[]> {
     return this.#commit(incoming, (receipt) => receipt, progress);
   }
 
   /** Like `accept`, and adds each event's sequence number in the store, which outside senders must not learn. */
-  acceptNumbered(incoming: IncomingEvent[]): Promise<(Receipt & { seq: number })[]> {
+  acceptNumbered(incoming: IncomingEvent[]): Promise<(EventReceipt & { seq: number })[]> {
     return this.#commit(incoming, (receipt, seq) => ({ ...receipt, seq }));
   }
 
   async #commit<Result>(
     incoming: IncomingEvent[],
-    toResult: (receipt: Receipt, seq: number) => Result,
-    progress?: Progress,
+    toResult: (receipt: EventReceipt, seq: number) => Result,
+    progress?: SourceProgress,
   ): Promise<Result[]> {
     if (incoming.length > 0) this.#options.checkRoom?.();
     else if (!progress) return [];
@@ -90,7 +90,7 @@ export class Intake {
   }
 
   /** Builds the events and submits them to the store. It may yield to the event loop between any two steps. */
-  async #buildAndSubmit(incoming: IncomingEvent[], progress: Progress | undefined) {
+  async #buildAndSubmit(incoming: IncomingEvent[], progress: SourceProgress | undefined) {
     const { routes, queue, clock } = this.#options;
     const slice = new TimeSlice(clock);
     const request = this.#order?.add();
@@ -120,7 +120,7 @@ export class Intake {
   }
 
   /** Logs and counts a stored event, and gives its receipt. */
-  #report(event: NewEvent, { firstCorrelationId, fates }: Acceptance, sender: string | undefined): Receipt {
+  #report(event: EventToStore, { firstCorrelationId, fates }: Acceptance, sender: string | undefined): EventReceipt {
     const { log, observer } = this.#options;
     const { source, eventId, type, subject, occurredAt } = event;
     const duplicate = firstCorrelationId !== null;
@@ -138,9 +138,9 @@ export class Intake {
     return { eventId, correlationId, duplicate };
   }
 
-  #reportRoute(event: NewEvent, route: string, fate: Fate, defect: string | null): void {
+  #reportRoute(event: EventToStore, route: string, fate: EventDisposition, defect: string | null): void {
     const { log, observer } = this.#options;
-    observer?.eventJudged(route, fate);
+    observer?.eventRouted(route, fate);
     if (fate === "queued") return;
     const { eventId, correlationId, type, subject } = event;
     const fields = { route, eventId, correlationId, type, subject };
@@ -151,8 +151,8 @@ export class Intake {
 }
 
 /** Splits a batch into groups of about `ROWS_PER_COMMIT` rows, as many routes can make it too big for a commit. */
-function splitForCommits(events: NewEvent[]): NewEvent[][] {
-  const groups: NewEvent[][] = [];
+function splitForCommits(events: EventToStore[]): EventToStore[][] {
+  const groups: EventToStore[][] = [];
   let rows = ROWS_PER_COMMIT;
   for (const event of events) {
     if (rows >= ROWS_PER_COMMIT) {
@@ -166,7 +166,7 @@ function splitForCommits(events: NewEvent[]): NewEvent[][] {
 }
 
 /** Commits one group at a time, so that other senders' events get through in between. */
-async function acceptOneByOne(queue: Queue, groups: NewEvent[][]): Promise<Acceptance[]> {
+async function acceptOneByOne(queue: Queue, groups: EventToStore[][]): Promise<Acceptance[]> {
   const acceptances: Acceptance[][] = [];
   for (const group of groups) acceptances.push(await queue.accept(group));
   return acceptances.flat();

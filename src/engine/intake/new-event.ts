@@ -4,9 +4,9 @@ import { shortDigest } from "../../core/digest.ts";
 import type { IncomingEvent } from "../../core/event.ts";
 import { idWindowMs, keyWindow } from "../../core/identity.ts";
 import { DETAILS } from "../../store/details.ts";
-import type { JobKey, NewEvent, NewJob } from "../../store/queue.ts";
-import { type Scope, triggerScope } from "../../wdl/expressions/index.ts";
-import { describe, type ParsedFields, type SourceRules } from "./fields.ts";
+import type { EventToStore, JobKey, NewJob } from "../../store/queue.ts";
+import { type ExpressionScope, triggerScope } from "../../wdl/expressions/index.ts";
+import { type ParsedFields, readFields, type SourceRules } from "./fields.ts";
 import { applyGates, type GateResult, type RouteRules } from "./gates.ts";
 import { idFrom, newId } from "./ids.ts";
 
@@ -22,7 +22,7 @@ export interface IntakeConfig {
 }
 
 /** Builds the event and its jobs, without the store. Throws a problem if the event is to be refused. */
-export function buildEvent(incoming: IncomingEvent, config: IntakeConfig): NewEvent {
+export function buildEvent(incoming: IncomingEvent, config: IntakeConfig): EventToStore {
   const preparation = new EventBuilder(incoming, config);
   for (const [route, rules] of config.routes) preparation.addRoute(route, rules);
   return preparation.event;
@@ -30,10 +30,10 @@ export function buildEvent(incoming: IncomingEvent, config: IntakeConfig): NewEv
 
 /** The steps of `buildEvent`, for a caller that yields to the event loop between them. */
 export class EventBuilder {
-  readonly event: NewEvent;
+  readonly event: EventToStore;
   readonly #incoming: IncomingEvent;
   readonly #config: IntakeConfig;
-  readonly #scope: Scope;
+  readonly #scope: ExpressionScope;
   readonly #fields: ParsedFields;
   readonly #uniqueId: string;
 
@@ -43,10 +43,10 @@ export class EventBuilder {
     this.#incoming = incoming;
     this.#config = config;
     this.#scope = triggerScope(incoming, clock);
-    // A withheld event is only a record, such as that of a file which was split into rows. The source's expressions are
+    // An event that its source filtered is only a record, such as that of a file which was split into rows. The source's expressions are
     // written for the rows, so they are not applied to it.
-    const applicable = incoming.withheld === undefined ? rules : { dedupe: rules.dedupe };
-    this.#fields = describe(incoming, applicable, this.#scope, clock.now());
+    const applicable = incoming.filteredBecause === undefined ? rules : { dedupe: rules.dedupe };
+    this.#fields = readFields(incoming, applicable, this.#scope, clock.now());
     this.event = newEvent(incoming, this.#fields, config);
     // The same fingerprint is a new event once the `dedupe` window has passed. A target may remember idempotency keys
     // for longer than that, so the key is not made from the fingerprint.
@@ -55,10 +55,10 @@ export class EventBuilder {
 
   /** Applies one route's gates, and adds a job to the event or records that it was filtered. */
   addRoute(route: string, rules: RouteRules): void {
-    const { withheld, doubt } = this.#incoming;
+    const { filteredBecause, conflictBecause } = this.#incoming;
     const { jobs, filtered } = this.event;
-    if (withheld !== undefined) {
-      filtered.push({ route, detail: withheld });
+    if (filteredBecause !== undefined) {
+      filtered.push({ route, detail: filteredBecause });
       return;
     }
     const result = applyGates(rules, this.#fields, this.#scope);
@@ -69,7 +69,7 @@ export class EventBuilder {
     }
     const key = verdict.kind === "pass" ? verdict.key : undefined;
     const job = newJob(route, rules, result, this.#idempotencyKey(route, key));
-    if (doubt) job.doubt = `${doubt} ${DETAILS.doubted}`;
+    if (conflictBecause) job.conflictDetail = `${conflictBecause} ${DETAILS.conflictWithoutKey}`;
     jobs.push(job);
   }
 
@@ -82,7 +82,7 @@ export class EventBuilder {
 }
 
 /** The event as it is stored, before any route has seen it. */
-function newEvent(incoming: IncomingEvent, fields: ParsedFields, config: IntakeConfig): NewEvent {
+function newEvent(incoming: IncomingEvent, fields: ParsedFields, config: IntakeConfig): EventToStore {
   const { source, rules } = config;
   return {
     source,

@@ -4,7 +4,7 @@ import { digest } from "../../core/digest.ts";
 import type { IncomingEvent } from "../../core/event.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Note } from "../../core/watch.ts";
-import type { Progress, StoredNote } from "../../store/queue.ts";
+import type { SourceProgress, StoredNote } from "../../store/queue.ts";
 
 const MAX_KEY_LENGTH = 400;
 const MAX_RETRY_WAIT_MS = 2_000;
@@ -15,7 +15,7 @@ const NOTES_PER_COMMIT = 2_000;
 export interface CommitQueueOptions {
   source: string;
   holder: string;
-  accept(events: IncomingEvent[], progress: Progress): Promise<unknown>;
+  accept(events: IncomingEvent[], progress: SourceProgress): Promise<unknown>;
   /** Throws a problem if there is no room for more events now. */
   checkRoom(): void;
   clock: Clock;

@@ -1,7 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
-import type { Clock } from "../../core/clock.ts";
+import { type Clock, DAY_MS } from "../../core/clock.ts";
 import type { Snapshot, SnapshotStorage } from "../../core/file.ts";
-import { DAY_MS } from "../../core/time-units.ts";
 import type { LooseSnapshots } from "../../store/watching/index.ts";
 
 /** Snapshot ids are reserved in the store this many at a time, so that a small file needs no commit of its own. */

@@ -4,8 +4,7 @@ import type { IncomingEvent } from "../../core/event.ts";
 import type { ByteRange, Snapshot, SnapshotStorage } from "../../core/file.ts";
 import type { Observer } from "../../core/observer.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Choice } from "../../core/question.ts";
-import type { EndedNote, FileStage, Note, SourceStatus, StoredRow, Watch } from "../../core/watch.ts";
+import type { EndedNote, FileStage, ListingChoice, Note, SourceStatus, StoredRow, Watch } from "../../core/watch.ts";
 import type { Store } from "../../store/store.ts";
 import { STATUS_NOTE } from "../../store/watching/index.ts";
 import { CommitQueue, type CommitQueueOptions, storedKey } from "./commit-queue.ts";
@@ -101,7 +100,7 @@ export class WatchTurn implements Watch {
     return this.#commits.hasRoom();
   }
 
-  async answer(choice: Choice, reason: string): Promise<void> {
+  async answer(choice: ListingChoice, reason: string): Promise<void> {
     const { store, source } = this.#options;
     await store.watching.sources.answer(source, { choice, reason, actor: "configuration" });
   }

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { backoffMs } from "../../core/backoff.ts";
-import { sleep } from "../../core/clock.ts";
+import { backoffMs, sleep } from "../../core/clock.ts";
 import { type Concern, ofSource } from "../../core/concern.ts";
 import type { Log } from "../../core/log.ts";
 import { Problem } from "../../core/problem.ts";
@@ -17,7 +16,7 @@ interface SourceWatcherOptions extends WatchTurnOptions {
 }
 
 /** Keeps asking the store for the turn at watching a source, and runs its `watch` whenever this node gets one. */
-export class Watcher {
+export class SourceWatcher {
   readonly #options: SourceWatcherOptions;
   readonly #stopping = new AbortController();
   #turn: WatchTurn | undefined;
@@ -33,7 +32,7 @@ export class Watcher {
   }
 
   /** `predecessor` is the source's watcher from before a reload. */
-  start(predecessor?: Watcher): void {
+  start(predecessor?: SourceWatcher): void {
     this.#running = Promise.resolve(predecessor?.stop()).then(() => this.#run());
   }
 

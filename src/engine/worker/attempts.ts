@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { Bag } from "../../core/bag.ts";
 import { type Clock, sleep } from "../../core/clock.ts";
+import { Bag } from "../../core/collections.ts";
 import type { Lease, Outcome } from "../../core/job.ts";
 import type { Log } from "../../core/log.ts";
 import { type NextStep, nextStep } from "../../core/next-step.ts";

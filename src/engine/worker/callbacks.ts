@@ -33,7 +33,7 @@ const REFUSALS = {
 };
 
 /** What a flow posts to its callback URL when it has ended. */
-export interface Report {
+interface CallbackReport {
   status: "succeeded" | "failed";
   /** The flow's own description of the result, such as an invoice's number or "already paid". */
   outcome?: string | undefined;
@@ -75,7 +75,7 @@ export class Callbacks {
   }
 
   /** Flows retry their own actions, so the same report again succeeds and changes nothing. */
-  async report(token: string, report: Report): Promise<{ jobId: number; repeated: boolean }> {
+  async report(token: string, report: CallbackReport): Promise<{ jobId: number; repeated: boolean }> {
     const outcome = outcomeOf(report);
     const reportDigest = digest(JSON.stringify([report.status, report.outcome, report.retry ?? false]));
     const reported = await settleReport({ hash: digest(token), digest: reportDigest, outcome }, this.#options);
@@ -111,7 +111,7 @@ export async function settleReport(
   return reported;
 }
 
-function outcomeOf({ status, outcome: excerpt, retry }: Report): Outcome {
+function outcomeOf({ status, outcome: excerpt, retry }: CallbackReport): Outcome {
   if (status === "succeeded") return { kind: "done", detail: "The flow reported that it succeeded.", excerpt };
   if (retry) return { kind: "transient", detail: "The flow reported that it failed, and asked for a retry.", excerpt };
   return { kind: "permanent", detail: "The flow reported that it failed.", excerpt };

@@ -1,8 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Clock } from "../../core/clock.ts";
 import { digest } from "../../core/digest.ts";
-import type { Download } from "../../core/download.ts";
-import { type CopiedFile, isCopied } from "../../core/file.ts";
+import { type CopiedFile, type Download, isCopied } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
 import { readTrigger } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
@@ -32,7 +31,7 @@ interface DownloadLinksOptions {
 }
 
 /** Gives out links to jobs' files, and finds the file for a link. */
-export class Downloads {
+export class DownloadLinks {
   readonly #options: DownloadLinksOptions;
 
   constructor(options: DownloadLinksOptions) {

@@ -1,19 +1,18 @@
 import { randomBytes } from "node:crypto";
 import type { Clock } from "../../core/clock.ts";
 import { digest } from "../../core/digest.ts";
-import type { Download } from "../../core/download.ts";
-import { isCopied } from "../../core/file.ts";
+import { type Download, isCopied } from "../../core/file.ts";
 import type { Outcome } from "../../core/job.ts";
 import { jobMessage } from "../../core/job-message.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { Log } from "../../core/log.ts";
 import type { Observer } from "../../core/observer.ts";
 import { Problem } from "../../core/problem.ts";
-import { type Consumers, isPulled, USUAL_LOCK_MS } from "../../core/target.ts";
+import { DEFAULT_LOCK_MS, isPulled, type PullTarget } from "../../core/target.ts";
 import type { ClaimedJob } from "../../store/queue.ts";
 import type { Store } from "../../store/store.ts";
 import { settleReport } from "./callbacks.ts";
-import type { Downloads } from "./downloads.ts";
+import type { DownloadLinks } from "./downloads.ts";
 import { deliveryOf } from "./perform.ts";
 import { noSuchRoute, type WorkerRoute } from "./route.ts";
 import type { Worker } from "./worker.ts";
@@ -62,14 +61,14 @@ interface PullServiceOptions {
   routes: WorkerRoute[];
   worker: Pick<Worker, "take">;
   store: Pick<Store, "queue" | "control">;
-  downloads: Pick<Downloads, "issue">;
+  downloads: Pick<DownloadLinks, "issue">;
   clock: Clock;
   log: Log;
   observer?: Observer | undefined;
   random(): number;
 }
 
-export interface ConsumersVerdict {
+interface ConsumerVerdict {
   verdict: keyof typeof OUTCOME_BY_VERDICT;
   /** The consumer's own description of the result. It is stored with the attempt. */
   remark?: string | undefined;
@@ -77,10 +76,10 @@ export interface ConsumersVerdict {
   delayMs?: number | undefined;
 }
 
-type PulledRoute = WorkerRoute & { target: Consumers };
+type PulledRoute = WorkerRoute & { target: PullTarget };
 
 /** Serves the `pull` routes. A consumer asks for jobs, holds each under a lock, and reports how it ended. */
-export class Pull {
+export class PullService {
   readonly routes: PulledRoute[];
   readonly #options: PullServiceOptions;
 
@@ -137,14 +136,14 @@ export class Pull {
     const tokenHash = lockHash(lockToken);
     const name = lockMs === undefined ? await queue.routeOfToken(tokenHash) : null;
     // After a reload, the lock's route may no longer be a pull route.
-    const defaultMs = this.routes.find((route) => route.name === name)?.target.lockMs ?? USUAL_LOCK_MS;
+    const defaultMs = this.routes.find((route) => route.name === name)?.target.lockMs ?? DEFAULT_LOCK_MS;
     const extension = await queue.extendLock(tokenHash, lockMs ?? defaultMs);
     if (extension.result !== "extended") throw new Problem(REFUSALS[extension.result]);
     return { jobId: extension.jobId, lockedUntil: extension.until };
   }
 
   /** Flows retry their own actions, so the same verdict again succeeds and changes nothing. */
-  async settle(lockToken: string, { verdict, remark, delayMs }: ConsumersVerdict) {
+  async settle(lockToken: string, { verdict, remark, delayMs }: ConsumerVerdict) {
     const { store, routes, log, observer, random } = this.#options;
     const outcome: Outcome = { ...OUTCOME_BY_VERDICT[verdict], excerpt: remark, retryAfterMs: delayMs };
     const report = { hash: lockHash(lockToken), digest: verdict, outcome };

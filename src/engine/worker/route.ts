@@ -2,13 +2,13 @@ import type { Outcome } from "../../core/job.ts";
 import type { RetryPolicy } from "../../core/next-step.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Rate } from "../../core/settings.ts";
-import { type Consumers, type Delivery, type Fetcher, isPulled, type Lookup, type Target } from "../../core/target.ts";
+import { type Delivery, type Fetcher, isPulled, type Lookup, type PullTarget, type Target } from "../../core/target.ts";
 import { CATCH_UP_MS, type ClaimedJob, type RouteLimits } from "../../store/queue.ts";
 
 /** What the worker knows of a route. */
 export interface WorkerRoute {
   name: string;
-  target: Target | Consumers;
+  target: Target | PullTarget;
   /** Whether a webhook's sender waits for the reply of this route's target. */
   keepsReplies?: boolean | undefined;
   /** Wraps each call to the target, for tracing and to share the event loop. */

@@ -3,11 +3,10 @@ import { Problem } from "../../core/problem.ts";
 import { isPulled } from "../../core/target.ts";
 import type { Subscriber } from "../../store/control/index.ts";
 import type { Store } from "../../store/store.ts";
-import type { WorkerRoute } from "./route.ts";
-import { noSuchRoute } from "./route.ts";
+import { noSuchRoute, type WorkerRoute } from "./route.ts";
 
 /** Lets a flow become a route's target by subscribing, as a connector's trigger does. */
-export class Subscriptions {
+export class FlowSubscriptions {
   readonly #store: Pick<Store, "control">;
   readonly #admissions = new Map<string, (url: string) => void>();
 

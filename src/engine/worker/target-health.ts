@@ -1,9 +1,7 @@
-import { backoffMs } from "../../core/backoff.ts";
-import type { Clock } from "../../core/clock.ts";
+import { backoffMs, type Clock, HOUR_MS } from "../../core/clock.ts";
 import type { Outcome } from "../../core/job.ts";
 import type { Log } from "../../core/log.ts";
-import { isPulled, type Pong } from "../../core/target.ts";
-import { HOUR_MS } from "../../core/time-units.ts";
+import { isPulled, type PingReply } from "../../core/target.ts";
 import type { Pauses } from "../../store/control/index.ts";
 import type { ClaimedJob } from "../../store/queue.ts";
 import type { WorkerRoute } from "./route.ts";
@@ -161,7 +159,7 @@ class ProbeBackoff {
   }
 
   /** `pong` is undefined for a target that cannot be pinged. */
-  isDue(pong: Pong | undefined, now: number): boolean {
+  isDue(pong: PingReply | undefined, now: number): boolean {
     const hasChanged = this.#lastAnswer !== undefined && pong?.answer !== this.#lastAnswer;
     this.#lastAnswer = pong?.answer;
     if (!pong?.isDown && (hasChanged || this.#doublings === 0)) return true;

@@ -1,8 +1,8 @@
 // The path of a job out of the store. `Worker` claims it, `RunningAttempts` (attempts.ts) keeps its lease,
 // `performTask` (perform.ts) calls its target, and the outcome is then settled with the next step.
 import { randomUUID } from "node:crypto";
-import { Bag } from "../../core/bag.ts";
 import { sleep } from "../../core/clock.ts";
+import { Bag } from "../../core/collections.ts";
 import { Problem } from "../../core/problem.ts";
 import type { ClaimedJob, ClaimRequest, RouteClaim, RouteLimits } from "../../store/queue.ts";
 import { LEASE_MS, RunningAttempts, type RunningAttemptsOptions, STORE_RETRY_MS } from "./attempts.ts";

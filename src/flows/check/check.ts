@@ -1,14 +1,13 @@
 // Reads exported flows, and applies each rule that is switched on.
-import { groupBy } from "../../core/group-by.ts";
+import { groupBy } from "../../core/collections.ts";
 import { Problem } from "../../core/problem.ts";
 import { asError } from "../../core/system-error.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { importFlows } from "../../wdl/import/index.ts";
 import { type CheckedItem, type CheckResult, combineResults, type Suppression, suppress } from "./result.ts";
-import { type Finding, type FlowRule, findingsOf, inFileOrder, type RuleFacts } from "./rule.ts";
+import { type Finding, type FlowRule, findingsOf, inFileOrder, type RuleDescription } from "./rule.ts";
 import { RULES } from "./rules/index.ts";
-import type { CheckSettings } from "./suppressions.ts";
-import { suppressionInNote, suppressionInSettings, unusableSuppression } from "./suppressions.ts";
+import { type CheckSettings, suppressionInNote, suppressionInSettings, unusableSuppression } from "./suppressions.ts";
 
 export type UncheckedItem = Omit<CheckedItem, "findings" | "suppressed">;
 
@@ -45,7 +44,7 @@ export async function checkFlows(
 }
 
 /** If a rule throws, the other rules still run. The error's message is not reported, since it might quote a secret. */
-export function applyRules<Kind extends RuleFacts>(
+export function applyRules<Kind extends RuleDescription>(
   rules: Kind[],
   item: UncheckedItem,
   settings: CheckSettings,
@@ -70,14 +69,14 @@ export function applyRules<Kind extends RuleFacts>(
   return { checked: [suppress(all, suppressionOf)], errors, rules };
 }
 
-export function enabledRules<Kind extends RuleFacts>(rules: Kind[], settings: CheckSettings): Kind[] {
+export function enabledRules<Kind extends RuleDescription>(rules: Kind[], settings: CheckSettings): Kind[] {
   return rules.flatMap((rule) => {
     const severity = settings.rules[rule.id] ?? rule.severity;
     return severity === "off" ? [] : { ...rule, severity };
   });
 }
 
-function whyFailed({ id }: RuleFacts, { name }: UncheckedItem, error: unknown): string {
+function whyFailed({ id }: RuleDescription, { name }: UncheckedItem, error: unknown): string {
   if (error instanceof Problem && error.code === "too-large")
     return `The rule ${id} was not applied to ${name}. ${error.message}`;
   return `The rule ${id} failed on ${name} (${asError(error).name}); the other rules ran. This is a fault in Onceflow: report it, and meanwhile set the rule to off.`;

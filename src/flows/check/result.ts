@@ -1,14 +1,14 @@
 // The result of a check, from which every report is made.
-import { count } from "../../core/words.ts";
-import type { Flow, ReadError } from "../../wdl/definitions/model.ts";
-import { type Finding, type FindingSeverity, type RuleFacts, SEVERITIES } from "./rule.ts";
+import { count } from "../../core/text.ts";
+import type { ExportReadError, Flow } from "../../wdl/definitions/model.ts";
+import { type Finding, type FindingSeverity, type RuleDescription, SEVERITIES } from "./rule.ts";
 
 export interface CheckResult {
   checked: CheckedItem[];
   /** What could not be read, and rules that failed. */
-  errors: ReadError[];
+  errors: ExportReadError[];
   /** The rules that ran, with the severity that the settings give them. */
-  rules: RuleFacts[];
+  rules: RuleDescription[];
 }
 
 /** A flow, or a configuration. */
@@ -35,7 +35,7 @@ export interface SuppressedFinding extends Finding {
 export type Suppression = Pick<SuppressedFinding, "by" | "reason">;
 
 export interface RuleTally {
-  rule: RuleFacts;
+  rule: RuleDescription;
   findings: Finding[];
   /** The flows and configurations that have these findings. */
   among: CheckedItem[];
@@ -89,7 +89,7 @@ export function worstFirst<Holder extends Pick<CheckedItem, "findings">>(holders
 }
 
 /** `file:line:column`, which editors and terminals turn into a link. A zip's entry is written `file!entry`. */
-export function writePlace({ file, entry, line, column }: ReadError["place"]): string {
+export function writePlace({ file, entry, line, column }: ExportReadError["place"]): string {
   return [entry ? `${file}!${entry}` : file, line, column].filter((part) => part !== undefined).join(":");
 }
 

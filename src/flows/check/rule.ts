@@ -1,4 +1,4 @@
-import type { Flow, JsonPath, Place, Step } from "../../wdl/definitions/model.ts";
+import type { ExportLocation, Flow, JsonPath, Step } from "../../wdl/definitions/model.ts";
 
 /** `error` is for what is nearly always a real defect. */
 export const SEVERITIES = ["error", "warning", "note"] as const;
@@ -7,7 +7,7 @@ export type FindingSeverity = (typeof SEVERITIES)[number];
 export type RuleTopic = "triggers" | "loops" | "duplicates" | "failure" | "validity" | "configuration";
 
 /** What reports and the docs say of a rule. */
-export interface RuleFacts {
+export interface RuleDescription {
   /** In kebab case. Users write it in settings, suppressions and baselines, so it never changes. */
   id: string;
   topic: RuleTopic;
@@ -18,13 +18,13 @@ export interface RuleFacts {
   why: string;
 }
 
-export interface FlowRule extends RuleFacts {
+export interface FlowRule extends RuleDescription {
   /** `group` is the flows that were exported together with this one, itself included. */
-  find(flow: Flow, group: Flow[]): Iterable<Fault>;
+  find(flow: Flow, group: Flow[]): Iterable<RuleViolation>;
 }
 
 /** What a rule has found. The texts may name steps and columns, but never quote a value, which may be a secret. */
-export interface Fault {
+export interface RuleViolation {
   /** Left out if the violation concerns the whole flow. */
   step?: Step | undefined;
   /** The path of the offending value, where that is more exact than the step. */
@@ -39,12 +39,12 @@ export interface Fault {
   severity?: FindingSeverity | undefined;
 }
 
-export interface Finding extends Pick<Fault, "message" | "mend" | "paste"> {
+export interface Finding extends Pick<RuleViolation, "message" | "mend" | "paste"> {
   rule: string;
   severity: FindingSeverity;
   /** The name of the action or trigger. */
   action: string | null;
-  place: Place;
+  place: ExportLocation;
 }
 
 const MAX_NAMED = 3;

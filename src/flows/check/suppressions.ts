@@ -1,6 +1,6 @@
 // The two ways to accept a finding with a reason: a note on the step in the designer, and the check's settings.
-import { remembered } from "../../core/remembered.ts";
-import { nearSpelling } from "../../core/spelling.ts";
+import { memoised } from "../../core/collections.ts";
+import { nearSpelling } from "../../core/text.ts";
 import type { Flow, Step } from "../../wdl/definitions/model.ts";
 import { textAt } from "../../wdl/definitions/values.ts";
 import { secretIn } from "../../wdl/secret-shapes.ts";
@@ -76,7 +76,7 @@ export function suggestRuleId(unknown: string, ruleIds: string[]): string {
   return near ? `Did you mean "${near}"?` : "Use an id from docs/reference/rules.md.";
 }
 
-const directivesOf = remembered(({ json }: Step): { rules: string[]; reason: string }[] =>
+const directivesOf = memoised(({ json }: Step): { rules: string[]; reason: string }[] =>
   Array.from((textAt(json, "description") ?? "").matchAll(DIRECTIVE), ([, rules = "", reason = ""]) => ({
     rules: rules.toLowerCase().match(/[^\s,]+/g) ?? [],
     reason: reason.trim(),

@@ -1,9 +1,9 @@
 // The report of a drill as one HTML page.
-import { capitalised } from "../../core/words.ts";
+import { capitalised } from "../../core/text.ts";
 import type { Flow, Step } from "../../wdl/definitions/model.ts";
-import { drawFlow, type Mark } from "../report/graph.ts";
-import { type Content, Html, html } from "../report/html.ts";
-import { badge, figures, type Tone, table, verdict, writePage } from "../report/page.ts";
+import { drawFlow, type StepMark } from "../report/graph.ts";
+import { Html, type HtmlContent, html } from "../report/html.ts";
+import { badge, banner, figures, type Tone, table, writePage } from "../report/page.ts";
 import {
   countWith,
   lanesOf,
@@ -92,20 +92,16 @@ function verdictOn(result: DrillResult): Html {
     case "unsafe": {
       const harms = new Set(scenarios.flatMap((scenario) => (scenario.verdict === "unsafe" ? scenario.harm : [])));
       const first = scenarios.find((scenario) => scenario.verdict === "unsafe");
-      return verdict("bad", `Unsafe: work is ${new Intl.ListFormat("en").format(harms)}`, first?.summary ?? "");
+      return banner("bad", `Unsafe: work is ${new Intl.ListFormat("en").format(harms)}`, first?.summary ?? "");
     }
     case "inconclusive":
-      return verdict(
+      return banner(
         "warning",
         "Inconclusive",
         "No harm was found, but not everything could be played. The reasons are below.",
       );
     case "safe":
-      return verdict(
-        "good",
-        "Safe in every scenario that applies",
-        "No play duplicated an effect, lost one or looped.",
-      );
+      return banner("good", "Safe in every scenario that applies", "No play duplicated an effect, lost one or looped.");
   }
 }
 
@@ -131,7 +127,7 @@ ${witnesses.length > 0 && html`<div class="witnesses">${witnesses.map((one, inde
 </div></section>`;
 }
 
-function markOf({ name }: Step, { name: flow, scenarios }: SubjectResult, anchor: string): Mark | undefined {
+function markOf({ name }: Step, { name: flow, scenarios }: SubjectResult, anchor: string): StepMark | undefined {
   const countsOf = ({ effects }: ScenarioResult) =>
     effects.filter(({ owner, action }) => owner === flow && action === name);
   for (const scenario of scenarios) {
@@ -156,7 +152,7 @@ ${effects.length > 0 && table(["Effect", "Undisturbed", "In this play"], effects
 
 function stepsTable(steps: WitnessStep[]): Html {
   const lanes = lanesOf(steps, MAX_LANES);
-  const cellsOf = (step: WitnessStep): Content[] =>
+  const cellsOf = (step: WitnessStep): HtmlContent[] =>
     lanes ? lanes.map((lane) => lane === step.actor && stepCell(step)) : [html`<b>${step.actor}</b>${stepCell(step)}`];
   return table(
     ["Time", ...(lanes ?? ["Step"])],
@@ -168,7 +164,7 @@ function stepCell({ kind, text }: WitnessStep): Html {
   return html`<div class="moment ${kind}">${(kind === "effect" || kind === "fault") && html`<b>${kind}</b>`}${text}</div>`;
 }
 
-function countRow({ owner, action, words, expected, actual }: EffectCount): Content[] {
+function countRow({ owner, action, words, expected, actual }: EffectCount): HtmlContent[] {
   const effect = html`<span title="${owner}"><b>${action}</b> ${words}</span>`;
   return [effect, expected, expected === actual ? actual : badge("bad", String(actual))];
 }

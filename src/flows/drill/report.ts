@@ -1,5 +1,5 @@
 // The JSON report of a drill, and the wording that its terminal and HTML reports share.
-import { count } from "../../core/words.ts";
+import { count } from "../../core/text.ts";
 import {
   type DrillResult,
   type DrillVerdict,

@@ -1,6 +1,6 @@
+import { memoised } from "../../core/collections.ts";
 import type { Json } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
-import { remembered } from "../../core/remembered.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { argumentsOf, call, expressionOf, literal, literalText, templatesIn } from "../../wdl/definitions/templates.ts";
 import { variableNamed } from "../../wdl/definitions/variables.ts";
@@ -22,9 +22,9 @@ export function constantOf(expression: Expression | undefined, flow: Flow): Json
   return known.get(expression.source);
 }
 
-const ownParameters = remembered((flow: Flow) => parametersOf(flow));
+const ownParameters = memoised((flow: Flow) => parametersOf(flow));
 
-const knownIn = remembered((_: Flow) => new Map<string, Json | undefined>());
+const knownIn = memoised((_: Flow) => new Map<string, Json | undefined>());
 
 function workOut(expression: Expression, flow: Flow): Json | undefined {
   const stored = storedTemplateOf(expression, flow);

@@ -2,15 +2,15 @@
 import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { VirtualClock } from "../../core/virtual-clock.ts";
 import { withChildFlows } from "../../wdl/definitions/child-flows.ts";
-import type { Flow, Parameter, Step } from "../../wdl/definitions/model.ts";
+import type { Flow, FlowParameter, Step } from "../../wdl/definitions/model.ts";
 import { callsIn, literalText, templatesOf } from "../../wdl/definitions/templates.ts";
 import { objectAt } from "../../wdl/definitions/values.ts";
 import { findKey } from "../../wdl/expressions/values/properties.ts";
 import {
-  type Answer,
-  type Call,
+  type ActionAnswer,
+  type ActionCall,
+  type ActionReply,
   checkRunnable,
-  type Reply,
   type RunResult,
   runFlow,
   type World,
@@ -27,14 +27,14 @@ interface MockOptions {
   triggerOutputs?: JsonObject | undefined;
   parameters?: JsonObject | undefined;
   /** Answers a call, or returns undefined to have the reply made up. `afterMs` delays the answer. */
-  answer?: ((call: Call) => (Answer & { afterMs?: number }) | undefined) | undefined;
+  answer?: ((call: ActionCall) => (ActionAnswer & { afterMs?: number }) | undefined) | undefined;
   /** When the run starts, in milliseconds since 1970. */
   now?: number | undefined;
   seed?: string | undefined;
 }
 
-interface MockedCall extends Call {
-  answer: Answer;
+interface MockedCall extends ActionCall {
+  answer: ActionAnswer;
 }
 
 interface MockedRun {
@@ -58,7 +58,7 @@ interface RootFlow {
   others?: Flow[] | undefined;
 }
 
-type Declared = Pick<Parameter, "name"> & Partial<Parameter>;
+type Declared = Pick<FlowParameter, "name"> & Partial<FlowParameter>;
 
 /** Gives `headers` and `body` their usual spelling, even if the flow reads them in another letter case. */
 const ENVELOPE = ["headers", "body"].map((name) => inMember(name, constraintOf(ANYTHING, "schema")));
@@ -133,7 +133,10 @@ export function madeUpStart(flow: Flow, others: Flow[] = []): MadeUpStart {
 }
 
 /** Always a success. With `root`, a reply in a child flow also suits what the parent flows do with the reply. */
-export function madeUpReply(call: Pick<Call, "flow" | "step"> & Partial<Call>, root: RootFlow = call): Reply {
+export function madeUpReply(
+  call: Pick<ActionCall, "flow" | "step"> & Partial<ActionCall>,
+  root: RootFlow = call,
+): ActionReply {
   const { statusCode: preferred, headers, body = null, ...beside } = outputsOf(call.step, shapesOf(root));
   // A 202 would be polled for ever.
   const statusCode = preferred === 201 || preferred === 204 ? preferred : 200;

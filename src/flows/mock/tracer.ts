@@ -1,12 +1,13 @@
 // Follows a constraint back from where a value is used to where it enters the run: a trigger, call or parameter.
+
+import { getOrMake } from "../../core/collections.ts";
 import { isJsonObject, type Json } from "../../core/json.ts";
-import { getOrMake } from "../../core/remembered.ts";
-import { childFlowOf, startersOf } from "../../wdl/definitions/child-flows.ts";
+import { callersOf, childFlowOf } from "../../wdl/definitions/child-flows.ts";
 import type { Branch, Flow, Step } from "../../wdl/definitions/model.ts";
 import { containersOf, isForeach } from "../../wdl/definitions/order.ts";
 import { argumentsOf, conditionOf, expressionOf, literalText } from "../../wdl/definitions/templates.ts";
 import { valueAt } from "../../wdl/definitions/values.ts";
-import { type Variable, variableNamed } from "../../wdl/definitions/variables.ts";
+import { type DeclaredVariable, variableNamed } from "../../wdl/definitions/variables.ts";
 import type { Expression, FunctionCall } from "../../wdl/expressions/parser.ts";
 import { areEqual } from "../../wdl/expressions/values/compare.ts";
 import { constantOf } from "./constants.ts";
@@ -62,7 +63,7 @@ export class ConstraintTracer {
   /** The shapes of parameters, by name in lower case. */
   readonly parameters = new Map<string, ValueShape>();
   readonly #flows: Flow[];
-  readonly #seen = new Map<Step | Variable, Set<string>>();
+  readonly #seen = new Map<Step | DeclaredVariable, Set<string>>();
   readonly #expressions = new Map<string, Expression | undefined>();
   /** The steps through which the current constraint has been traced. */
   readonly #trail: Step[] = [];
@@ -122,7 +123,7 @@ export class ConstraintTracer {
     this.#trail.pop();
   }
 
-  #isNew(holder: Step | Variable, constraint: Constraint): boolean {
+  #isNew(holder: Step | DeclaredVariable, constraint: Constraint): boolean {
     const [seen, key] = [this.#seen.get(holder) ?? new Set<string>(), JSON.stringify(constraint)];
     if (seen.has(key)) return false;
     this.#seen.set(holder, seen.add(key));
@@ -152,7 +153,7 @@ export class ConstraintTracer {
 
   #trigger(trigger: Step, constraint: Constraint, flow: Flow): void {
     getOrMake(this.outputs, trigger, () => []).push(constraint);
-    for (const starter of startersOf(flow, this.#flows)) this.template(starter.step.inputs, constraint, starter);
+    for (const starter of callersOf(flow, this.#flows)) this.template(starter.step.inputs, constraint, starter);
   }
 
   #action(constraint: Constraint, site: ExpressionSite): void {

@@ -12,7 +12,7 @@ import {
 } from "./layout.ts";
 import type { Tone } from "./page.ts";
 
-export interface Mark {
+export interface StepMark {
   tone: Tone;
   /** A word or two. */
   label: string;
@@ -20,7 +20,7 @@ export interface Mark {
   anchor?: string;
 }
 
-type MarkOf = (step: Step) => Mark | undefined;
+type MarkOf = (step: Step) => StepMark | undefined;
 
 /** Twice Power Automate's limit of actions. Layout time grows faster than the number of steps. */
 const MAX_STEPS = 1_000;
@@ -148,7 +148,7 @@ fill="var(--muted)">${shorten(caption, layout.width)}</text><path d="M0 -13h${la
   return html`<g transform="translate(${layout.x} ${layout.y})">${heading}${drawList(layout, markOf)}</g>`;
 }
 
-function drawMark({ tone, label, anchor }: Mark, boxWidth: number): Html {
+function drawMark({ tone, label, anchor }: StepMark, boxWidth: number): Html {
   const text = shorten(label, CARD.width / 2);
   const width = Math.round(text.length * LETTER_WIDTH) + 12;
   const pill = html`<g transform="translate(${boxWidth + 6 - width} -9)"><rect width="${width}" height="18" rx="9"

@@ -1,5 +1,5 @@
 // The `html` template tag, which escapes every value except markup that the tag itself has produced.
-import { printable } from "../../core/printable.ts";
+import { printable } from "../../core/text.ts";
 
 export class Html {
   readonly markup: string;
@@ -11,14 +11,14 @@ export class Html {
 }
 
 /** `false` and `undefined` give nothing, so that a part can be left out with `&&`. */
-export type Content = Html | string | number | false | null | undefined | Content[];
+export type HtmlContent = Html | string | number | false | null | undefined | HtmlContent[];
 
 /** The escaping is safe in text and in quoted attributes, but not for a value that is a whole URL or style. */
-export function html(parts: TemplateStringsArray, ...values: Content[]): Html {
+export function html(parts: TemplateStringsArray, ...values: HtmlContent[]): Html {
   return new Html(parts.map((part, index) => part + markupOf(values[index])).join(""));
 }
 
-function markupOf(content: Content): string {
+function markupOf(content: HtmlContent): string {
   if (content instanceof Html) return content.markup;
   if (Array.isArray(content)) return content.map(markupOf).join("");
   if (content === false || content === null || content === undefined) return "";

@@ -2,7 +2,7 @@
 // then placed inside its container.
 import { Graph, layout } from "@dagrejs/dagre";
 import { byComponent } from "../../wdl/definitions/graph.ts";
-import type { Branch, Flow, Status, Step } from "../../wdl/definitions/model.ts";
+import type { Branch, Flow, RunAfterStatus, Step } from "../../wdl/definitions/model.ts";
 import { directlyBefore } from "../../wdl/definitions/order.ts";
 
 export const CARD = { width: 248, height: 44 };
@@ -93,11 +93,11 @@ const rowsOf = byComponent(directlyBefore, (members: Step[], below: { first: num
   return { first, last: first + members.length - 1 };
 });
 
-function causesOf({ runAfter }: Step, triggers: Step[]): { step: Step | undefined; statuses: Status[] }[] {
+function causesOf({ runAfter }: Step, triggers: Step[]): { step: Step | undefined; statuses: RunAfterStatus[] }[] {
   return runAfter.length > 0 ? runAfter : triggers.map((step) => ({ step, statuses: ["Succeeded"] }));
 }
 
-function labelOf(statuses: Status[]): string | undefined {
+function labelOf(statuses: RunAfterStatus[]): string | undefined {
   const label = statuses.join(", ").replace("TimedOut", "timed out").toLowerCase();
   return label === "succeeded" ? undefined : label;
 }

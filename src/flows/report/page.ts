@@ -1,5 +1,5 @@
 // The frame, the building blocks and the styles that all HTML reports share.
-import { type Content, Html, html } from "./html.ts";
+import { Html, type HtmlContent, html } from "./html.ts";
 
 /** The name of a CSS colour variable, both in the reports and in the console. */
 export type Tone = "good" | "bad" | "warning" | "accent" | "muted";
@@ -7,7 +7,7 @@ export type Tone = "good" | "bad" | "warning" | "accent" | "muted";
 export interface HtmlPage {
   title: string;
   subtitle: string;
-  body: Content;
+  body: HtmlContent;
   /** Links in the bar at the top: the id of a heading, and its label. */
   contents?: [id: string, label: string][];
   /** CSS that only this kind of page needs. */
@@ -41,7 +41,7 @@ export function badge(tone: Tone, text: string): Html {
 }
 
 /** The coloured banner that states a report's main result. */
-export function verdict(tone: Tone, headline: string, detail: string): Html {
+export function banner(tone: Tone, headline: string, detail: string): Html {
   return html`<div class="verdict" style="--tone:var(--${tone})"><b>${headline}</b><p>${detail}</p></div>`;
 }
 
@@ -54,7 +54,7 @@ export function figures(all: { amount: number; label: string; tone?: Tone }[]): 
   return html`<ul class="figures">${cards}</ul>`;
 }
 
-export function table(headings: string[], rows: Content[][]): Html {
+export function table(headings: string[], rows: HtmlContent[][]): Html {
   const head = headings.map((heading) => html`<th>${heading}</th>`);
   const body = rows.map((row) => html`<tr>${row.map((cell) => html`<td>${cell}</td>`)}</tr>`);
   return html`<div class="card scrolls"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;

@@ -6,12 +6,12 @@ import { type ActionRecord, passesOf, type RunRecord } from "../../wdl/interpret
 const MAX_VALUE_LENGTH = 2_000;
 
 /** The statuses of a run or an action. `Unfinished` means that it has begun and may still go on. */
-export const STANDINGS = ["Succeeded", "Failed", "TimedOut", "Cancelled", "Skipped", "Unfinished"] as const;
-export type Standing = (typeof STANDINGS)[number];
+export const DIGEST_STATUSES = ["Succeeded", "Failed", "TimedOut", "Cancelled", "Skipped", "Unfinished"] as const;
+export type DigestStatus = (typeof DIGEST_STATUSES)[number];
 
 export interface ActionDigest {
   name: string;
-  status: Standing;
+  status: DigestStatus;
   durationMs: number;
   calls: number;
   /** Null outside a loop. In a loop, the other fields show the first unsuccessful pass, or else the last pass. */
@@ -24,7 +24,7 @@ export interface ActionDigest {
 
 export interface RunDigest {
   id: string;
-  status: Standing;
+  status: DigestStatus;
   actions: ActionDigest[];
 }
 
@@ -39,7 +39,7 @@ export interface RunsDigest {
  * An unfinished run was cancelled in order to get its record. Its cancelled actions are therefore shown as unfinished,
  * and its skipped actions are left out.
  */
-export function digestOf({ id, status, actions }: RunRecord, isUnfinished: boolean): RunDigest {
+export function digestOfRun({ id, status, actions }: RunRecord, isUnfinished: boolean): RunDigest {
   const all = Object.entries(actions).map(([name, action]) => digestOfAction(name, action));
   if (!isUnfinished) return { id, status, actions: all };
   const reached = all.filter((action) => action.status !== "Skipped");

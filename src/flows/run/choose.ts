@@ -2,9 +2,9 @@
 import type { JsonObject } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
-import { suggest } from "../../core/spelling.ts";
+import { suggest } from "../../core/text.ts";
 import { childFlowOf, withChildFlows } from "../../wdl/definitions/child-flows.ts";
-import type { Flow, Parameter, ReadError, Step } from "../../wdl/definitions/model.ts";
+import type { ExportReadError, Flow, FlowParameter, Step } from "../../wdl/definitions/model.ts";
 import { byName } from "../../wdl/definitions/values.ts";
 import { importFlows } from "../../wdl/import/index.ts";
 import { checkRunnable } from "../../wdl/interpreter/index.ts";
@@ -30,10 +30,11 @@ export async function chooseFlow(
 ): Promise<ChosenFlow> {
   const { flows, errors } = await importFlows([path]);
   const [first] = flows;
-  if (!first) throw new Problem({ code: "flow-unreadable", problem: "No flow was read.", mend: writeErrors(errors) });
-  if (errors.length > 0) onNote(`Some of ${path} was not read.${writeErrors(errors)}`);
+  if (!first)
+    throw new Problem({ code: "flow-unreadable", problem: "No flow was read.", mend: writeReadErrors(errors) });
+  if (errors.length > 0) onNote(`Some of ${path} was not read.${writeReadErrors(errors)}`);
 
-  const flow = name === undefined ? (topmost(flows) ?? first) : named(name, flows, path);
+  const flow = name === undefined ? (topmost(flows) ?? first) : flowNamed(name, flows, path);
   if (name === undefined && flows.length > 1) {
     onNote(`${path} holds ${flows.length} flows. This is "${flow.name}"; --flow chooses another.`);
   }
@@ -49,7 +50,7 @@ function topmost(flows: Flow[]): Flow | undefined {
   return flows.find((flow) => !started.has(flow));
 }
 
-export function named(name: string, flows: Flow[], path: string): Flow {
+export function flowNamed(name: string, flows: Flow[], path: string): Flow {
   const matches = flows.filter((one) => [one.name.toLowerCase(), one.id].includes(name.toLowerCase()));
   const [flow] = matches;
   if (flow && matches.length === 1) return flow;
@@ -63,7 +64,7 @@ export function named(name: string, flows: Flow[], path: string): Flow {
   });
 }
 
-export function writeErrors(errors: ReadError[]): string {
+export function writeReadErrors(errors: ExportReadError[]): string {
   return errors.map(({ place, message }) => `\n${writePlace(place)}: ${message}`).join("");
 }
 
@@ -96,7 +97,7 @@ export function readParameters(given: [name: string, text: string][], chosen: Ch
 }
 
 /** Finds a parameter by its own name, or by the name of its environment variable, ignoring case. */
-export function parameterNamed(name: string, chosen: ChosenFlow): Parameter | undefined {
+export function parameterNamed(name: string, chosen: ChosenFlow): FlowParameter | undefined {
   const all = parametersIn(chosen);
   return byName(all)(name) ?? all.find((one) => one.environmentVariable?.toLowerCase() === name.toLowerCase());
 }
@@ -110,7 +111,7 @@ export function unknownParameter(name: string, chosen: ChosenFlow): { problem: s
 }
 
 /** Includes the parameters that a Logic Apps Standard workflow uses without declaring them, which count as strings. */
-function parametersIn({ flow, family }: ChosenFlow): Parameter[] {
+function parametersIn({ flow, family }: ChosenFlow): FlowParameter[] {
   const declared = family.flatMap(({ parameters }) => parameters);
   const find = byName(declared);
   const undeclared = Object.keys(madeUpStart(flow, family).parameters)

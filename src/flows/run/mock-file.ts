@@ -3,9 +3,8 @@ import { z } from "zod";
 import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { duration, oneOrMore } from "../../core/settings.ts";
-import { suggest } from "../../core/spelling.ts";
-import type { Step } from "../../wdl/definitions/model.ts";
-import { type Flow, STATUSES } from "../../wdl/definitions/model.ts";
+import { suggest } from "../../core/text.ts";
+import { type Flow, RUN_AFTER_STATUSES, type Step } from "../../wdl/definitions/model.ts";
 import { callsOut } from "../../wdl/interpreter/index.ts";
 import { madeUpStart } from "../mock/mock.ts";
 import { type ChosenFlow, parameterNamed, stepsNamed, unknownParameter } from "./choose.ts";
@@ -20,7 +19,7 @@ const map = z.custom<JsonObject>(
 );
 const statusCode = z.int(NOT_A_STATUS_CODE).min(200, NOT_A_STATUS_CODE).max(599, NOT_A_STATUS_CODE);
 const amount = z.int().min(0);
-const status = z.enum([...STATUSES, "Cancelled"]);
+const status = z.enum([...RUN_AFTER_STATUSES, "Cancelled"]);
 const errorDetails = z.strictObject({ code: z.string(), message: z.string() }).partial();
 const response = z.strictObject({ statusCode, headers: map, body: json }).partial();
 

@@ -1,12 +1,12 @@
 // Runs a flow for each case of a mock file, and compares the runs with what the case expects.
 import { ExactNumber, isJsonObject, type Json, type JsonObject, member, writeJson } from "../../core/json.ts";
-import { count } from "../../core/words.ts";
+import { count } from "../../core/text.ts";
 import { childFlowOf } from "../../wdl/definitions/child-flows.ts";
 import type { Flow, Step } from "../../wdl/definitions/model.ts";
 import {
+  type ActionAnswer,
+  type ActionCall,
   type ActionRecord,
-  type Answer,
-  type Call,
   CONCEALED,
   firingsOf,
   passesOf,
@@ -179,7 +179,7 @@ class MockReplies {
     return [...this.#replies.keys()];
   }
 
-  answer({ step, kind }: Call): (Answer & { afterMs?: number }) | undefined {
+  answer({ step, kind }: ActionCall): (ActionAnswer & { afterMs?: number }) | undefined {
     const replies = this.#replies.get(step);
     // The mocked reply of a webhook action is for its callback. The call that subscribes gets a made-up reply.
     if (!replies || (step.type === "HttpWebhook" && kind !== "callback")) return undefined;

@@ -11,7 +11,7 @@ const settings = z.strictObject({
   type: z.literal("api").describe("Takes events from the connector, the API, or a program that embeds Onceflow."),
 });
 
-export const api: SourceType<typeof settings> = {
+const apiSource: SourceType<typeof settings> = {
   settings,
   create: (_settings, context) => ({
     async send({ body, sender, ...fields }) {
@@ -26,4 +26,4 @@ export const api: SourceType<typeof settings> = {
   }),
 };
 
-export const apiIntegration = { sources: { api } };
+export const api = { sources: { api: apiSource } };

@@ -6,7 +6,7 @@ import { EntraTokens } from "../../clients/entra/tokens.ts";
 import { HttpClient } from "../../clients/http/client.ts";
 import type { Clock } from "../../core/clock.ts";
 import { ALL_BYTES } from "../../core/file.ts";
-import { withPeers } from "../../core/peers.ts";
+import { withPeers } from "../../core/package.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeDuration } from "../../core/settings.ts";
 import { BlobFailure, factsOf, ifAnswered } from "./failure.ts";
@@ -63,7 +63,7 @@ type CommonProperties = { [Name in keyof Omit<BlobProperties, "accessTier" | "ar
  * The blobs of one container, by their full names. Azure's SDK is loaded on first use. A method that fails rejects with
  * a `BlobFailure`, or with the reason of its aborted `signal`.
  */
-export class Container {
+export class BlobContainer {
   /** The container's URL, with no secret in it. */
   readonly address: string;
   readonly #settings: ContainerSettings;

@@ -1,6 +1,6 @@
 // How a failed request to Blob Storage is reported.
 import type { RestError } from "@azure/storage-blob";
-import { causeOf } from "../../clients/http/result.ts";
+import { networkErrorCause } from "../../clients/http/result.ts";
 import { Problem } from "../../core/problem.ts";
 
 interface FailureFacts {
@@ -37,7 +37,7 @@ export class BlobFailure extends Problem {
 /** Picks from the SDK's error what is safe to show. */
 export function factsOf(error: unknown): FailureFacts {
   const { statusCode: status, response } = error as RestError;
-  if (!status) return { cause: causeOf(error) };
+  if (!status) return { cause: networkErrorCause(error) };
   const errorCode = response?.headers.get("x-ms-error-code")?.match(/^\w{1,80}$/)?.[0];
   return { cause: `it answered ${status}${errorCode ? ` ${errorCode}` : ""}`, status, errorCode };
 }

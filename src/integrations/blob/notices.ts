@@ -1,7 +1,7 @@
 // Event Grid's notices of changed blobs. A notice only says which path to look at, and the event is made from what is
 // found there. So a notice that is late, repeated or out of order does no harm.
 import { z } from "zod";
-import type { IncomingEvent, Receipt } from "../../core/event.ts";
+import type { EventReceipt, IncomingEvent } from "../../core/event.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Hook, SourceContext } from "../../core/source.ts";
 import { authSettings } from "../webhook/auth/settings.ts";
@@ -28,7 +28,7 @@ export function eventGridHook(
   context: SourceContext,
 ): Hook {
   const { prefix } = settings;
-  async function passOnAsHints(events: IncomingEvent[]): Promise<Receipt[]> {
+  async function passOnAsHints(events: IncomingEvent[]): Promise<EventReceipt[]> {
     const names = new Set(events.map((notice) => blobNamedBy(notice, settings)));
     for (const name of names) {
       if (name?.startsWith(prefix) && isAddressable(name)) await context.hint(name.slice(prefix.length));

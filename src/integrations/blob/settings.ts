@@ -10,14 +10,14 @@ const MAX_NAME_LENGTH = 1_024;
 type StorageCredential =
   { kind: "key"; key: string } | { kind: "sas"; query: string } | { kind: "entra"; app: EntraSettings };
 
-export interface StorageAccount {
+type StorageAccount = {
   name: string;
   /** Has no secret and no final slash. */
   url: string;
   /** Set if the configured URL also names a container. */
   container: string | undefined;
   credential: StorageCredential;
-}
+};
 
 const entra = entraSettings.in
   .extend({ audience: z.string().default("https://storage.azure.com").describe("Whom the token is for.") })

@@ -1,6 +1,6 @@
 import type { Clock } from "../../core/clock.ts";
 import { type ByteRange, type SnapshotStorage, snapshotMissing } from "../../core/file.ts";
-import { type BlobVersion, Container } from "./client.ts";
+import { BlobContainer, type BlobVersion } from "./client.ts";
 import { ifAnswered, rethrowAs } from "./failure.ts";
 import type { ContainerSettings } from "./settings.ts";
 
@@ -8,14 +8,14 @@ const unusable = rethrowAs("snapshots-unusable");
 
 /** Keeps snapshots in Blob Storage. A failed write leaves no blob, and Azure discards its blocks by itself. */
 export class BlobSnapshots implements SnapshotStorage {
-  readonly place: string;
-  readonly #container: Container;
+  readonly location: string;
+  readonly #container: BlobContainer;
   readonly #prefix: string;
 
   constructor(settings: ContainerSettings, clock: Clock) {
-    this.#container = new Container(settings, clock);
+    this.#container = new BlobContainer(settings, clock);
     this.#prefix = settings.prefix;
-    this.place = `${this.#container.address}/${settings.prefix}`;
+    this.location = `${this.#container.address}/${settings.prefix}`;
   }
 
   write(id: string, content: AsyncIterable<Uint8Array>, size: number, signal?: AbortSignal): Promise<void> {
@@ -24,7 +24,7 @@ export class BlobSnapshots implements SnapshotStorage {
 
   async read(id: string, range?: ByteRange): Promise<AsyncIterable<Uint8Array>> {
     const version = await this.#container.stat(this.#prefix + id).catch(unusable);
-    if (!version) throw snapshotMissing(this.place);
+    if (!version) throw snapshotMissing(this.location);
     return this.#bytesOf(version, range);
   }
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { nameBeside } from "../../core/file-names.ts";
+import { alternativePath } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
 import type { SourceType } from "../../core/source.ts";
-import { Selection, shareFolder } from "../shared/files/selection.ts";
+import { FileSelection, shareFolder } from "../shared/files/selection.ts";
 import { destinationsOf, fileKeys, leavesOriginals, scopeOf } from "../shared/files/settings.ts";
 import { listExistingFiles, watchFiles } from "../shared/files/watch-files.ts";
 import {
@@ -16,10 +16,10 @@ import {
 } from "../shared/files/watched-folder.ts";
 import { askingStartKey, FirstListing } from "../shared/first-listing.ts";
 import { probeHook } from "../webhook/hook.ts";
-import { type BlobVersion, Container } from "./client.ts";
+import { BlobContainer, type BlobVersion } from "./client.ts";
 import { hasErrorCode, rethrowAs } from "./failure.ts";
 import { eventGridHook, eventGridSettings } from "./notices.ts";
-import { probeBlobListing, probeReading, untriedChange } from "./probe.ts";
+import { probeBlobListing, probeBlobReading, untriedBlobChange } from "./probe.ts";
 import { blobFolderPath, containerKeys, isAddressable } from "./settings.ts";
 
 /** The metadata key that marks a copy with the token of its move, so that a retried move recognises its own copy. */
@@ -41,18 +41,18 @@ const sourceSettings = z.strictObject({
   ...fileKeys(blobFolderPath, { every: "30s" }),
 });
 
-export const blob: SourceType<typeof sourceSettings> = {
+export const blobSource: SourceType<typeof sourceSettings> = {
   settings: sourceSettings,
   create(settings, context) {
     const { prefix, notices } = settings;
     const { clock } = context;
-    const container = new Container(settings, clock);
+    const container = new BlobContainer(settings, clock);
     const root = `${container.address}/`;
     const address = root + prefix;
     const ownFolders = [...destinationsOf(settings).map((path) => root + path), ...context.ownFolders]
       .filter((path) => path.startsWith(address))
       .map((path) => path.slice(address.length, -1));
-    const selection = new Selection(settings, ownFolders);
+    const selection = new FileSelection(settings, ownFolders);
     const { covers, belongsToOtherSource } = shareFolder(address, selection, context);
 
     return {
@@ -74,8 +74,11 @@ export const blob: SourceType<typeof sourceSettings> = {
         await watchFiles({ settings, folder, selection, clock, belongsToOtherSource }, watch);
       },
       probe: async (signal) => [
-        ...(await Promise.all([probeBlobListing(container, prefix, signal), probeReading(container, prefix, signal)])),
-        ...(leavesOriginals(settings) ? [] : [untriedChange("move or delete", "Write and Delete")]),
+        ...(await Promise.all([
+          probeBlobListing(container, prefix, signal),
+          probeBlobReading(container, prefix, signal),
+        ])),
+        ...(leavesOriginals(settings) ? [] : [untriedBlobChange("move or delete", "Write and Delete")]),
         ...(notices ? await probeHook(notices.auth, context, signal) : []),
       ],
     };
@@ -84,11 +87,11 @@ export const blob: SourceType<typeof sourceSettings> = {
 
 /** A folder of a container. An instance serves one turn, whose `signal` aborts its requests. */
 export class BlobFolder implements WatchedFolder {
-  readonly #container: Container;
+  readonly #container: BlobContainer;
   readonly #prefix: string;
   readonly #signal: AbortSignal;
 
-  constructor(container: Container, prefix: string, signal: AbortSignal) {
+  constructor(container: BlobContainer, prefix: string, signal: AbortSignal) {
     this.#container = container;
     this.#prefix = prefix;
     this.#signal = signal;
@@ -158,7 +161,7 @@ export class BlobFolder implements WatchedFolder {
   async #copy(blob: BlobVersion, wanted: string, token: string): Promise<void> {
     const { size, blobHTTPHeaders } = blob;
     const metadata = { ...blob.metadata, [MOVED_BY]: token };
-    const names = [wanted, nameBeside(wanted, token)];
+    const names = [wanted, alternativePath(wanted, token)];
     const found = await Promise.all(names.map((name) => this.#container.stat(name, this.#signal)));
     if (found.some((copy) => copy?.metadata?.[MOVED_BY] === token)) return;
 

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { classifyCall } from "../../core/call-end.ts";
-import type { Outcome, Trouble } from "../../core/job.ts";
+import type { Outcome, TargetTrouble } from "../../core/job.ts";
 import type { TargetType } from "../../core/target.ts";
 import { hashOf } from "../shared/files/target/content.ts";
 import { type FileDestination, FileTarget, fileTargetKeys, type WriteAttempt } from "../shared/files/target/target.ts";
-import { type BlobUpload, Container } from "./client.ts";
+import { BlobContainer, type BlobUpload } from "./client.ts";
 import { BlobFailure, hasErrorCode } from "./failure.ts";
-import { probeReading, untriedChange } from "./probe.ts";
+import { probeBlobReading, untriedBlobChange } from "./probe.ts";
 import { containerKeys } from "./settings.ts";
 
 /** These error codes come with a 400, but mean only that another writer of the same name got in between. */
@@ -20,16 +20,16 @@ const targetSettings = z.strictObject({
   ...fileTargetKeys,
 });
 
-export const blob: TargetType<typeof targetSettings> = {
+export const blobTarget: TargetType<typeof targetSettings> = {
   settings: targetSettings,
   create: (settings, context) =>
-    new FileTarget(blobDestination(new Container(settings, context.clock), settings.prefix), settings, context),
+    new FileTarget(blobDestination(new BlobContainer(settings, context.clock), settings.prefix), settings, context),
 };
 
-function blobDestination(container: Container, prefix: string): FileDestination {
+function blobDestination(container: BlobContainer, prefix: string): FileDestination {
   return {
     open: () => container.open(),
-    probe: async (signal) => [await probeReading(container, prefix, signal), untriedChange("write", "Write")],
+    probe: async (signal) => [await probeBlobReading(container, prefix, signal), untriedBlobChange("write", "Write")],
     async compare(name, { content, signal }) {
       const existing = await container.stat(prefix + name, signal);
       if (!existing) return "absent";
@@ -58,7 +58,7 @@ function outcomeOf(error: unknown): Outcome | undefined {
 }
 
 /** The answers that mean something else from Blob Storage than `classifyCall` takes them to mean. */
-function troubleOf({ facts: { status, errorCode } }: BlobFailure): Trouble | undefined {
+function troubleOf({ facts: { status, errorCode } }: BlobFailure): TargetTrouble | undefined {
   if (status === 403) return "unauthorized";
   if (errorCode === "ServerBusy") return "throttled";
   return errorCode?.startsWith("Container") ? "unreachable" : undefined;

@@ -6,11 +6,11 @@ import { privateOrigin } from "../../clients/http/addresses.ts";
 import type { HttpReply } from "../../clients/http/result.ts";
 import { type ClientContext, RestClient } from "../../clients/rest/client.ts";
 import { cursorExpired, type ODataPage, odataPages, readODataPage } from "../../clients/rest/paging.ts";
-import { bodyOf, errorCodeOf, type Fixes, unreadable } from "../../clients/rest/replies.ts";
-import type { Allowances } from "../../core/allowance.ts";
+import { bodyOf, errorCodeOf, type FixesByStatus, unreadableReply } from "../../clients/rest/replies.ts";
 import { isBareGuid } from "../../core/guid.ts";
 import { asName, isJsonObject, type Json, type JsonObject, member } from "../../core/json.ts";
-import { ERROR_CODES } from "../../wdl/rows/dataverse.ts";
+import type { RateLimiters } from "../../core/rate-limiter.ts";
+import { DATAVERSE_ERROR_CODES } from "../../wdl/rows/dataverse.ts";
 
 export const DATAVERSE = "Dataverse";
 export const API_PATH = "/api/data/v9.2/";
@@ -27,7 +27,7 @@ export const DATAVERSE_FIXES = {
   401: "Check that url is the environment's own address, and that auth.audience is not set to another.",
   403: "Add the app to the environment as an application user, with a security role that has the table's privileges.",
   404: "Check url, and that table is the logical name, as in account and not accounts.",
-} satisfies Fixes;
+} satisfies FixesByStatus;
 
 /** A schema name is accepted too, since it differs from the logical name only by its capitals. */
 export const logicalName = z.string(NOT_A_NAME).trim().toLowerCase().regex(LOGICAL_NAME, NOT_A_NAME);
@@ -39,7 +39,7 @@ export const environmentKeys = {
 };
 
 export type DataverseEnvironment = z.output<z.ZodObject<typeof environmentKeys>>;
-type DataverseContext = ClientContext & { allowances: Allowances };
+type DataverseContext = ClientContext & { rateLimiters: RateLimiters };
 
 export interface DataverseTable {
   /** The logical name, as in `account`. */
@@ -87,7 +87,7 @@ export class DataverseClient {
   /** Undefined if there is no such row. Without `columns`, every column is read. */
   async row(table: DataverseTable, id: string, columns?: string[], signal?: AbortSignal) {
     const reply = await this.#get(`${table.setName}(${id})${selectQuery(columns)}`, signal);
-    return errorCodeOf(reply) === ERROR_CODES.noSuchRow ? undefined : objectOf(reply);
+    return errorCodeOf(reply) === DATAVERSE_ERROR_CODES.noSuchRow ? undefined : objectOf(reply);
   }
 
   /** Rejects unless the app may read these columns. */
@@ -100,7 +100,7 @@ export class DataverseClient {
     const headers = { prefer: `odata.track-changes,odata.maxpagesize=${PAGE_ROWS}` };
     return odataPages(DATAVERSE, deltaLink ?? this.#root + table.setName + selectQuery(columns), async (url) => {
       const reply = await this.#rest.send({ url, headers });
-      if (reply.status === 410 || errorCodeOf(reply) === ERROR_CODES.expiredToken) throw cursorExpired();
+      if (reply.status === 410 || errorCodeOf(reply) === DATAVERSE_ERROR_CODES.expiredToken) throw cursorExpired();
       return objectOf(reply);
     });
   }
@@ -113,7 +113,7 @@ export class DataverseClient {
 /** `headers` are sent with every request, beside OData's own. */
 export function dataverseRestClient(
   environment: DataverseEnvironment,
-  { allowances, clock, signal, timeoutMs }: DataverseContext,
+  { rateLimiters, clock, signal, timeoutMs }: DataverseContext,
   headers?: Record<string, string>,
 ): RestClient {
   return new RestClient({
@@ -121,7 +121,7 @@ export function dataverseRestClient(
     origin: environment.url,
     auth: authOf(environment),
     headers: { ...ODATA_HEADERS, ...headers },
-    allowance: allowances.of(environment.url),
+    allowance: rateLimiters.of(environment.url),
     clock,
     signal,
     timeoutMs,
@@ -135,7 +135,7 @@ function selectQuery(columns: string[] | undefined): string {
 function objectOf(reply: HttpReply): JsonObject {
   const body = bodyOf(DATAVERSE, reply, DATAVERSE_FIXES);
   if (isJsonObject(body)) return body;
-  throw unreadable(DATAVERSE, "it is not a JSON object", "Check url.");
+  throw unreadableReply(DATAVERSE, "it is not a JSON object", "Check url.");
 }
 
 export function definitionPath(table: string): string {
@@ -151,7 +151,7 @@ export function readTable(name: string, body: Json): DataverseTable {
   const setName = asName(member(body, "EntitySetName"));
   const idColumn = asName(member(body, "PrimaryIdAttribute"));
   if (!setName || !idColumn || !/^\w+$/.test(setName)) {
-    throw unreadable(DATAVERSE, "it does not describe a table", "Check url.");
+    throw unreadableReply(DATAVERSE, "it does not describe a table", "Check url.");
   }
   return { name, setName, idColumn, tracksChanges: member(body, "ChangeTrackingEnabled") === true };
 }

@@ -5,9 +5,9 @@ import { percentEncode } from "../../clients/http/url.ts";
 import { foldId, readGuid } from "../../core/guid.ts";
 import { asName, type Json, type JsonObject, member } from "../../core/json.ts";
 import { compareDecimals, type Decimal, readDecimal, roundDecimal, toDecimal } from "../../wdl/decimal.ts";
-import { ERROR_CODES, isStoredAlike } from "../../wdl/rows/dataverse.ts";
+import { DATAVERSE_ERROR_CODES, isStoredAlike } from "../../wdl/rows/dataverse.ts";
 import { readInstant, writeInstant } from "../../wdl/rows/versions.ts";
-import type { Verdict } from "../http/classify.ts";
+import type { CallClassification } from "../http/classify.ts";
 import { API_PATH, definitionPath, lookupName } from "./client.ts";
 import type { DataverseTargetSettings } from "./row-write.ts";
 
@@ -32,7 +32,7 @@ export function classifyConflict(
   mode: DataverseTargetSettings["mode"],
   code: string | undefined,
   differing: string[] | undefined,
-): Verdict {
+): CallClassification {
   if (differing?.length === 0) {
     return { kind: "done", detail: "The values were already there, so nothing was written." };
   }
@@ -40,10 +40,10 @@ export function classifyConflict(
     const detail = `Conflict: the row exists, with other values in ${listColumns(differing)}. Nothing was written.`;
     return { kind: "permanent", detail };
   }
-  if (code === ERROR_CODES.versionMismatch) {
+  if (code === DATAVERSE_ERROR_CODES.versionMismatch) {
     return { kind: "permanent", detail: "Conflict: the row has changed since that version. Nothing was written." };
   }
-  if (code !== ERROR_CODES.duplicateKey && code !== ERROR_CODES.duplicateRow) {
+  if (code !== DATAVERSE_ERROR_CODES.duplicateKey && code !== DATAVERSE_ERROR_CODES.duplicateRow) {
     return { kind: "permanent", detail: "Dataverse answered 412 Precondition Failed. Nothing was written." };
   }
   // Two upserts that both find no row both try to create it. The loser's next attempt will be an update.

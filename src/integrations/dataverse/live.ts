@@ -4,7 +4,7 @@ import { z } from "zod";
 import { encodeComponent } from "../../clients/http/url.ts";
 import type { RestClient } from "../../clients/rest/client.ts";
 import { GUID } from "../../core/guid.ts";
-import { isSuccess } from "../../wdl/interpreter/index.ts";
+import { isSuccess } from "../../wdl/interpreter/world.ts";
 import { defineConnector } from "../shared/live/connector.ts";
 import type { LiveInvocation } from "../shared/live/invocation.ts";
 import { flowReply } from "../shared/live/replies.ts";

@@ -40,7 +40,7 @@ export interface DataverseMessage {
 export type RowReadResult = { kind: "row"; row: JsonObject } | { kind: "gone" | "failed"; why: string };
 
 /** Throws a problem if the body is not an execution context. */
-export function readMessage({ payload, headers }: Trigger): DataverseMessage {
+export function readDataverseMessage({ payload, headers }: Trigger): DataverseMessage {
   const context = payload.isJson ? payload.value : null;
   const name = asName(member(context, "MessageName"));
   const table = asName(member(context, "PrimaryEntityName"));
@@ -65,7 +65,7 @@ export function readMessage({ payload, headers }: Trigger): DataverseMessage {
 }
 
 /** The message's event, whose id is the operation's. A row in `read` replaces the message's columns. */
-export function eventOf(trigger: Trigger, message: DataverseMessage, read?: RowReadResult): IncomingEvent {
+export function eventOfMessage(trigger: Trigger, message: DataverseMessage, read?: RowReadResult): IncomingEvent {
   const row = read?.kind === "row" ? read.row : undefined;
   const { name, rowId, table, actor, occurredAt, correlationId } = message;
   const columns = row ?? message.columns;

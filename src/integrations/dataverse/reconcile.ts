@@ -4,9 +4,9 @@ import type { IncomingEvent, Trigger } from "../../core/event.ts";
 import { asName, type JsonObject, member } from "../../core/json.ts";
 import type { PastEvent, SourceContext } from "../../core/source.ts";
 import { isStoredAlike } from "../../wdl/rows/dataverse.ts";
-import type { Change, Feed, Item } from "../shared/changes/feed.ts";
+import type { ChangeFeed, FeedChange, FeedItem } from "../shared/changes/feed.ts";
 import { lookupName, versionOf } from "./client.ts";
-import { type DataverseMessage, eventOf, type RowReadResult } from "./messages.ts";
+import { type DataverseMessage, eventOfMessage, type RowReadResult } from "./messages.ts";
 import { SDK_MESSAGES } from "./source.ts";
 
 /** Lower than every version, so that an item with this stamp makes an event only if its row was not known. */
@@ -35,9 +35,15 @@ export function reconciledEvents(
   const row = read.kind === "row" ? read.row : undefined;
   const isCurrent = row !== undefined && isUnchangedSince(message, row);
   // An event with a version's id replaces change tracking's event for that version, so it carries the whole row.
-  const event = eventOf(trigger, message, isCurrent || message.isTruncated ? read : undefined);
+  const event = eventOfMessage(trigger, message, isCurrent || message.isTruncated ? read : undefined);
   if (message.isTruncated && read.kind === "failed") {
-    return [{ ...event, defect: undefined, withheld: `${event.defect} Reconciliation will bring the change.` }];
+    return [
+      {
+        ...event,
+        defect: undefined,
+        filteredBecause: `${event.defect} Reconciliation will bring the change.`,
+      },
+    ];
   }
 
   const version = isCurrent ? versionOf(row) : message.version;
@@ -45,16 +51,17 @@ export function reconciledEvents(
   if (version === undefined) {
     // The row has changed again. Any version below its current one lets `dropStale` tell that this change is older.
     const olderVersion = row && !message.isTruncated ? { version: versionBefore(versionOf(row)) } : {};
-    const comesAgain = read.kind === "failed" ? `${UNMATCHED_MESSAGE} ${read.why}` : undefined;
-    return [withFields({ ...event, comesAgain }, { eventId: creationId ?? message.operationId, ...olderVersion })];
+    const resentBecause = read.kind === "failed" ? `${UNMATCHED_MESSAGE} ${read.why}` : undefined;
+    return [withFields({ ...event, resentBecause }, { eventId: creationId ?? message.operationId, ...olderVersion })];
   }
 
   const own = withFields(event, { eventId: sharedIds.ofVersion(rowId, version) });
   if (!creationId) return [own];
   // If the row changes before change tracking reads it, its creation comes under `creationId`, so that id is taken too.
-  const marker = withFields(eventOf(trigger, { ...message, columns: {} }), { eventId: creationId });
-  const withheld = "This notes that the row's creation has been seen, so that reconciliation does not repeat it.";
-  return [own, { ...marker, withheld }];
+  const marker = withFields(eventOfMessage(trigger, { ...message, columns: {} }), { eventId: creationId });
+  const filteredBecause =
+    "This notes that the row's creation has been seen, so that reconciliation does not repeat it.";
+  return [own, { ...marker, filteredBecause }];
 }
 
 export function withFields(event: IncomingEvent, fields: IncomingEvent["fields"]): IncomingEvent {
@@ -79,8 +86,8 @@ function versionBefore(version: string | undefined): string | undefined {
 }
 
 /** The change-tracking feed, with each change under the event id that a webhook's message about it gets. */
-export function withSharedIds(feed: Feed, context: SourceContext): Feed {
-  async function identify(change: Change, isDelta: boolean): Promise<Change[]> {
+export function withSharedIds(feed: ChangeFeed, context: SourceContext): ChangeFeed {
+  async function identify(change: FeedChange, isDelta: boolean): Promise<FeedChange[]> {
     if (change.kind === "removal") return [{ ...change, eventId: await deletionId(change.id, context) }];
     const item = { ...change, eventId: sharedIds.ofVersion(change.id, change.stamp) };
     // In a full listing, a row that is not known may be old, so no creation is reported for it.
@@ -91,7 +98,7 @@ export function withSharedIds(feed: Feed, context: SourceContext): Feed {
     ...feed,
     async *read(cursor) {
       for await (const page of feed.read(cursor)) {
-        const changes: Change[] = [];
+        const changes: FeedChange[] = [];
         for (const change of page.changes) changes.push(...(await identify(change, cursor !== undefined)));
         yield { ...page, changes };
       }
@@ -101,7 +108,7 @@ export function withSharedIds(feed: Feed, context: SourceContext): Feed {
 }
 
 /** A row that was created and then updated between two reads is two changes, and the webhook may have missed either. */
-function earlierCreation(item: Item): Item[] {
+function earlierCreation(item: FeedItem): FeedItem[] {
   const createdOn = asName(member(item.body("created"), "createdon"));
   if (createdOn === undefined || createdOn === item.occurredAt) return [];
   return [{ ...item, stamp: CREATION_STAMP, eventId: sharedIds.ofCreation(item.id), occurredAt: createdOn }];

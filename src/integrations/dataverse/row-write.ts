@@ -5,7 +5,7 @@ import type { Clock } from "../../core/clock.ts";
 import type { Trigger } from "../../core/event.ts";
 import { asName, isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
-import { type Scope, triggerScope, typeName } from "../../wdl/expressions/index.ts";
+import { type ExpressionScope, triggerScope, typeName } from "../../wdl/expressions/index.ts";
 import { jsonTemplate, keyExpression } from "../../wdl/settings.ts";
 import { asGuid, asVersion, environmentKeys, logicalName, tableName } from "./client.ts";
 
@@ -65,7 +65,7 @@ export function writeOf(settings: DataverseTargetSettings, trigger: Trigger, clo
   return { address: `(${addressOf(settings, scope)})`, row, conditions: conditionsOf(settings, scope) };
 }
 
-function addressOf({ id, key = {} }: DataverseTargetSettings, scope: Scope): string {
+function addressOf({ id, key = {} }: DataverseTargetSettings, scope: ExpressionScope): string {
   if (id) return requireGuid("The id", id.evaluate(scope));
   const parts = Object.entries(key).map(([column, value]) => `${column}=${keyLiteral(column, value.evaluate(scope))}`);
   return parts.join(",");
@@ -96,7 +96,7 @@ function requireGuid(what: string, value: Json): string {
   throw unwritable(`${what} is not a GUID.`, "Check its expression against the event.");
 }
 
-function conditionsOf({ mode, version }: DataverseTargetSettings, scope: Scope): Record<string, string> {
+function conditionsOf({ mode, version }: DataverseTargetSettings, scope: ExpressionScope): Record<string, string> {
   if (mode === "upsert") return {};
   if (mode === "create") return { "if-none-match": "*" };
   if (!version) return { "if-match": "*" };

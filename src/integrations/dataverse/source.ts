@@ -2,15 +2,15 @@
 
 import { z } from "zod";
 import { cursorExpired, type ODataPage } from "../../clients/rest/paging.ts";
-import { unreadable } from "../../clients/rest/replies.ts";
+import { unreadableReply } from "../../clients/rest/replies.ts";
 import { asName, type JsonObject, member } from "../../core/json.ts";
-import { type ProbeResult, resultOf } from "../../core/probe.ts";
+import { type ProbeResult, probeResultOf } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import { oneOrMore } from "../../core/settings.ts";
 import type { Source, SourceContext, SourceType } from "../../core/source.ts";
-import { type Change, changeKeys, type Feed, type Item, type Page } from "../shared/changes/feed.ts";
+import { type ChangeFeed, changeKeys, type FeedChange, type FeedItem, type FeedPage } from "../shared/changes/feed.ts";
 import { followFeed } from "../shared/changes/follow.ts";
-import { Health } from "../shared/health.ts";
+import { SourceHealth } from "../shared/health.ts";
 import {
   asGuid,
   DATAVERSE,
@@ -65,12 +65,12 @@ export function trackTable(
   environment: DataverseEnvironment,
   tracking: TrackingSettings,
   context: SourceContext,
-  adaptFeed = (feed: Feed) => feed,
+  adaptFeed = (feed: ChangeFeed) => feed,
 ): Pick<Source, "watch" | "probe"> {
   const connect = (signal: AbortSignal) => new DataverseClient(environment, { ...context, signal });
   return {
     async watch(watch) {
-      const health = await Health.begin(context, watch);
+      const health = await SourceHealth.begin(context, watch);
       const feed = adaptFeed(tableFeed(connect(watch.signal), environment.url, tracking));
       await followFeed(feed, tracking, { watch, health, clock: context.clock });
     },
@@ -89,13 +89,13 @@ export function triggerBodyOf(id: string, columns: JsonObject, sdkMessage: strin
   return { ...row, ItemInternalId: id, SdkMessage: sdkMessage };
 }
 
-function tableFeed(client: DataverseClient, origin: string, tracking: TrackingSettings): Feed {
+function tableFeed(client: DataverseClient, origin: string, tracking: TrackingSettings): ChangeFeed {
   const columns = columnsToRead(tracking);
   // A delta link keeps the columns of its first request. So a cursor starts with them, and expires if they change.
   const cursorPrefix = `${columns ?? "*"} `;
   let table: DataverseTable | undefined;
 
-  async function* read(cursor: string | undefined): AsyncGenerator<Page> {
+  async function* read(cursor: string | undefined): AsyncGenerator<FeedPage> {
     table = await trackedTable(client, tracking.table);
     const { idColumn } = table;
     if (cursor !== undefined && !cursor.startsWith(cursorPrefix)) throw cursorExpired();
@@ -127,19 +127,19 @@ async function trackedTable(client: DataverseClient, name: string): Promise<Data
 /** A link to another origin is never followed, so it must not replace the stored cursor. */
 function deltaLinkOf({ deltaLink }: ODataPage, origin: string): string {
   if (deltaLink !== undefined && URL.canParse(deltaLink) && new URL(deltaLink).origin === origin) return deltaLink;
-  throw unreadable(DATAVERSE, "its last page has no delta link on the same origin", "Check url. Nothing is lost.");
+  throw unreadableReply(DATAVERSE, "its last page has no delta link on the same origin", "Check url. Nothing is lost.");
 }
 
-function changeOf(row: JsonObject, idColumn: string): Change {
+function changeOf(row: JsonObject, idColumn: string): FeedChange {
   const isRemoval = asName(member(row, "@odata.context"))?.endsWith("$deletedEntity");
   const id = asGuid(member(row, isRemoval ? "id" : idColumn));
   const version = versionOf(row);
   if (id && isRemoval) return { kind: "removal", id };
   if (id && version) return itemOf(row, id, version);
-  throw unreadable(DATAVERSE, "a row has no id or no version", "Check url. Nothing is lost.");
+  throw unreadableReply(DATAVERSE, "a row has no id or no version", "Check url. Nothing is lost.");
 }
 
-function itemOf(row: JsonObject, id: string, version: string): Item {
+function itemOf(row: JsonObject, id: string, version: string): FeedItem {
   const occurredAt = asName(member(row, "modifiedon"));
   const actor = asName(member(row, "_modifiedby_value"));
   const creator = asName(member(row, "_createdby_value"));
@@ -157,7 +157,7 @@ function itemOf(row: JsonObject, id: string, version: string): Item {
 }
 
 function probeTracking(client: DataverseClient, tracking: TrackingSettings): Promise<ProbeResult> {
-  return resultOf(async () => {
+  return probeResultOf(async () => {
     const table = await trackedTable(client, tracking.table);
     await client.checkReadable(table, columnsToRead(tracking) ?? [table.idColumn]);
     return `The app can read the table ${table.name}, and its changes are tracked.`;

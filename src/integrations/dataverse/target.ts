@@ -4,19 +4,19 @@ import { authOf } from "../../clients/entra/settings.ts";
 import type { HttpRequest } from "../../clients/http/client.ts";
 import { jsonOf } from "../../clients/http/result.ts";
 import { bodyOf, errorCodeOf, MAX_PAGE_BYTES } from "../../clients/rest/replies.ts";
-import { Allowances } from "../../core/allowance.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Outcome } from "../../core/job.ts";
 import { isJsonObject, type JsonObject, writeJson } from "../../core/json.ts";
-import { type Probe, resultOf, untried } from "../../core/probe.ts";
+import { type Probe, probeResultOf, untried } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Delivery, Pong, Target, TargetContext, TargetType } from "../../core/target.ts";
-import { ERROR_CODES } from "../../wdl/rows/dataverse.ts";
-import { explain } from "../http/call.ts";
-import { classifyFailure, classifyReply, endOf, outcomeOf } from "../http/classify.ts";
+import { RateLimiters } from "../../core/rate-limiter.ts";
+import type { Delivery, PingReply, Target, TargetContext, TargetType } from "../../core/target.ts";
+import { DATAVERSE_ERROR_CODES } from "../../wdl/rows/dataverse.ts";
+import { describeBuildError } from "../http/call.ts";
+import { callReplyOf, classifyFailure, classifyReply, outcomeOfReply } from "../http/classify.ts";
 import { ping } from "../http/probe.ts";
 import { NO_SECRETS } from "../http/secrets.ts";
-import { type Failure, type Reply, Sender } from "../http/sender.ts";
+import { HttpSender, type SenderFailure, type SenderReply } from "../http/sender.ts";
 import { isIdempotent } from "../shared/idempotent.ts";
 import {
   type AlternateKey,
@@ -35,7 +35,7 @@ import { type DataverseTargetSettings, type DataverseWrite, dataverseTargetSetti
 const DEFAULT_REPLY_RULES = { statuses: {}, callback: false };
 
 /** Sends one of an attempt's requests, within the time that the attempt has left. */
-type SendRequest = (path: string, request?: Partial<HttpRequest>) => Promise<Reply | Failure>;
+type SendRequest = (path: string, request?: Partial<HttpRequest>) => Promise<SenderReply | SenderFailure>;
 
 export const dataverseTarget: TargetType<typeof dataverseTargetSettings> = {
   settings: dataverseTargetSettings,
@@ -47,7 +47,7 @@ class DataverseTarget implements Target {
   readonly probe: Probe;
   readonly #settings: DataverseTargetSettings;
   readonly #clock: Clock;
-  readonly #sender: Sender;
+  readonly #sender: HttpSender;
   /** The table's name in URLs, once it has been looked up. */
   #setName: string | undefined;
 
@@ -58,7 +58,7 @@ class DataverseTarget implements Target {
     this.probe = (signal) => probeTable(settings, clock, signal);
     this.#settings = settings;
     this.#clock = clock;
-    this.#sender = new Sender(authOf(settings), clock);
+    this.#sender = new HttpSender(authOf(settings), clock);
   }
 
   async deliver({ trigger, timeoutMs }: Delivery): Promise<Outcome> {
@@ -66,14 +66,14 @@ class DataverseTarget implements Target {
     try {
       write = writeOf(this.#settings, trigger, this.#clock);
     } catch (error) {
-      return { kind: "invalid", detail: explain(error) };
+      return { kind: "invalid", detail: describeBuildError(error) };
     }
     const send = this.#sendWithin(timeoutMs);
     const setName = this.#setName ?? (await this.#findSetName(send));
     return typeof setName === "string" ? this.#write(setName + write.address, write, send) : setName;
   }
 
-  ping(timeoutMs: number): Promise<Pong> {
+  ping(timeoutMs: number): Promise<PingReply> {
     return ping(this.#sender, { origin: this.#settings.url, path: API_PATH }, timeoutMs);
   }
 
@@ -92,7 +92,7 @@ class DataverseTarget implements Target {
       this.#setName = readTable(table, bodyOf(DATAVERSE, result)).setName;
       return this.#setName;
     } catch (error) {
-      return { kind: "transient", detail: explain(error) };
+      return { kind: "transient", detail: describeBuildError(error) };
     }
   }
 
@@ -104,8 +104,13 @@ class DataverseTarget implements Target {
   }
 
   /** Reads the stored row, to tell a write that was done already from one that conflicts with another. */
-  async #outcomeOfConflict(conflict: Reply, rowPath: string, written: JsonObject, send: SendRequest): Promise<Outcome> {
-    let failedRead: Reply | Failure | undefined;
+  async #outcomeOfConflict(
+    conflict: SenderReply,
+    rowPath: string,
+    written: JsonObject,
+    send: SendRequest,
+  ): Promise<Outcome> {
+    let failedRead: SenderReply | SenderFailure | undefined;
     async function read(path: string): Promise<JsonObject | undefined> {
       const reply = await send(path, { maxReplyBytes: MAX_PAGE_BYTES });
       const body = reply.kind === "reply" && reply.status === 200 ? jsonOf(reply) : undefined;
@@ -122,17 +127,17 @@ class DataverseTarget implements Target {
       const summary = "Dataverse answered 412, and the row could not be read to learn why.";
       return this.#outcomeOfFailedRead(summary, failedRead);
     }
-    return outcomeOf(classifyConflict(mode, errorCodeOf(conflict), differing), conflict, this.#clock.now());
+    return outcomeOfReply(classifyConflict(mode, errorCodeOf(conflict), differing), conflict, this.#clock.now());
   }
 
-  #outcomeOf(result: Reply | Failure): Outcome {
+  #outcomeOf(result: SenderReply | SenderFailure): Outcome {
     if (result.kind !== "reply") return classifyFailure(result);
-    const verdict = classifyReply(endOf(result, API_PATH), DEFAULT_REPLY_RULES);
-    return outcomeOf({ ...verdict, detail: verdict.detail + adviceOn(result) }, result, this.#clock.now());
+    const verdict = classifyReply(callReplyOf(result, API_PATH), DEFAULT_REPLY_RULES);
+    return outcomeOfReply({ ...verdict, detail: verdict.detail + adviceOn(result) }, result, this.#clock.now());
   }
 
   /** A read has no effect, so its failure is never `unknown`: it is permanent, or else worth a retry. */
-  #outcomeOfFailedRead(summary: string, result: Reply | Failure): Outcome {
+  #outcomeOfFailedRead(summary: string, result: SenderReply | SenderFailure): Outcome {
     const outcome = this.#outcomeOf(result);
     const why = result.kind === "reply" ? outcome.detail : `The read failed, because ${result.cause}.`;
     return { ...outcome, kind: outcome.kind === "permanent" ? "permanent" : "transient", detail: `${summary} ${why}` };
@@ -150,15 +155,16 @@ class DataverseTarget implements Target {
   }
 }
 
-function adviceOn(reply: Reply): string {
+function adviceOn(reply: SenderReply): string {
   const { status } = reply;
-  if (errorCodeOf(reply) === ERROR_CODES.noSuchRow) return " The row, or one that it refers to, does not exist.";
+  if (errorCodeOf(reply) === DATAVERSE_ERROR_CODES.noSuchRow)
+    return " The row, or one that it refers to, does not exist.";
   return status === 401 || status === 403 ? ` ${DATAVERSE_FIXES[status]}` : "";
 }
 
 async function probeTable(settings: DataverseTargetSettings, clock: Clock, signal: AbortSignal) {
-  const client = new DataverseClient(settings, { allowances: new Allowances(clock), clock, signal });
-  const result = await resultOf(async () => {
+  const client = new DataverseClient(settings, { rateLimiters: new RateLimiters(clock), clock, signal });
+  const result = await probeResultOf(async () => {
     const table = await client.table(settings.table);
     await client.checkReadable(table, [table.idColumn]);
     if (settings.key) checkKey(Object.keys(settings.key), await client.keys(table));

@@ -2,12 +2,12 @@
 
 import type { Concern } from "../../core/concern.ts";
 import type { IncomingEvent, Trigger } from "../../core/event.ts";
-import { type ProbeResult, resultOf } from "../../core/probe.ts";
+import { type ProbeResult, probeResultOf } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Source, SourceContext } from "../../core/source.ts";
-import type { Format } from "../webhook/hook.ts";
+import type { WebhookFormat } from "../webhook/hook.ts";
 import { DataverseClient } from "./client.ts";
-import { eventOf, type RowReadResult, readMessage } from "./messages.ts";
+import { eventOfMessage, type RowReadResult, readDataverseMessage } from "./messages.ts";
 import { deletionId, reconciledEvents, withFields, withSharedIds } from "./reconcile.ts";
 import { columnsToRead, type ReadBackSettings, SDK_MESSAGES, trackTable } from "./source.ts";
 
@@ -28,31 +28,31 @@ const NOT_CONFIGURED: RowReadResult = {
 };
 
 /** With `settings`, the source reads the row of a truncated message, and can reconcile with change tracking. */
-export function dataverseFormat(settings: ReadBackSettings | undefined, context: SourceContext): Format {
+export function dataverseFormat(settings: ReadBackSettings | undefined, context: SourceContext): WebhookFormat {
   const reader = settings && new RowReader(settings, context);
 
   async function receive(trigger: Trigger): Promise<IncomingEvent[]> {
-    const message = readMessage(trigger);
+    const message = readDataverseMessage(trigger);
     const { name, table, rowId } = message;
     const isReconciled = table === settings?.reconcile?.table;
     if (rowId && isReconciled && name === SDK_MESSAGES.deleted) {
       const eventId = await deletionId(rowId, context, message.occurredAt);
-      return [withFields(eventOf(trigger, message), { eventId })];
+      return [withFields(eventOfMessage(trigger, message), { eventId })];
     }
 
     const writesRow = name === SDK_MESSAGES.created || name === SDK_MESSAGES.updated;
-    if (!rowId || !writesRow || !(isReconciled || message.isTruncated)) return [eventOf(trigger, message)];
+    if (!rowId || !writesRow || !(isReconciled || message.isTruncated)) return [eventOfMessage(trigger, message)];
 
     const read = (await reader?.read(table, rowId)) ?? NOT_CONFIGURED;
-    return isReconciled ? reconciledEvents(trigger, message, rowId, read) : [eventOf(trigger, message, read)];
+    return isReconciled ? reconciledEvents(trigger, message, rowId, read) : [eventOfMessage(trigger, message, read)];
   }
 
   return {
     receive,
-    read: (sample) => eventOf(sample, readMessage(sample)),
+    read: (sample) => eventOfMessage(sample, readDataverseMessage(sample)),
     // Dataverse repeats a message after a 503, but not after a 429.
     refusal: (problem) => (problem.details.status === 429 ? new Problem({ ...problem.details, status: 503 }) : problem),
-    behind: settings && reader ? { ...watchAndProbe(settings, context), concerns: () => reader.concerns() } : {},
+    background: settings && reader ? { ...watchAndProbe(settings, context), concerns: () => reader.concerns() } : {},
   };
 }
 
@@ -64,7 +64,7 @@ function watchAndProbe(settings: ReadBackSettings, context: SourceContext): Pick
 }
 
 function probeSignIn(client: DataverseClient): Promise<ProbeResult> {
-  return resultOf(async () => {
+  return probeResultOf(async () => {
     await client.table(USERS_TABLE);
     return "The app can sign in to Dataverse. Its right to read a table shows only when a message of it is cut down.";
   });

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { unescape as percentDecode } from "node:querystring";
 import { type HttpReply, headerOf } from "../../clients/http/result.ts";
-import { bodyOf, checkStatus, type Fixes, unreadable } from "../../clients/rest/replies.ts";
+import { bodyOf, checkStatus, type FixesByStatus, unreadableReply } from "../../clients/rest/replies.ts";
 import { asName, type Json, type JsonObject, member } from "../../core/json.ts";
 import type { PastVersion } from "../../core/merged-edits.ts";
 import { Problem } from "../../core/problem.ts";
@@ -14,8 +14,8 @@ export type DriveWriteResult = "done" | "absent" | "changed";
 
 const howToGrant = (permission: string) =>
   `Give the app the application permission ${permission} with an administrator's consent, or grant it the site under Sites.Selected.`;
-const READ_FIXES: Fixes = { 403: howToGrant("Files.Read.All") };
-const WRITE_FIXES: Fixes = {
+const READ_FIXES: FixesByStatus = { 403: howToGrant("Files.Read.All") };
+const WRITE_FIXES: FixesByStatus = {
   403: howToGrant("Files.ReadWrite.All"),
   423: "It is open or checked out, and is tried again.",
 };
@@ -68,7 +68,7 @@ export class Drive {
     const link = reply.status === 302 && headerOf(reply, "location");
     if (link) return link;
     checkStatus(GRAPH, reply, READ_FIXES);
-    throw unreadable(GRAPH, "it has no link to the file's content", "Check that no proxy follows redirects.");
+    throw unreadableReply(GRAPH, "it has no link to the file's content", "Check that no proxy follows redirects.");
   }
 
   /** Moves the item to the recycle bin. */
@@ -92,7 +92,8 @@ export class Drive {
     const found = await this.itemAt(names);
     if (found) return found;
     const name = names.at(-1);
-    if (name === undefined) throw unreadable(GRAPH, "the drive has no root", "Check that the drive is still there.");
+    if (name === undefined)
+      throw unreadableReply(GRAPH, "the drive has no root", "Check that the drive is still there.");
 
     const parent = await this.makeFolder(names.slice(0, -1));
     const body: Json = { name, folder: {}, [ON_CONFLICT]: "fail" };
@@ -148,7 +149,7 @@ async function libraryId(graph: GraphClient, sitePath: string, name: string): Pr
 function idOf(row: Json): string {
   const id = asName(member(row, "id"));
   if (id) return id;
-  throw unreadable(GRAPH, "it has no id", "Check graphUrl.");
+  throw unreadableReply(GRAPH, "it has no id", "Check graphUrl.");
 }
 
 function writeResultOf(reply: HttpReply): DriveWriteResult {

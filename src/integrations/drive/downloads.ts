@@ -1,12 +1,12 @@
 import request from "undici/lib/api/api-request.js";
 import Pool from "undici/lib/dispatcher/pool.js";
 import { matchesOrigin } from "../../clients/http/addresses.ts";
-import { causeOf, readRetryAfter } from "../../clients/http/result.ts";
+import { networkErrorCause, readRetryAfter } from "../../clients/http/result.ts";
 import { readUrl } from "../../clients/http/url.ts";
-import type { Allowance } from "../../core/allowance.ts";
 import type { Clock } from "../../core/clock.ts";
+import { getOrMake } from "../../core/collections.ts";
 import { Problem } from "../../core/problem.ts";
-import { getOrMake } from "../../core/remembered.ts";
+import type { RateLimiter } from "../../core/rate-limiter.ts";
 import type { SourceContext } from "../../core/source.ts";
 import { fileChanged } from "../shared/files/watched-folder.ts";
 import { tenantAllowance } from "../shared/graph.ts";
@@ -25,15 +25,15 @@ export class DriveDownloads {
   readonly #settings: DriveSettings;
   readonly #clock: Clock;
   /** The tenant's limit on calls, which is paused when a download is answered with `Retry-After`. */
-  readonly #allowance: Allowance;
+  readonly #allowance: RateLimiter;
   readonly #signal: AbortSignal;
   readonly #pools = new Map<string, Pool>();
 
   /** Aborting `signal` ends the downloads that are under way. */
-  constructor(settings: DriveSettings, { allowances, clock }: SourceContext, signal: AbortSignal) {
+  constructor(settings: DriveSettings, { rateLimiters, clock }: SourceContext, signal: AbortSignal) {
     this.#settings = settings;
     this.#clock = clock;
-    this.#allowance = allowances.of(tenantAllowance(settings.auth.tenant));
+    this.#allowance = rateLimiters.of(tenantAllowance(settings.auth.tenant));
     this.#signal = signal;
     signal.addEventListener("abort", () => {
       for (const pool of this.#pools.values()) void pool.destroy();
@@ -84,7 +84,7 @@ export class DriveDownloads {
       throw failed(`${origin} answered ${statusCode}`);
     } catch (error) {
       this.#signal.throwIfAborted();
-      throw error instanceof Problem ? error : failed(causeOf(error));
+      throw error instanceof Problem ? error : failed(networkErrorCause(error));
     }
   }
 }

@@ -1,4 +1,4 @@
 import { driveSource } from "./source.ts";
 
 /** OneDrive and SharePoint's document libraries. */
-export const driveIntegration = { sources: { drive: driveSource } };
+export const drive = { sources: { drive: driveSource } };

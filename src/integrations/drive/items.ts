@@ -1,6 +1,6 @@
 // A drive's files and folders, and how they are read from Microsoft Graph's JSON.
 import { z } from "zod";
-import { unreadable } from "../../clients/rest/replies.ts";
+import { unreadableReply } from "../../clients/rest/replies.ts";
 import type { Json } from "../../core/json.ts";
 import { GRAPH } from "../shared/graph.ts";
 
@@ -99,5 +99,5 @@ function parseRow<Value>(shape: z.ZodType<Value>, row: Json): Value {
   const { success, data } = shape.safeParse(row);
   // In V8 a string may be a slice of the page's whole text, and keep that in memory. A clone does not.
   if (success) return structuredClone(data);
-  throw unreadable(GRAPH, "an item lacks its id, name, folder, eTag or time", "Nothing is lost.");
+  throw unreadableReply(GRAPH, "an item lacks its id, name, folder, eTag or time", "Nothing is lost.");
 }

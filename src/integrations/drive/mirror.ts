@@ -1,5 +1,5 @@
-import { unreadable } from "../../clients/rest/replies.ts";
-import { groupBy } from "../../core/group-by.ts";
+import { unreadableReply } from "../../clients/rest/replies.ts";
+import { groupBy } from "../../core/collections.ts";
 import { Problem } from "../../core/problem.ts";
 import { codeOf } from "../../core/system-error.ts";
 import type { Note, Watch } from "../../core/watch.ts";
@@ -99,7 +99,7 @@ export class DriveMirror {
     }
     const { items, link } = await this.#readSince(undefined);
     if (![...items.values()].some((item) => item?.parentId === null)) {
-      throw unreadable(GRAPH, "its listing lacks the drive's root", "Nothing is taken for deleted.");
+      throw unreadableReply(GRAPH, "its listing lacks the drive's root", "Nothing is taken for deleted.");
     }
     for (const id of this.#items.keys()) if (!items.has(id)) items.set(id, null);
     return { items, link };

@@ -1,17 +1,17 @@
-import type { Doorbell } from "../../core/doorbell.ts";
-import { type ProbeResult, resultOf, untried } from "../../core/probe.ts";
+import type { WakeSignal } from "../../core/clock.ts";
+import { type ProbeResult, probeResultOf, untried } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import type { SourceContext, SourceType } from "../../core/source.ts";
 import type { SourceStatus, Watch } from "../../core/watch.ts";
-import { type Following, keepReading } from "../shared/changes/follow.ts";
+import { keepReading, type ReadLoopContext } from "../shared/changes/follow.ts";
 import { KnownFiles } from "../shared/files/known-files.ts";
-import { Selection, shareFolder } from "../shared/files/selection.ts";
+import { FileSelection, shareFolder } from "../shared/files/selection.ts";
 import { destinationsOf, leavesOriginals, scopeOf } from "../shared/files/settings.ts";
 import { type FileSource, listExistingFiles, watchFiles } from "../shared/files/watch-files.ts";
 import { FirstListing, type LegacyStart } from "../shared/first-listing.ts";
 import { GraphClient, GraphSubscriptions } from "../shared/graph.ts";
 import { commitNotes, singleNote } from "../shared/notes.ts";
-import { probeNotices, subscribed } from "../shared/subscriptions/subscribed.ts";
+import { probeNotices, subscribingSource } from "../shared/subscriptions/subscribed.ts";
 import { type Drive, findDrive } from "./client.ts";
 import { DriveDownloads } from "./downloads.ts";
 import type { DriveItem } from "./items.ts";
@@ -39,11 +39,11 @@ export const driveSource: SourceType<typeof driveSettings> = {
   settings: driveSettings,
   create(settings, context) {
     const ownFolders = destinationsWithin(settings);
-    const selection = new Selection(settings, ownFolders, isSameName);
+    const selection = new FileSelection(settings, ownFolders, isSameName);
     const { covers, belongsToOtherSource } = shareFolder(addressOf(settings), selection, context, isSameName);
 
     return {
-      ...subscribed(settings, context, (signal) => {
+      ...subscribingSource(settings, context, (signal) => {
         const connection = connect(settings, context, signal);
         const resource = async () => `/drives/${(await connection.drive()).id}/root`;
         return {
@@ -80,7 +80,7 @@ function followDrive(
   connection: DriveConnection,
   settings: DriveSettings,
   source: Pick<FileSource, "selection" | "belongsToOtherSource">,
-  loop: Following & { bell: Doorbell },
+  loop: ReadLoopContext & { bell: WakeSignal },
 ): Promise<void> {
   const { watch, health, clock, bell } = loop;
   let firstListing: FirstListing | undefined;
@@ -99,7 +99,7 @@ function followDrive(
     const files = mirror.filesBelow(settings.folder);
     isBehindMirror = false;
     if (watched) return watched.update(files);
-    const folder = new DriveFolder(drive, connection.downloads, files, () => bell.ring());
+    const folder = new DriveFolder(drive, connection.downloads, files, () => bell.wake());
     await listExistingFiles(firstListing, folder, source.selection, watch);
     const fileSource = { ...source, settings: { ...settings, every: SCAN_EVERY_MS }, folder, clock, report };
     watch.spawn(firstListing.awaitAnswer(clock).then(() => watchFiles(fileSource, watch)));
@@ -140,7 +140,7 @@ async function loadFirstListing(
 
 async function probeDrive(connection: DriveConnection, settings: DriveSettings): Promise<ProbeResult[]> {
   let file: DriveItem | undefined;
-  const reading = await resultOf(async () => {
+  const reading = await probeResultOf(async () => {
     file = await findAnyFile(await connection.drive(), settings);
     return "The drive and its folder are there, and their changes can be read.";
   });
@@ -166,7 +166,7 @@ async function findAnyFile(drive: Drive, settings: DriveSettings): Promise<Drive
 }
 
 function probeDownload({ id }: DriveItem, { drive, downloads }: DriveConnection): Promise<ProbeResult> {
-  return resultOf(async () => {
+  return probeResultOf(async () => {
     for await (const _chunk of downloads.readLatest(await drive(), id)) break;
     return "A file can be downloaded.";
   });

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { nameBeside } from "../../core/file-names.ts";
+import { alternativePath } from "../../core/file.ts";
 import { type EarlierActors, earlierActorsIn } from "../../core/merged-edits.ts";
 import { Problem } from "../../core/problem.ts";
 import { codeOf } from "../../core/system-error.ts";
@@ -83,7 +83,7 @@ export class DriveFolder implements WatchedFolder {
     const revisions = revisionIn(stamp) - revisionIn(known.stamp);
     if (revisions <= 1) return [];
     const history = await this.#drive.versions(id).catch(unusable);
-    return earlierActorsIn(history, { most: revisions, after: known.modifiedAt, until: modifiedAt });
+    return earlierActorsIn(history, { maxCount: revisions, after: known.modifiedAt, until: modifiedAt });
   }
 
   async dispose(disposal: Disposal): Promise<DisposalResult> {
@@ -101,7 +101,7 @@ export class DriveFolder implements WatchedFolder {
 
     const folder = await this.#drive.makeFolder(namesOf(`${moveTo}/${entry.path}`).slice(0, -1));
     if (folder.file) throw nameTaken("a file has the name of the folder that it is to go to");
-    for (const name of [item.name, nameBeside(item.name, token)]) {
+    for (const name of [item.name, alternativePath(item.name, token)]) {
       const result = await this.#drive.move(item.id, entry.stamp, folder.id, name);
       if (result !== "name-taken") return result;
     }

@@ -1,11 +1,11 @@
 import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { MAX_FIELD_LENGTH } from "../../core/event.ts";
-import type { RunsEffect } from "../../core/journal.ts";
+import type { RunEffect } from "../../core/journal.ts";
 import { writeJson } from "../../core/json.ts";
 import { writeDuration } from "../../core/settings.ts";
 import type { Delivery, TargetContext } from "../../core/target.ts";
-import { type Call, isSuccess } from "../../wdl/interpreter/index.ts";
+import { type ActionCall, isSuccess } from "../../wdl/interpreter/index.ts";
 import type { OpenCall } from "./durable-world.ts";
 import {
   type BeginningEntry,
@@ -16,8 +16,8 @@ import {
   type StoreRetry,
   saveAnswer,
 } from "./journal.ts";
-import { answerOf, type LiveCalls, type Sent } from "./live/index.ts";
-import { natureOf, type RepeatSafety } from "./repeats.ts";
+import { answerOf, type LiveCallResult, type LiveCalls } from "./live/calls.ts";
+import { type RepeatSafety, repeatSafetyOf } from "./repeats.ts";
 
 /**
  * An effect's claim in the ledger outlasts the call's timeout by this much, so that it does not run out before the
@@ -60,7 +60,7 @@ export class FlowCaller {
    * run resumes. May reject with `EffectInDoubt`.
    */
   async make({ call, signal }: OpenCall): Promise<CompletionEntry["call"]> {
-    const safety = natureOf(call, this.#options.idempotent);
+    const safety = repeatSafetyOf(call, this.#options.idempotent);
     const inputsHash = hash("sha256", writeJson(call.inputs), "base64url");
     const answer =
       safety === "read"
@@ -70,9 +70,9 @@ export class FlowCaller {
     return answer && { key: call.key, inputsHash, isEffect: safety !== "read", ...inDoubt, answer };
   }
 
-  async #makeEffect(call: Call, safety: RepeatSafety, wanted: AbortSignal): Promise<SavedAnswer | undefined> {
+  async #makeEffect(call: ActionCall, safety: RepeatSafety, wanted: AbortSignal): Promise<SavedAnswer | undefined> {
     const { context, delivery, retry } = this.#options;
-    const ledger = context.runsLedger;
+    const ledger = context.runLedger;
     const effect = this.#ledgerEffectOf(call);
     const { status, result } = await retry(() => ledger.reserve(effect, delivery.timeoutMs + CLAIM_MARGIN_MS));
     const finished = this.#journal.readNote<SavedAnswer>(effect.key);
@@ -99,15 +99,15 @@ export class FlowCaller {
     return answer;
   }
 
-  #ledgerEffectOf({ key }: Call): RunsEffect {
+  #ledgerEffectOf({ key }: ActionCall): RunEffect {
     const { lease } = this.#options.delivery;
     const whole = `${this.#runId}/${key}`;
     const fits = whole.length <= MAX_FIELD_LENGTH && !/\p{Cc}/u.test(whole);
     const name = fits ? whole : `${this.#runId}/${hash("sha256", key)}`;
-    return { scope: `flow:${this.#options.context.origin}`, key: name, owner: this.#runId, lease };
+    return { scope: `flow:${this.#options.context.originalName}`, key: name, owner: this.#runId, lease };
   }
 
-  async #send(call: Call, wanted?: AbortSignal): Promise<Sent> {
+  async #send(call: ActionCall, wanted?: AbortSignal): Promise<LiveCallResult> {
     const { context, delivery, live } = this.#options;
     const idempotencyKey = hash("sha256", `${delivery.idempotencyKey} ${call.key}`, "base64url");
     const timeout = new AbortController();
@@ -118,7 +118,7 @@ export class FlowCaller {
     return { ...sent, message: `No reply came within ${writeDuration(delivery.timeoutMs)}.` };
   }
 
-  #answerTo(sent: Sent): SavedAnswer | undefined {
+  #answerTo(sent: LiveCallResult): SavedAnswer | undefined {
     return sent.kind !== "replied" && this.#options.closed.aborted ? undefined : saveAnswer(answerOf(sent));
   }
 }
@@ -127,7 +127,7 @@ export class FlowCaller {
 export class EffectInDoubt extends Error {
   override readonly name = "EffectInDoubt";
 
-  constructor({ key }: Call, why: string) {
+  constructor({ key }: ActionCall, why: string) {
     super(`The action ${key} may have taken effect. ${why} Settle it in the ledger, then reprocess the job.`);
   }
 }

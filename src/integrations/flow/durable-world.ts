@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import type { Answer, Call, World } from "../../wdl/interpreter/index.ts";
+import type { ActionAnswer, ActionCall, World } from "../../wdl/interpreter/index.ts";
 import { type CompletionEntry, restoreAnswer } from "./journal.ts";
 import { ownLoopIteration, StepSlices } from "./slices.ts";
 
@@ -9,7 +9,7 @@ const ACTIONS_PER_SLICE = 50;
 
 export interface OpenCall {
   request: number;
-  call: Call;
+  call: ActionCall;
   /** Aborted once the run no longer waits for the answer. */
   signal: AbortSignal;
 }
@@ -21,7 +21,7 @@ export interface OpenCall {
  */
 export class DurableWorld {
   readonly pace = new StepSlices(() => new Promise((resume) => this.#yielded.push(resume)));
-  readonly #calls = new Map<number, OpenCall & { answer(answer: Answer): void }>();
+  readonly #calls = new Map<number, OpenCall & { answer(answer: ActionAnswer): void }>();
   readonly #unsent = new Map<number, OpenCall>();
   readonly #sleeps = new Map<number, { time: number; signal: AbortSignal; wake(): void }>();
   readonly #yielded: (() => void)[] = [];

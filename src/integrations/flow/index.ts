@@ -4,7 +4,7 @@ import type { Delivery, Target, TargetContext, TargetType } from "../../core/tar
 import { type FlowSettings, flowSettings } from "./settings.ts";
 import type { FlowTarget } from "./target.ts";
 
-export const flow: TargetType<typeof flowSettings> = {
+export const flowTarget: TargetType<typeof flowSettings> = {
   settings: flowSettings,
   create: (settings, context) => new LazyFlowTarget(settings, context),
 };

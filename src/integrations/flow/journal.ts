@@ -9,7 +9,14 @@ import { isJsonObject, type Json, member, writeJson } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
 import type { SavedFlow } from "../../wdl/definitions/flow.ts";
-import { type Answer, isSuccess, type NoReply, paced, type Reply, type Work } from "../../wdl/interpreter/index.ts";
+import {
+  type ActionAnswer,
+  type ActionReply,
+  isSuccess,
+  type NoReply,
+  type PacedWork,
+  paced,
+} from "../../wdl/interpreter/index.ts";
 import { StepSlices } from "./slices.ts";
 
 const CHARACTERS_PER_STEP = 16;
@@ -42,7 +49,7 @@ export interface CompletionEntry {
 type JournalEntry =
   BeginningEntry | CompletionEntry | { type: "takeover"; jobId: number } | { type: "resumption" | "end" };
 
-export type SavedAnswer = NoReply | (Omit<Reply, "body"> & { body: string });
+export type SavedAnswer = NoReply | (Omit<ActionReply, "body"> & { body: string });
 
 /** Repeats a request to the store while the store is unavailable. */
 export type StoreRetry = <Result>(request: () => Promise<Result>) => Promise<Result>;
@@ -96,7 +103,7 @@ export class FlowJournal {
     return text === undefined ? undefined : JSON.parse(text);
   }
 
-  *#applyAll(entries: string[]): Work<void> {
+  *#applyAll(entries: string[]): PacedWork<void> {
     for (const text of entries) {
       this.#apply(JSON.parse(text));
       yield text.length / CHARACTERS_PER_STEP;
@@ -117,11 +124,11 @@ export class FlowJournal {
   }
 }
 
-export function saveAnswer(answer: Answer): SavedAnswer {
+export function saveAnswer(answer: ActionAnswer): SavedAnswer {
   return answer.kind === "reply" ? { ...answer, body: writeJson(answer.body) } : answer;
 }
 
-export function restoreAnswer(saved: SavedAnswer): Answer {
+export function restoreAnswer(saved: SavedAnswer): ActionAnswer {
   return saved.kind === "reply" ? { ...saved, body: readJson(saved.body) } : saved;
 }
 

@@ -7,17 +7,17 @@ import { childFlowOf, withChildFlows } from "../../wdl/definitions/child-flows.t
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { importFlows } from "../../wdl/import/index.ts";
 import { checkRunnable } from "../../wdl/interpreter/index.ts";
-import { markedOn } from "../../wdl/interpreter/secrecy.ts";
-import { checkSupported } from "./live/index.ts";
+import { secureSettingsOf } from "../../wdl/interpreter/secrecy.ts";
+import { checkSupported } from "./live/support.ts";
 import type { FlowSettings } from "./settings.ts";
 
 /** A flow, and then the child flows that it starts. */
-export type Flows = [Flow, ...Flow[]];
+export type FlowWithChildren = [Flow, ...Flow[]];
 
 type FlowChoice = Pick<FlowSettings, "path" | "name">;
 
 /** Rejects with a problem unless every action of the flow can run with these settings. */
-export async function loadFlows(settings: FlowSettings, { route, folder }: TargetContext): Promise<Flows> {
+export async function loadFlows(settings: FlowSettings, { route, folder }: TargetContext): Promise<FlowWithChildren> {
   try {
     const flows = await readFlows(settings, folder);
     for (const one of flows) checkRunnable(one);
@@ -31,16 +31,16 @@ export async function loadFlows(settings: FlowSettings, { route, folder }: Targe
 }
 
 /** Undefined if the flow cannot be read. That problem is reported when the target is opened. */
-export function tryReadingFlows(choice: FlowChoice, folder: string): Promise<Flows | undefined> {
+export function tryReadingFlows(choice: FlowChoice, folder: string): Promise<FlowWithChildren | undefined> {
   return readFlows(choice, folder).catch((error) => (error instanceof Problem ? undefined : Promise.reject(error)));
 }
 
 export async function hasSecureTrigger(choice: FlowChoice, folder: string): Promise<boolean> {
   const [flow] = (await tryReadingFlows(choice, folder)) ?? [];
-  return flow?.triggers.some((trigger) => markedOn(trigger).outputs) ?? false;
+  return flow?.triggers.some((trigger) => secureSettingsOf(trigger).outputs) ?? false;
 }
 
-async function readFlows({ path, name }: FlowChoice, folder: string): Promise<Flows> {
+async function readFlows({ path, name }: FlowChoice, folder: string): Promise<FlowWithChildren> {
   const all = await importAll(resolve(folder, path));
   const flow = chooseFlow(all, name);
   return [flow, ...withChildFlows(flow, all).slice(1)];

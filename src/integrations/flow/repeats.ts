@@ -2,7 +2,7 @@ import { isFlowTrigger } from "../../core/call-end.ts";
 import { cataloguedEffect, effectOf, isBookkeeping } from "../../wdl/connectors/effects.ts";
 import { requestOf } from "../../wdl/connectors/requests.ts";
 import { textAt } from "../../wdl/definitions/values.ts";
-import type { Call } from "../../wdl/interpreter/index.ts";
+import type { ActionCall } from "../../wdl/interpreter/index.ts";
 import { builtInFor } from "./live/connectors.ts";
 
 const READING_METHODS = ["GET", "HEAD", "OPTIONS"];
@@ -14,7 +14,7 @@ const READING_METHODS = ["GET", "HEAD", "OPTIONS"];
 export type RepeatSafety = "read" | "idempotent" | "once";
 
 /** `idempotent` lists the actions that the target's settings declare safe to repeat. */
-export function natureOf(call: Call, idempotent: string[]): RepeatSafety {
+export function repeatSafetyOf(call: ActionCall, idempotent: string[]): RepeatSafety {
   const safety = inherentSafety(call);
   return safety === "once" && idempotent.some((name) => call.flow.action(name) === call.step) ? "idempotent" : safety;
 }
@@ -23,7 +23,7 @@ export function natureOf(call: Call, idempotent: string[]): RepeatSafety {
  * Goes only by the HTTP method and by known operations. A guess from a URL or an operation's name is not safe enough to
  * repeat a call on.
  */
-function inherentSafety({ kind, step, inputs }: Call): RepeatSafety {
+function inherentSafety({ kind, step, inputs }: ActionCall): RepeatSafety {
   if (kind === "poll") return "read";
   const method = kind === "http" ? (textAt(inputs, "method") ?? "GET") : requestOf(step)?.method;
   if (method !== undefined) {

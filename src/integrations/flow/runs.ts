@@ -1,6 +1,6 @@
 // The runs that one job starts, and the outcome that they give the job.
 
-import type { Outcome, Reply } from "../../core/job.ts";
+import type { Outcome, TargetReply } from "../../core/job.ts";
 import { type JsonObject, writeJson } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { restoreFlow } from "../../wdl/definitions/flow.ts";
@@ -9,12 +9,12 @@ import { countAt, runsOneAtATime } from "../../wdl/definitions/step-settings.ts"
 import { objectAt, textAt } from "../../wdl/definitions/values.ts";
 import {
   type ActionResult,
-  type Firing,
   type FlowResponse,
   findFirings,
   paced,
   type RunResult,
   runFlow,
+  type TriggerFiring,
 } from "../../wdl/interpreter/index.ts";
 import type { DurableWorld } from "./durable-world.ts";
 import type { BeginningEntry } from "./journal.ts";
@@ -33,7 +33,7 @@ interface EndedRun {
 
 /** The runs that one job starts: one, or one for each element that `splitOn` finds. */
 export class JobRuns {
-  firings: Firing[] = [];
+  firings: TriggerFiring[] = [];
   /** How many runs have ended, and how many of those failed. */
   ended = 0;
   failed = 0;
@@ -100,13 +100,13 @@ export function outcomeOfRuns({ firings, ended, failed, kept: [first] }: JobRuns
 }
 
 /** The detail does not quote the trigger's conditions, since one may contain a secret. */
-function outcomeWithoutRuns(firings: Firing[]): Outcome {
+function outcomeWithoutRuns(firings: TriggerFiring[]): Outcome {
   if (firings.some(isRefused)) return { kind: "invalid", detail: `No run started. ${REFUSED}` };
   const why = firings.length === 0 ? "splitOn found no elements" : "a trigger condition is false";
   return { kind: "done", detail: `No run started: ${why}.` };
 }
 
-function isRefused({ heldBack, isFiltered }: Firing): boolean {
+function isRefused({ heldBack, isFiltered }: TriggerFiring): boolean {
   return heldBack !== undefined && !isFiltered;
 }
 
@@ -149,7 +149,7 @@ function unseenFailuresOf({ passes, child, status }: ActionResult): RunResult[] 
   return status === "Succeeded" && child.status !== "Succeeded" ? [child] : child.actions.flatMap(unseenFailuresOf);
 }
 
-function replyOf({ statusCode: status, headers, body }: FlowResponse): Reply {
+function replyOf({ statusCode: status, headers, body }: FlowResponse): TargetReply {
   const stated = ifValidHeader(textAt(headers, "Content-Type"));
   const [type, content] = [ifValidHeader(textAt(body, "$content-type")), textAt(body, "$content")];
   if (body === null) return { status, contentType: null, body: Buffer.alloc(0) };

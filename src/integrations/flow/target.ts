@@ -5,11 +5,11 @@ import { writeJson } from "../../core/json.ts";
 import { type ProbeResult, untried } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Delivery, Target, TargetContext } from "../../core/target.ts";
-import { digestOf, type RunDigest, type RunsDigest } from "../../flows/report/run-digest.ts";
+import { digestOfRun, type RunDigest, type RunsDigest } from "../../flows/report/run-digest.ts";
 import { saveFlow } from "../../wdl/definitions/flow.ts";
-import { makeRecord, paced, type Work } from "../../wdl/interpreter/index.ts";
+import { makeRecord, type PacedWork, paced } from "../../wdl/interpreter/index.ts";
 import { secureParametersOf } from "../../wdl/interpreter/secrecy.ts";
-import { retryWhileStoreIsDown } from "../store-retry.ts";
+import { retryWhileStoreIsDown } from "../shared/store-retry.ts";
 import { EffectInDoubt, FlowCaller } from "./caller.ts";
 import { type ExecutionEnd, FlowExecution } from "./execution.ts";
 import {
@@ -20,7 +20,7 @@ import {
   refuseMovedItems,
   type StoreRetry,
 } from "./journal.ts";
-import { LiveCalls } from "./live/index.ts";
+import { LiveCalls } from "./live/calls.ts";
 import { givenParameters, loadFlows } from "./load.ts";
 import { JobRuns, outcomeOfRuns } from "./runs.ts";
 import type { FlowSettings } from "./settings.ts";
@@ -185,9 +185,9 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
 }
 
 /** The report of the job's runs that the console shows. */
-function* digestOfAll({ flows: [flow] }: BeginningEntry, { ended, kept }: JobRuns): Work<RunsDigest> {
+function* digestOfAll({ flows: [flow] }: BeginningEntry, { ended, kept }: JobRuns): PacedWork<RunsDigest> {
   const runs: RunDigest[] = [];
-  for (const { result, isUnfinished } of kept) runs.push(digestOf(yield* makeRecord(result), isUnfinished));
+  for (const { result, isUnfinished } of kept) runs.push(digestOfRun(yield* makeRecord(result), isUnfinished));
   return { flow, count: ended, runs };
 }
 

@@ -5,7 +5,7 @@ import { dirname, join, parse, relative, sep } from "node:path";
 import { CHUNK_BYTES } from "../../clients/disk/disk.ts";
 import { makeFolder, syncFolder, writeDurably } from "../../clients/disk/durable.ts";
 import { type PathStatus, READ_PLAIN_FILE, statusOf } from "../../clients/disk/operations.ts";
-import { OWN_PREFIX } from "../../core/file-names.ts";
+import { TEMPORARY_PREFIX } from "../../core/file.ts";
 import { codeOf, ifAbsent } from "../../core/system-error.ts";
 import type { Disposal, DisposalResult, DisposedFile, FileEntry } from "../shared/files/watched-folder.ts";
 
@@ -137,7 +137,7 @@ async function giveCopyItsName(destination: string, token: string): Promise<void
 
 /** The hidden name, in the same folder as `path`, that a file has while it is being moved or deleted. */
 function temporaryPath(path: string, token: string): string {
-  return join(dirname(path), OWN_PREFIX + token);
+  return join(dirname(path), TEMPORARY_PREFIX + token);
 }
 
 /** The path itself and, in case that is taken, a name beside it that only the disposal with this token uses. */

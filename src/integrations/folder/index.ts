@@ -1,5 +1,5 @@
-import { folder as folderSource } from "./source.ts";
-import { folder as folderTarget } from "./target.ts";
+import { folderSource } from "./source.ts";
+import { folderTarget } from "./target.ts";
 
 /** Local folders and network shares. */
 export const folder = { sources: { folder: folderSource }, targets: { folder: folderTarget } };

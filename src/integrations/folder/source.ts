@@ -8,7 +8,7 @@ import { folderPath, probeFolder } from "../../clients/disk/folder-setting.ts";
 import { Problem } from "../../core/problem.ts";
 import type { SourceType } from "../../core/source.ts";
 import { codeOf, ifAbsent, systemCause } from "../../core/system-error.ts";
-import { Selection, shareFolder } from "../shared/files/selection.ts";
+import { FileSelection, shareFolder } from "../shared/files/selection.ts";
 import { destinationsOf, fileKeys, leavesOriginals } from "../shared/files/settings.ts";
 import { watchFiles } from "../shared/files/watch-files.ts";
 import {
@@ -37,14 +37,14 @@ const sourceSettings = z.strictObject({
   ...fileKeys(folderPath, { every: "10s" }),
 });
 
-export const folder: SourceType<typeof sourceSettings> = {
+export const folderSource: SourceType<typeof sourceSettings> = {
   settings: sourceSettings,
   create(settings, context) {
     const root = resolve(context.folder, settings.path);
     const fromRoot = (path: string) => relative(root, resolve(context.folder, path)).replaceAll(sep, "/");
     const destinations = destinationsOf(settings).map((path) => resolve(context.folder, path));
     const ownFolders = [...destinations, ...context.ownFolders].map(fromRoot);
-    const selection = new Selection(settings, ownFolders);
+    const selection = new FileSelection(settings, ownFolders);
     const { covers, belongsToOtherSource } = shareFolder(join(root, sep).replaceAll(sep, "/"), selection, context);
     const folder = new DiskFolder(root, context.folder);
 

@@ -8,7 +8,7 @@ import { sharedByPath, syncFolder, writeDurably } from "../../clients/disk/durab
 import { folderPath, probeFolder } from "../../clients/disk/folder-setting.ts";
 import type { PathStatus } from "../../clients/disk/operations.ts";
 import { digest } from "../../core/digest.ts";
-import { OWN_PREFIX } from "../../core/file-names.ts";
+import { TEMPORARY_PREFIX } from "../../core/file.ts";
 import type { Outcome } from "../../core/job.ts";
 import type { ProbeResult } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
@@ -36,7 +36,7 @@ const targetSettings = z.strictObject({
   ...fileTargetKeys,
 });
 
-export const folder: TargetType<typeof targetSettings> = {
+export const folderTarget: TargetType<typeof targetSettings> = {
   settings: targetSettings,
   create: (settings, context) =>
     new FileTarget(new FolderDestination(resolve(context.folder, settings.path)), settings, context),
@@ -81,7 +81,7 @@ class FolderDestination implements FileDestination {
   async finish(name: string, { token }: WriteAttempt): Promise<void> {
     const subfolder = posix.dirname(name);
     if (!(await this.#findSubfolder(subfolder))) return;
-    await this.#disk.call("remove", join(this.#root, subfolder, OWN_PREFIX + token));
+    await this.#disk.call("remove", join(this.#root, subfolder, TEMPORARY_PREFIX + token));
     await syncFolder(join(this.#root, subfolder));
   }
 
@@ -101,9 +101,9 @@ class FolderDestination implements FileDestination {
    * behind.
    */
   async #stage(name: string, { content, token, signal }: WriteAttempt): Promise<string> {
-    const jobFolder = posix.join(posix.dirname(name), OWN_PREFIX + token);
+    const jobFolder = posix.join(posix.dirname(name), TEMPORARY_PREFIX + token);
     await this.#findSubfolder(jobFolder, { create: true });
-    const staged = join(this.#root, jobFolder, OWN_PREFIX + randomUUID());
+    const staged = join(this.#root, jobFolder, TEMPORARY_PREFIX + randomUUID());
     await writeDurably(staged, untilAborted(signal, content.read()));
     return staged;
   }
@@ -125,7 +125,7 @@ class FolderDestination implements FileDestination {
       await mkdir(path).catch((error) => {
         if (codeOf(error) !== "EEXIST") throw error;
       });
-      if (!part.startsWith(OWN_PREFIX)) await syncFolder(dirname(path));
+      if (!part.startsWith(TEMPORARY_PREFIX)) await syncFolder(dirname(path));
     }
     return true;
   }
@@ -177,7 +177,7 @@ async function carryOutClaim(path: string): Promise<void> {
 
 /** The path of a name's claim. Names that differ only in case or accents share one, as a disk may treat them as one. */
 function claimOf(path: string): string {
-  return join(dirname(path), `${OWN_PREFIX}claim-${nameDigest(basename(path).normalize().toLowerCase())}`);
+  return join(dirname(path), `${TEMPORARY_PREFIX}claim-${nameDigest(basename(path).normalize().toLowerCase())}`);
 }
 
 function nameDigest(name: string): string {

@@ -1,5 +1,5 @@
-import { type Chunks, readSnapshot } from "../../clients/snapshots.ts";
-import { unlessAborted } from "../../core/abort.ts";
+import { readSnapshot, type SnapshotChunks } from "../../clients/snapshots.ts";
+import { unlessAborted } from "../../core/clock.ts";
 import { type CopiedFile, isCopied, type Snapshot } from "../../core/file.ts";
 import type { Outcome, OutcomeKind } from "../../core/job.ts";
 import { Problem } from "../../core/problem.ts";
@@ -17,7 +17,7 @@ const KILL_GRACE_MS = 1_000;
 type ChildResult = HandlerResult | { how: "cut-off"; why: string; error: string | undefined };
 
 interface OpenStream {
-  chunks: Promise<Chunks>;
+  chunks: Promise<SnapshotChunks>;
   closer: AbortController;
 }
 
@@ -125,7 +125,7 @@ export class HandlerAttempt {
           message.type === "ledger" ? this.#effects.answer(message.request) : this.#fileStreams?.next(message.stream);
         void asked?.then((answer) => child.send({ type: "answer", id: message.id, answer }));
       };
-      child.send({ type: "run", job: jobOf(this.#delivery, this.#context.origin) });
+      child.send({ type: "run", job: jobOf(this.#delivery, this.#context.originalName) });
     });
   }
 
@@ -250,7 +250,7 @@ class FileStreams {
     for (const stream of this.#streams.keys()) this.close(stream);
   }
 
-  #open(number: number): Promise<Chunks> {
+  #open(number: number): Promise<SnapshotChunks> {
     let stream = this.#streams.get(number);
     if (!stream) {
       const closer = new AbortController();

@@ -1,9 +1,9 @@
-import type { AttemptsEffect } from "../../core/effect.ts";
 import { writeJson } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
+import type { AttemptEffect } from "../../core/ledger/effect.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Delivery, TargetContext } from "../../core/target.ts";
-import { retryWhileStoreIsDown } from "../store-retry.ts";
+import { retryWhileStoreIsDown } from "../shared/store-retry.ts";
 import type { OnceAnswer, OnceRequest } from "./messages.ts";
 
 /**
@@ -82,7 +82,7 @@ export class AttemptEffects {
     }
   }
 
-  async #claim(effect: AttemptsEffect): Promise<OnceAnswer> {
+  async #claim(effect: AttemptEffect): Promise<OnceAnswer> {
     const { signal } = this.#cutOff;
     if (signal.aborted) return { status: "refused", why: CUT_SHORT };
     try {
@@ -105,7 +105,7 @@ export class AttemptEffects {
   }
 
   /** Frees the effect's key. If that fails, the claim runs out and a person is asked, which is safe. */
-  async #releaseClaim(effect: AttemptsEffect, why: string): Promise<OnceAnswer> {
+  async #releaseClaim(effect: AttemptEffect, why: string): Promise<OnceAnswer> {
     await this.#context.ledger.fail(effect, "It was not started.").catch(() => {});
     return { status: "refused", why };
   }

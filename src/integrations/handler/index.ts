@@ -19,12 +19,12 @@ const settings = z.strictObject({
   idempotent: z.boolean().default(false).describe("Whether to run it again after an error, a timeout or a crash."),
 });
 
-export const handler: TargetType<typeof settings> = {
+export const handlerTarget: TargetType<typeof settings> = {
   settings,
   create: (settings, context) => new HandlerTarget(settings, context),
 };
 
-export const handlerIntegration = { targets: { handler } };
+export const handler = { targets: { handler: handlerTarget } };
 
 /** Runs each job through the user's module, in a pool of child processes. */
 class HandlerTarget implements Target {

@@ -1,6 +1,7 @@
 // The messages between Onceflow and a handler's process. JSON travels as text, so that long numbers keep their digits.
-import type { EffectName } from "../../core/effect.ts";
+
 import type { HandlerContext, HandlerEvent, HandlerFile } from "../../core/handler.ts";
+import type { EffectName } from "../../core/ledger/effect.ts";
 
 /** A pipe on which nothing is ever written: its closing tells the process that Onceflow is gone. */
 export const LIFELINE_FD = 4;

@@ -9,16 +9,16 @@ const WHOLE_NUMBER = /^-?\d+$/;
 const BIGINT_MARK = randomUUID();
 const MARKED_BIGINT = new RegExp(`"${BIGINT_MARK}(-?\\d+)"`, "g");
 
-export function toValue(json: Json): Value {
+export function toPlainValue(json: Json): Value {
   if (json instanceof ExactNumber) return toNumber(json.text);
   if (typeof json === "number") return toNumber(String(json));
-  if (Array.isArray(json)) return json.map(toValue);
+  if (Array.isArray(json)) return json.map(toPlainValue);
   if (!isJsonObject(json)) return json;
-  return Object.fromEntries(Object.entries(json).map(([key, item]) => [key, toValue(item)]));
+  return Object.fromEntries(Object.entries(json).map(([key, item]) => [key, toPlainValue(item)]));
 }
 
 /** As `JSON.stringify`, but a bigint is written as its digits and `undefined` as null. Throws on a cycle. */
-export function writeValue(value: unknown): string {
+export function writePlainValue(value: unknown): string {
   const text = JSON.stringify(value, (_key, item) => (typeof item === "bigint" ? BIGINT_MARK + item : item)) ?? "null";
   return text.replace(MARKED_BIGINT, "$1");
 }

@@ -6,7 +6,7 @@ import { Problem } from "../../core/problem.ts";
 import { oneOrMore } from "../../core/settings.ts";
 import { partsOf, type Template } from "../../wdl/expressions/index.ts";
 import { jsonTemplate, template } from "../../wdl/settings.ts";
-import { carriesBody, headerNameError, sendable } from "./request-parts.ts";
+import { carriesBody, configuredHeaderError, sendable } from "./request-parts.ts";
 import { isCredentialName } from "./secrets.ts";
 import { UrlTemplate } from "./url-template.ts";
 
@@ -23,7 +23,7 @@ const headers = z.record(z.string(), template).transform((written, context) => {
   const byName = new Map<string, Template>();
   for (const [key, value] of Object.entries(written)) {
     const name = key.toLowerCase();
-    const message = byName.has(name) ? "This header is set twice. Keep one." : headerNameError(name);
+    const message = byName.has(name) ? "This header is set twice. Keep one." : configuredHeaderError(name);
     if (message) context.addIssue({ code: "custom", path: [key], message });
     const fixedText = partsOf(value).filter((part) => typeof part === "string");
     catchAsIssue(context, [key], () => sendable(name, fixedText.join("")));

@@ -4,7 +4,7 @@ import type { Clock } from "../../core/clock.ts";
 import type { Trigger } from "../../core/event.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Delivery } from "../../core/target.ts";
-import { type Scope, toText, triggerScope } from "../../wdl/expressions/index.ts";
+import { type ExpressionScope, toText, triggerScope } from "../../wdl/expressions/index.ts";
 import type { CallSettings } from "./call-settings.ts";
 import {
   CALLBACK_HEADER,
@@ -16,7 +16,7 @@ import {
   sendable,
   standardHeaders,
 } from "./request-parts.ts";
-import { joinSecrets, parametersOf, type Secrets, secretsOf, spellingsOf } from "./secrets.ts";
+import { joinSecrets, parametersOf, type SecretsToHide, secretsOf, spellingsOf } from "./secrets.ts";
 
 /** Content and conditional headers concern the original call's body or its effect, so a poll does not send them. */
 const NOT_FOR_POLLS = /^(?:content|if)-/;
@@ -24,9 +24,9 @@ const NOT_FOR_POLLS = /^(?:content|if)-/;
 const MAX_KEPT_REPLY_BYTES = 2 ** 20;
 const ABSOLUTE = /^https?:\/\//i;
 
-export interface Call {
+export interface HttpCall {
   request: HttpRequest;
-  secrets: Secrets;
+  secrets: SecretsToHide;
   /** Whether the token of the `auth` setting may be sent with this call. */
   takesToken: boolean;
 }
@@ -34,7 +34,7 @@ export interface Call {
 /** What the `url` and `headers` settings give. */
 interface CallAddress extends HttpUrl {
   headers: Record<string, string>;
-  secrets: Secrets;
+  secrets: SecretsToHide;
 }
 
 /** Builds the HTTP call for each delivery, from the settings of a target, a fetch or a lookup. */
@@ -51,7 +51,7 @@ export class CallBuilder {
   }
 
   /** Throws a problem if no call can be made from this event. `given` is sent in place of the event's body. */
-  build(delivery: Delivery, given?: RequestContent): Call {
+  build(delivery: Delivery, given?: RequestContent): HttpCall {
     const { origin, path, headers, secrets } = this.#address(delivery.trigger);
     const content = given ?? this.#content(delivery.trigger);
     const request = {
@@ -69,7 +69,7 @@ export class CallBuilder {
    * Builds the GET that polls a 202's Location, or throws a problem if that URL is not allowed. The target's headers
    * and token are sent only to the origin of the original call.
    */
-  buildPoll({ origin, path }: HttpUrl, delivery: Delivery): Call {
+  buildPoll({ origin, path }: HttpUrl, delivery: Delivery): HttpCall {
     const address = this.#address(delivery.trigger);
     const isOwnOrigin = origin === address.origin;
     if (!isOwnOrigin && !this.#settings.allowOrigins.includes(origin)) {
@@ -104,14 +104,14 @@ export class CallBuilder {
     return address;
   }
 
-  #url(scope: Scope): HttpUrl {
+  #url(scope: ExpressionScope): HttpUrl {
     const { url: template, allowOrigins } = this.#settings;
     const url = template.evaluate(scope);
     if (template.hasFixedOrigin || allowOrigins.includes(url.origin)) return url;
     throw invalidUrl("The URL's origin is not among the target's allowOrigins.", "Add it there if it can be trusted.");
   }
 
-  #headers(scope: Scope): Record<string, string> {
+  #headers(scope: ExpressionScope): Record<string, string> {
     const headers: Record<string, string> = {};
     for (const [name, value] of this.#settings.headers) headers[name] = sendable(name, toText(value.evaluate(scope)));
     return headers;
@@ -125,7 +125,7 @@ export class CallBuilder {
 }
 
 /** A copy of the call with more headers. `secrets` are more values to hide if the reply echoes them. */
-export function withHeaders(call: Call, headers: Record<string, string>, secrets: string[] = []): Call {
+export function withHeaders(call: HttpCall, headers: Record<string, string>, secrets: string[] = []): HttpCall {
   return {
     request: { ...call.request, headers: Object.assign({}, call.request.headers, headers) },
     secrets: secrets.length === 0 ? call.secrets : () => joinSecrets(call.secrets(), ...secrets.map(spellingsOf)),
@@ -134,7 +134,7 @@ export function withHeaders(call: Call, headers: Record<string, string>, secrets
 }
 
 /** Says why a call could not be built. Only a problem's message is known to be free of payloads and secrets. */
-export function explain(error: unknown): string {
+export function describeBuildError(error: unknown): string {
   return error instanceof Problem ? error.message : "The call could not be made from this event.";
 }
 
@@ -142,7 +142,7 @@ export function explain(error: unknown): string {
  * Adds the header with the callback URL. The token at its end is a secret of its own, since a reply may echo it without
  * the rest.
  */
-export function withCallback(call: Call, url: string): Call {
+export function withCallback(call: HttpCall, url: string): HttpCall {
   const token = url.replace(/.*[/=]/, "");
   return withHeaders(call, { [CALLBACK_HEADER]: url }, [url, token]);
 }

@@ -1,6 +1,6 @@
 // Turns the end of an HTTP call into a job's outcome. The basic rules are those of core/call-end.ts.
 import { STATUS_CODES } from "node:http";
-import type { Upload } from "../../clients/http/client.ts";
+import type { StreamedBody } from "../../clients/http/client.ts";
 import { type HttpReply, headerOf, jsonOf, readRetryAfter } from "../../clients/http/result.ts";
 import {
   type CallClass,
@@ -9,7 +9,7 @@ import {
   errorCodeIn,
   hasRunBegun,
   isFlowTrigger,
-  mayPass,
+  isWorthRetrying,
   mayPointToResult,
   NO_RESPONSE,
   RUN_ID_HEADER,
@@ -18,7 +18,7 @@ import { MAX_FIELD_LENGTH } from "../../core/event.ts";
 import type { Outcome } from "../../core/job.ts";
 import { Problem } from "../../core/problem.ts";
 import { excerptOf } from "./secrets.ts";
-import type { Failure, Reply } from "./sender.ts";
+import type { SenderFailure, SenderReply } from "./sender.ts";
 
 export const STATUS_CLASSES = ["done", "transient", "unknown", "permanent"] as const;
 
@@ -28,7 +28,7 @@ type StatusClass = (typeof STATUS_CLASSES)[number];
 const UNCLEAR_STATUSES = new Set([403, 404, 405, 410]);
 
 /** The part of an outcome that says what the end of a call means. */
-export type Verdict = Pick<Outcome, "kind" | "detail" | "wait" | "trouble" | "isPartial">;
+export type CallClassification = Pick<Outcome, "kind" | "detail" | "wait" | "trouble" | "isPartial">;
 
 /** The target's `statuses` setting, which gives some HTTP statuses another class. */
 type StatusOverrides = Record<string, StatusClass>;
@@ -37,7 +37,10 @@ type StatusOverrides = Record<string, StatusClass>;
  * Classifies a reply with `classifyCall`, applies the target's `statuses` and `callback` settings, and words the result
  * for an operator.
  */
-export function classifyReply(reply: CallReply, rules: { statuses: StatusOverrides; callback: boolean }): Verdict {
+export function classifyReply(
+  reply: CallReply,
+  rules: { statuses: StatusOverrides; callback: boolean },
+): CallClassification {
   const { status } = reply;
   const byDefault = classifyCall(reply);
 
@@ -56,7 +59,7 @@ export function classifyReply(reply: CallReply, rules: { statuses: StatusOverrid
   return targetAnswered(status, verdict, remarkOn(reply, byDefault));
 }
 
-export function classifyFailure({ kind, cause, trouble }: Failure): Verdict {
+export function classifyFailure({ kind, cause, trouble }: SenderFailure): CallClassification {
   const detail =
     kind === "unsent"
       ? `The call was not sent, because ${cause}.`
@@ -68,9 +71,9 @@ export function classifyFailure({ kind, cause, trouble }: Failure): Verdict {
  * Classifies the reply to a poll. It never gives `transient`, since work that the target has accepted must not be
  * started again.
  */
-export function classifyPoll(reply: CallReply, overrides: StatusOverrides): Verdict {
+export function classifyPoll(reply: CallReply, overrides: StatusOverrides): CallClassification {
   const { status, errorCode } = reply;
-  const answered = (kind: Verdict["kind"], remark: string): Verdict => ({
+  const answered = (kind: CallClassification["kind"], remark: string): CallClassification => ({
     kind,
     detail: `The poll was answered ${nameOfStatus(status)}, ${remark}.`,
   });
@@ -80,7 +83,7 @@ export function classifyPoll(reply: CallReply, overrides: StatusOverrides): Verd
     return answered("unknown", "as the run ended without a reply, and may have had effects");
   }
   // A 500 means that the run failed, so polling again would not help.
-  if (status !== 500 && mayPass(reply)) return answered("pending", "and will be made again");
+  if (status !== 500 && isWorthRetrying(reply)) return answered("pending", "and will be made again");
   if (UNCLEAR_STATUSES.has(status)) return answered("unknown", "so how the work ended is not known");
 
   const override = overrides[status];
@@ -96,7 +99,10 @@ export function classifyPoll(reply: CallReply, overrides: StatusOverrides): Verd
  * Classifies a call whose body was only partly sent as `unknown`, since a target may act on a stream as it arrives.
  * Undefined if the usual rules apply: all or nothing was sent, or the target answered with an error or a redirect.
  */
-export function classifyUpload({ sent, length, failure }: Upload, result: Reply | Failure): Verdict | undefined {
+export function classifyUpload(
+  { sent, length, failure }: StreamedBody,
+  result: SenderReply | SenderFailure,
+): CallClassification | undefined {
   if (sent === length || result.kind === "unsent") return undefined;
   if (result.kind === "reply" && result.status >= 300) return undefined;
 
@@ -109,7 +115,11 @@ export function classifyUpload({ sent, length, failure }: Upload, result: Reply 
   return { kind: "unknown", detail: `${part} ${why}` };
 }
 
-export function outcomeOf({ kind, detail, wait, trouble, isPartial }: Verdict, reply: Reply, now: number): Outcome {
+export function outcomeOfReply(
+  { kind, detail, wait, trouble, isPartial }: CallClassification,
+  reply: SenderReply,
+  now: number,
+): Outcome {
   const retryAfter = headerOf(reply, "retry-after");
   return {
     kind,
@@ -125,7 +135,7 @@ export function outcomeOf({ kind, detail, wait, trouble, isPartial }: Verdict, r
 }
 
 /** The facts of a reply that `classifyCall` needs. `path` is the path that was called. */
-export function endOf(reply: HttpReply, path: string): CallReply {
+export function callReplyOf(reply: HttpReply, path: string): CallReply {
   const { status } = reply;
   if (status < 400) return { kind: "reply", status };
   const errorCode = errorCodeIn(jsonOf(reply));
@@ -137,7 +147,7 @@ export function endOf(reply: HttpReply, path: string): CallReply {
  * that was asked for.
  */
 export function isEndpointMissing(reply: HttpReply, path: string): boolean {
-  const { errorCode, runId, isFromTrigger } = endOf(reply, path);
+  const { errorCode, runId, isFromTrigger } = callReplyOf(reply, path);
   if (errorCode?.startsWith("Workflow")) return true;
   if (isFromTrigger) return runId === undefined;
   return /^text\/html/i.test(headerOf(reply, "content-type") ?? "");
@@ -168,8 +178,8 @@ function remarkOn(reply: CallReply, { kind, trouble }: CallClass): string {
 
 function targetAnswered(
   status: number,
-  { kind, wait, trouble, isPartial }: Omit<Verdict, "detail">,
+  { kind, wait, trouble, isPartial }: Omit<CallClassification, "detail">,
   remark: string,
-): Verdict {
+): CallClassification {
   return { kind, wait, trouble, isPartial, detail: `The target answered ${nameOfStatus(status)}${remark}.` };
 }

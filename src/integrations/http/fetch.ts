@@ -1,17 +1,17 @@
 // A route's fetch: reads the current record that an event is about, to deliver in place of the event's body.
 import { z } from "zod";
 import { type HttpReply, headerOf } from "../../clients/http/result.ts";
-import { mayPass } from "../../core/call-end.ts";
+import { isWorthRetrying } from "../../core/call-end.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Outcome } from "../../core/job.ts";
 import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
 import { size, writeSize } from "../../core/settings.ts";
 import type { Delivery, Fetcher } from "../../core/target.ts";
-import { type Call, CallBuilder, explain } from "./call.ts";
+import { CallBuilder, describeBuildError, type HttpCall } from "./call.ts";
 import { callKeys, checkCall } from "./call-settings.ts";
-import { endOf, isEndpointMissing, nameOfStatus, outcomeOf, type Verdict } from "./classify.ts";
-import { Sender } from "./sender.ts";
+import { type CallClassification, callReplyOf, isEndpointMissing, nameOfStatus, outcomeOfReply } from "./classify.ts";
+import { HttpSender } from "./sender.ts";
 
 const NOT_FOUND_MEANINGS = ["not-yet", "gone", "failed"] as const;
 
@@ -38,7 +38,7 @@ export const fetchSettings = z
     error: "A fetch only reads, and is made again on each attempt. Use GET, or POST for a query.",
   });
 
-type FetchFailure = [kind: Verdict["kind"], remark: string];
+type FetchFailure = [kind: CallClassification["kind"], remark: string];
 
 interface FetchRules {
   notFound: NotFoundMeaning;
@@ -49,15 +49,15 @@ interface FetchRules {
 
 export function createFetcher(settings: z.output<typeof fetchSettings>, clock: Clock): Fetcher {
   const calls = new CallBuilder(settings, clock);
-  const sender = new Sender(settings.auth, clock);
+  const sender = new HttpSender(settings.auth, clock);
 
   async function read(delivery: Delivery): Promise<Payload | Outcome> {
     if (delivery.trigger.file) return notMade("The event is a file, which is delivered from its copy. Remove fetch.");
-    let call: Call;
+    let call: HttpCall;
     try {
       call = calls.build(delivery);
     } catch (error) {
-      return notMade(explain(error));
+      return notMade(describeBuildError(error));
     }
 
     const request = { ...call.request, maxReplyBytes: settings.maxSize };
@@ -71,7 +71,7 @@ export function createFetcher(settings: z.output<typeof fetchSettings>, clock: C
     if (!verdict) return record;
     // The fetch's status and run id are dropped, or they would look like the target's. So is the excerpt of a success,
     // which is part of the record.
-    const { kind, detail, excerpt, retryAfterMs } = outcomeOf(verdict, reply, clock.now());
+    const { kind, detail, excerpt, retryAfterMs } = outcomeOfReply(verdict, reply, clock.now());
     return { kind, detail, retryAfterMs, excerpt: reply.status >= 400 ? excerpt : undefined };
   }
 
@@ -83,7 +83,7 @@ function notMade(why: string): Outcome {
 }
 
 /** Says why the fetched record cannot be delivered. Undefined if it can. */
-function classifyFetch(reply: HttpReply, record: Payload, rules: FetchRules): Verdict | undefined {
+function classifyFetch(reply: HttpReply, record: Payload, rules: FetchRules): CallClassification | undefined {
   const failure = reply.status === 200 ? checkBody(reply, record, rules) : classifyStatus(reply, rules);
   if (!failure) return undefined;
   const [kind, remark] = failure;
@@ -100,7 +100,7 @@ function classifyStatus(reply: HttpReply, { notFound, path }: FetchRules): Fetch
     const isInDoubt = notFound === "gone" && isEndpointMissing(reply, path);
     return isInDoubt ? ["transient", "but its own flow or page seems to be missing"] : NOT_FOUND[notFound];
   }
-  if (mayPass(endOf(reply, path)) || status === 202) return ["transient", "which may pass"];
+  if (isWorthRetrying(callReplyOf(reply, path)) || status === 202) return ["transient", "which may pass"];
   return ["permanent", status >= 300 && status < 400 ? "and redirects are not followed" : "and gave no record"];
 }
 

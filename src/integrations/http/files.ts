@@ -1,7 +1,7 @@
 // Sends an event's file with an HTTP call: as bytes, a form, base64 or a download link.
 
 import { randomUUID } from "node:crypto";
-import { Upload } from "../../clients/http/client.ts";
+import { StreamedBody } from "../../clients/http/client.ts";
 import {
   attachmentHeaders,
   FILE_HEADER_PREFIX,
@@ -10,10 +10,10 @@ import {
   nameToSave,
 } from "../../clients/http/headers.ts";
 import { readSnapshot } from "../../clients/snapshots.ts";
-import { unlessAborted } from "../../core/abort.ts";
-import { type Download, downloadMessage } from "../../core/download.ts";
-import type { CopiedFile } from "../../core/file.ts";
+import { unlessAborted } from "../../core/clock.ts";
+import type { CopiedFile, Download } from "../../core/file.ts";
 import type { Outcome } from "../../core/job.ts";
+import { downloadMessage } from "../../core/job-message.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeDuration } from "../../core/settings.ts";
 import type { Delivery, TargetContext } from "../../core/target.ts";
@@ -108,7 +108,7 @@ export class FileAttacher {
     if (signer) for await (const chunk of await read()) signer.update(chunk);
 
     const headers = { ...encoding.headers, "content-length": String(encoding.length), ...signer?.headers() };
-    return { body: new Upload(await read(), encoding.length), headers };
+    return { body: new StreamedBody(await read(), encoding.length), headers };
   }
 }
 

@@ -1,10 +1,10 @@
 import type { TargetType } from "../../core/target.ts";
-import { settings } from "./settings.ts";
+import { httpSettings } from "./settings.ts";
 import { HttpTarget } from "./target.ts";
 
-export const http: TargetType<typeof settings> = {
-  settings,
+const httpTarget: TargetType<typeof httpSettings> = {
+  settings: httpSettings,
   create: (settings, context) => new HttpTarget(settings, context),
 };
 
-export const httpIntegration = { targets: { http } };
+export const http = { targets: { http: httpTarget } };

@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { type HttpReply, jsonOf } from "../../clients/http/result.ts";
-import { mayPass, SWITCHED_OFF } from "../../core/call-end.ts";
+import { isWorthRetrying, SWITCHED_OFF } from "../../core/call-end.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Outcome } from "../../core/job.ts";
 import type { Json } from "../../core/json.ts";
@@ -10,10 +10,10 @@ import { duration } from "../../core/settings.ts";
 import type { Delivery, Lookup } from "../../core/target.ts";
 import { triggerScope } from "../../wdl/expressions/index.ts";
 import { expression } from "../../wdl/settings.ts";
-import { type Call, CallBuilder, explain } from "./call.ts";
+import { CallBuilder, describeBuildError, type HttpCall } from "./call.ts";
 import { callKeys, checkCall } from "./call-settings.ts";
-import { endOf, isEndpointMissing, nameOfStatus, outcomeOf, type Verdict } from "./classify.ts";
-import { Sender } from "./sender.ts";
+import { type CallClassification, callReplyOf, isEndpointMissing, nameOfStatus, outcomeOfReply } from "./classify.ts";
+import { HttpSender } from "./sender.ts";
 
 export const lookupSettings = z
   .strictObject({
@@ -39,14 +39,14 @@ interface LookupRules {
 export function createLookup(settings: LookupSettings, clock: Clock): Lookup {
   const { found } = settings;
   const calls = new CallBuilder(settings, clock);
-  const sender = new Sender(settings.auth, clock);
+  const sender = new HttpSender(settings.auth, clock);
 
   async function ask(delivery: Delivery): Promise<Outcome> {
-    let call: Call;
+    let call: HttpCall;
     try {
       call = calls.build(delivery);
     } catch (error) {
-      return { kind: "unknown", detail: `The lookup could not be made. ${explain(error)}` };
+      return { kind: "unknown", detail: `The lookup could not be made. ${describeBuildError(error)}` };
     }
 
     const wait = { for: "lookup" } as const;
@@ -57,7 +57,7 @@ export function createLookup(settings: LookupSettings, clock: Clock): Lookup {
     const scope = triggerScope(delivery.trigger, clock);
     const isFound = found && ((reply: Json) => found.evaluate({ ...scope, variables: { reply } }));
     const verdict = classifyLookup(result, { path: call.request.path, isFound });
-    const outcome = outcomeOf(verdict.kind === "pending" ? { ...verdict, wait } : verdict, result, clock.now());
+    const outcome = outcomeOfReply(verdict.kind === "pending" ? { ...verdict, wait } : verdict, result, clock.now());
     // This run id belongs to the flow that answered the lookup, and must not be recorded as the job's.
     return { ...outcome, runId: undefined };
   }
@@ -66,11 +66,11 @@ export function createLookup(settings: LookupSettings, clock: Clock): Lookup {
 }
 
 /** `done` for a yes, `transient` for a no. A wrong "no" would repeat an effect, so only a clear one counts. */
-function classifyLookup(reply: HttpReply, { path, isFound }: LookupRules): Verdict {
+function classifyLookup(reply: HttpReply, { path, isFound }: LookupRules): CallClassification {
   const { status } = reply;
-  const end = endOf(reply, path);
+  const end = callReplyOf(reply, path);
   if (end.errorCode === SWITCHED_OFF) return answered(status, "pending", "because its flow is switched off");
-  if (mayPass(end)) return answered(status, "pending", "and will be made again");
+  if (isWorthRetrying(end)) return answered(status, "pending", "and will be made again");
 
   if (status === 200) return isFound ? classifyBody(reply, isFound) : decided(status, true);
   // With `found` set, the API says "no" in the body of a 200, so its 404 means something else.
@@ -80,7 +80,7 @@ function classifyLookup(reply: HttpReply, { path, isFound }: LookupRules): Verdi
   return decided(status, false);
 }
 
-function classifyBody(reply: HttpReply, isFound: (body: Json) => Json): Verdict {
+function classifyBody(reply: HttpReply, isFound: (body: Json) => Json): CallClassification {
   const body = jsonOf(reply);
   if (body === undefined) return answered(reply.status, "unknown", "but the body is not JSON, or is too long");
   try {
@@ -92,12 +92,12 @@ function classifyBody(reply: HttpReply, isFound: (body: Json) => Json): Verdict 
   }
 }
 
-function decided(status: number, tookEffect: boolean): Verdict {
+function decided(status: number, tookEffect: boolean): CallClassification {
   return tookEffect
     ? answered(status, "done", "and shows that the call took effect")
     : answered(status, "transient", "and shows no effect of the call");
 }
 
-function answered(status: number, kind: Verdict["kind"], remark: string): Verdict {
+function answered(status: number, kind: CallClassification["kind"], remark: string): CallClassification {
   return { kind, detail: `The lookup was answered ${nameOfStatus(status)}, ${remark}.` };
 }

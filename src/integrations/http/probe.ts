@@ -5,10 +5,10 @@ import type { HttpUrl } from "../../clients/http/url.ts";
 import { classifyCall, isFlowTrigger } from "../../core/call-end.ts";
 import type { Clock } from "../../core/clock.ts";
 import { type ProbeResult, untried } from "../../core/probe.ts";
-import type { Pong } from "../../core/target.ts";
+import type { PingReply } from "../../core/target.ts";
 import type { CallSettings } from "./call-settings.ts";
 import { NO_SECRETS } from "./secrets.ts";
-import type { Sender } from "./sender.ts";
+import type { HttpSender } from "./sender.ts";
 
 const FLOW_HOST = /\.(?:logic\.azure|api\.powerplatform)\.com$/;
 const PING_PAGE = "onceflow-probe";
@@ -23,12 +23,12 @@ export async function probeCall(settings: CallSettings, clock: Clock, signal: Ab
   ]);
   return [
     ...tried,
-    ...aboutCredential(settings),
+    ...credentialWarnings(settings),
     untried("Whether the path and the credential are accepted. A request could start a flow."),
   ];
 }
 
-export function aboutCredential({ url, auth, headers }: CallSettings): ProbeResult[] {
+export function credentialWarnings({ url, auth, headers }: CallSettings): ProbeResult[] {
   const hasCredential = auth || headers.has("authorization") || url.parameterNames.includes("sig");
   if (hasCredential || !FLOW_HOST.test(url.origin ?? "")) return [];
   const text =
@@ -41,7 +41,7 @@ export function aboutCredential({ url, auth, headers }: CallSettings): ProbeResu
  * itself, since flows and many servers run for any. So this sends OPTIONS to a page that does not exist, with no query,
  * credential, key or body.
  */
-export async function ping(sender: Sender, { origin, path }: HttpUrl, timeoutMs: number): Promise<Pong> {
+export async function ping(sender: HttpSender, { origin, path }: HttpUrl, timeoutMs: number): Promise<PingReply> {
   const request = { origin, path: siblingPath(path), method: "OPTIONS", headers: { "user-agent": "onceflow" } };
   const end = await sender.send(
     { request: { ...request, body: null }, secrets: NO_SECRETS, takesToken: false },

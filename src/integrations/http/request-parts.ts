@@ -2,7 +2,7 @@
 
 import { createHmac } from "node:crypto";
 import type { HttpRequest } from "../../clients/http/client.ts";
-import { FILE_HEADER_PREFIX, isSendable, objectionToName } from "../../clients/http/headers.ts";
+import { FILE_HEADER_PREFIX, headerNameError, isSendable } from "../../clients/http/headers.ts";
 import { percentEncode } from "../../clients/http/url.ts";
 import type { Trigger } from "../../core/event.ts";
 import { type Json, writeJson } from "../../core/json.ts";
@@ -44,11 +44,11 @@ function encodeKey(idempotencyKey: string): string {
 }
 
 /** Says why the configuration may not set the header with this lower-case name. Undefined if it may. */
-export function headerNameError(name: string): string | undefined {
+export function configuredHeaderError(name: string): string | undefined {
   if (ID_HEADERS.has(name)) return "Onceflow sets this header on every call. Remove it, or use another name.";
   if (name.startsWith(FILE_HEADER_PREFIX)) return "Onceflow sets such headers for a file. Use another name.";
   if (name === CALLBACK_HEADER) return "Onceflow sets this header. Remove it, and set callback: true.";
-  return objectionToName(name);
+  return headerNameError(name);
 }
 
 /** Returns a header's value unchanged, or throws a problem if HTTP cannot carry it. */

@@ -8,17 +8,17 @@ const CREDENTIAL_NAME = /auth|cookie|credential|key|passw|secret|sig(?:nature|\b
  * unreadable.
  */
 const MIN_SUSPECTED_SECRET_LENGTH = 8;
-export const NO_SECRETS: Secrets = () => [];
+export const NO_SECRETS: SecretsToHide = () => [];
 const EXCERPT_LENGTH = 1_000;
 /** Removed from excerpts: PostgreSQL cannot store NUL, and the others could control the reader's terminal. */
 const CONTROL_CHARACTERS = /[^\P{Cc}\t\n]/gu;
 const TRAILING_HIGH_SURROGATE = /[\ud800-\udbff]$/;
 
 /** Lists the values to hide in a reply. It is lazy, because making the list is slow and most replies have no body. */
-export type Secrets = () => string[];
+export type SecretsToHide = () => string[];
 
 /** The start of a reply's body, with secrets hidden, so that it can be stored and shown. */
-export function excerptOf(body: Buffer, secrets: Secrets): string | undefined {
+export function excerptOf(body: Buffer, secrets: SecretsToHide): string | undefined {
   if (body.length === 0) return undefined;
 
   // Hide before cutting, or a secret that lies across the cut would be kept in part.

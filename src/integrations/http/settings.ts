@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { linkFor } from "../../core/download.ts";
+import { linkFor } from "../../core/job-message.ts";
 import { size } from "../../core/settings.ts";
 import { callKeys, checkCall } from "./call-settings.ts";
 import { STATUS_CLASSES } from "./classify.ts";
@@ -53,7 +53,7 @@ const signSettings = z.strictObject({
     .describe("Each gives one signature. List the new secret beside the old while you rotate them."),
 });
 
-export const settings = z
+export const httpSettings = z
   .strictObject({
     type: z.literal("http").describe("Calls a URL, such as that of a flow's HTTP trigger."),
     ...callKeys("POST"),
@@ -77,4 +77,4 @@ export const settings = z
     error: `With sign, Onceflow sets ${SIGNATURE_HEADERS.join(", ")}. Remove them here.`,
   });
 
-export type HttpSettings = z.output<typeof settings>;
+export type HttpSettings = z.output<typeof httpSettings>;

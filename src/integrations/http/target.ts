@@ -1,26 +1,26 @@
-import { Upload } from "../../clients/http/client.ts";
+import { StreamedBody } from "../../clients/http/client.ts";
 import { headerOf } from "../../clients/http/result.ts";
 import { readUrl } from "../../clients/http/url.ts";
 import type { Clock } from "../../core/clock.ts";
 import { isCopied } from "../../core/file.ts";
 import type { Outcome } from "../../core/job.ts";
 import type { ProbeResult } from "../../core/probe.ts";
-import type { Delivery, Pong, Target, TargetContext } from "../../core/target.ts";
-import { type Call, CallBuilder, explain, resolveLocation, withCallback, withHeaders } from "./call.ts";
+import type { Delivery, PingReply, Target, TargetContext } from "../../core/target.ts";
+import { CallBuilder, describeBuildError, type HttpCall, resolveLocation, withCallback, withHeaders } from "./call.ts";
 import {
+  type CallClassification,
+  callReplyOf,
   classifyFailure,
   classifyPoll,
   classifyReply,
   classifyUpload,
-  endOf,
-  outcomeOf,
-  type Verdict,
+  outcomeOfReply,
 } from "./classify.ts";
 import { FileAttacher, type FileAttachment } from "./files.ts";
 import { ping, probeCall } from "./probe.ts";
 import { carriesBody, WebhookSigner } from "./request-parts.ts";
 import { credentialsAmong, joinSecrets } from "./secrets.ts";
-import { type Reply, Sender } from "./sender.ts";
+import { HttpSender, type SenderReply } from "./sender.ts";
 import type { HttpSettings } from "./settings.ts";
 
 /** Delivers a job in one HTTP call: builds it (call.ts), sends it (sender.ts) and classifies its end (classify.ts). */
@@ -31,7 +31,7 @@ export class HttpTarget implements Target {
   readonly #settings: HttpSettings;
   readonly #clock: Clock;
   readonly #calls: CallBuilder;
-  readonly #sender: Sender;
+  readonly #sender: HttpSender;
   /** Undefined if the calls cannot carry a file: the target has a `body` setting, or its method has no body. */
   readonly #attacher: FileAttacher | undefined;
 
@@ -43,7 +43,7 @@ export class HttpTarget implements Target {
     this.#settings = settings;
     this.#clock = clock;
     this.#calls = new CallBuilder(settings, clock);
-    this.#sender = new Sender(settings.auth, clock);
+    this.#sender = new HttpSender(settings.auth, clock);
     this.#attacher = settings.body || !carriesBody(settings.method) ? undefined : new FileAttacher(settings, context);
   }
 
@@ -54,18 +54,18 @@ export class HttpTarget implements Target {
   }
 
   async #call(delivery: Delivery, attachment?: FileAttachment): Promise<Outcome> {
-    let call: Call;
+    let call: HttpCall;
     try {
       call = this.#build(delivery, attachment);
     } catch (error) {
-      return { kind: "invalid", detail: explain(error) };
+      return { kind: "invalid", detail: describeBuildError(error) };
     }
 
     const result = await this.#sender.send(call, delivery.timeoutMs);
-    const cutShort = attachment?.body instanceof Upload ? classifyUpload(attachment.body, result) : undefined;
+    const cutShort = attachment?.body instanceof StreamedBody ? classifyUpload(attachment.body, result) : undefined;
     if (result.kind !== "reply") return cutShort ?? classifyFailure(result);
 
-    const verdict = cutShort ?? classifyReply(endOf(result, call.request.path), this.#settings);
+    const verdict = cutShort ?? classifyReply(callReplyOf(result, call.request.path), this.#settings);
     const location = verdict.kind === "accepted" && headerOf(result, "location");
     return location
       ? this.#startPolling(location, result, call, delivery)
@@ -73,7 +73,7 @@ export class HttpTarget implements Target {
   }
 
   async poll(url: string, delivery: Delivery): Promise<Outcome> {
-    let call: Call;
+    let call: HttpCall;
     try {
       // The URL is checked again, since `allowOrigins` may have changed while the job waited.
       call = this.#calls.buildPoll(readUrl(url), delivery);
@@ -87,11 +87,11 @@ export class HttpTarget implements Target {
 
     const location = result.status === 202 && headerOf(result, "location");
     if (location) return this.#startPolling(location, result, call, delivery);
-    const verdict = classifyPoll(endOf(result, call.request.path), this.#settings.statuses);
+    const verdict = classifyPoll(callReplyOf(result, call.request.path), this.#settings.statuses);
     return this.#outcomeWithReply(verdict.kind === "pending" ? { ...verdict, wait } : verdict, result, call, delivery);
   }
 
-  async ping(timeoutMs: number): Promise<Pong | undefined> {
+  async ping(timeoutMs: number): Promise<PingReply | undefined> {
     const { fixedStart } = this.#settings.url;
     return fixedStart && ping(this.#sender, fixedStart, timeoutMs);
   }
@@ -105,20 +105,20 @@ export class HttpTarget implements Target {
     return this.#sender.close();
   }
 
-  #build(delivery: Delivery, attachment: FileAttachment | undefined): Call {
+  #build(delivery: Delivery, attachment: FileAttachment | undefined): HttpCall {
     const { sign } = this.#settings;
     let call = this.#calls.build(delivery, attachment);
     if (attachment?.secrets) call = withHeaders(call, {}, attachment.secrets);
     if (delivery.callbackUrl) call = withCallback(call, delivery.callbackUrl);
     const { body } = call.request;
-    if (!sign || body instanceof Upload) return call;
+    if (!sign || body instanceof StreamedBody) return call;
     const signer = new WebhookSigner(sign.secrets, delivery.idempotencyKey, this.#clock.now());
     return withHeaders(call, signer.update(body ?? "").headers());
   }
 
   /** The outcome of a 202 that names a Location. */
-  #startPolling(location: string, reply: Reply, answered: Call, delivery: Delivery): Outcome {
-    let poll: Call;
+  #startPolling(location: string, reply: SenderReply, answered: HttpCall, delivery: Delivery): Outcome {
+    let poll: HttpCall;
     try {
       poll = this.#calls.buildPoll(resolveLocation(location, answered.request), delivery);
     } catch (error) {
@@ -132,12 +132,17 @@ export class HttpTarget implements Target {
     return this.#outcomeOf({ kind: "pending", detail, wait }, { ...reply, secrets });
   }
 
-  #outcomeOf(verdict: Verdict, reply: Reply): Outcome {
-    return outcomeOf(verdict, reply, this.#clock.now());
+  #outcomeOf(verdict: CallClassification, reply: SenderReply): Outcome {
+    return outcomeOfReply(verdict, reply, this.#clock.now());
   }
 
   /** The outcome, with the whole reply if a sender waits for it. A reply that echoes a credential is not passed on. */
-  #outcomeWithReply(verdict: Verdict, reply: Reply, { request }: Call, { keepsReply }: Delivery): Outcome {
+  #outcomeWithReply(
+    verdict: CallClassification,
+    reply: SenderReply,
+    { request }: HttpCall,
+    { keepsReply }: Delivery,
+  ): Outcome {
     const outcome = this.#outcomeOf(verdict, reply);
     if (!keepsReply || !isFinalReply(verdict, reply)) return outcome;
     const { status, body, secrets } = reply;
@@ -147,13 +152,13 @@ export class HttpTarget implements Target {
 }
 
 /** Whether the reply is complete and final, so that it can be passed to the waiting sender. */
-function isFinalReply({ kind }: Verdict, { status, isWhole }: Reply): boolean {
+function isFinalReply({ kind }: CallClassification, { status, isWhole }: SenderReply): boolean {
   return (kind === "done" || kind === "permanent") && isWhole && status !== 202 && (status < 300 || status >= 400);
 }
 
-function cannotPoll(error: unknown): Verdict {
+function cannotPoll(error: unknown): CallClassification {
   return {
     kind: "unknown",
-    detail: `The target took the work on, but its Location cannot be polled. ${explain(error)}`,
+    detail: `The target took the work on, but its Location cannot be polled. ${describeBuildError(error)}`,
   };
 }

@@ -1,5 +1,11 @@
 import { type HttpUrl, invalidUrl, percentEncode, readUrl } from "../../clients/http/url.ts";
-import { partsOf, type Scope, type Template, type TemplatePart, toText } from "../../wdl/expressions/index.ts";
+import {
+  type ExpressionScope,
+  partsOf,
+  type Template,
+  type TemplatePart,
+  toText,
+} from "../../wdl/expressions/index.ts";
 import { parametersOf } from "./secrets.ts";
 
 const WHOLE_ORIGIN = /^https?:\/\/[^/?]+[/?]/i;
@@ -43,7 +49,7 @@ export class UrlTemplate {
   }
 
   /** Throws a problem if an expression fails or the URL cannot be sent. */
-  evaluate(scope: Scope): HttpUrl {
+  evaluate(scope: ExpressionScope): HttpUrl {
     let url = "";
     for (const part of this.#parts) {
       url += typeof part === "string" ? part : encodeValue(toText(part.evaluate(scope)), part.functions, url);

@@ -6,7 +6,7 @@ import type { RestClient } from "../../clients/rest/client.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { listAt, valueAt } from "../../wdl/definitions/values.ts";
 import { toText } from "../../wdl/expressions/index.ts";
-import { isSuccess, type Reply } from "../../wdl/interpreter/index.ts";
+import { type ActionReply, isSuccess } from "../../wdl/interpreter/world.ts";
 import { GRAPH_URL, GraphClient, graphKeys } from "../shared/graph.ts";
 import { type ConnectionContext, defineConnector, nonEmptyText } from "../shared/live/connector.ts";
 import type { ActionParameters, LiveInvocation } from "../shared/live/invocation.ts";
@@ -72,7 +72,11 @@ function connect(connection: z.output<typeof settings>, context: ConnectionConte
 }
 
 /** Always sends through the connection's mailbox, so that Exchange decides in whose name a flow may write. */
-async function sendMail({ rest, me }: GraphConnection, invocation: LiveInvocation, isHtml: boolean): Promise<Reply> {
+async function sendMail(
+  { rest, me }: GraphConnection,
+  invocation: LiveInvocation,
+  isHtml: boolean,
+): Promise<ActionReply> {
   const body = { message: graphMessageOf(invocation.parameters, isHtml) };
   const reply = await invocation.send(rest, { method: "POST", url: `${rest.origin}/v1.0${me}/sendMail`, body });
   return isSuccess(reply) ? flowReply(200) : reply;
@@ -113,13 +117,13 @@ function attachmentOf(attachment: Json): JsonObject {
   };
 }
 
-function getProfile({ rest }: GraphConnection, invocation: LiveInvocation, path: string): Promise<Reply> {
+function getProfile({ rest }: GraphConnection, invocation: LiveInvocation, path: string): Promise<ActionReply> {
   const { parameters } = invocation;
   const select = `$select=${encodeComponent(parameters.optional("$select") ?? PROFILE_FIELDS)}`;
   return invocation.send(rest, { url: `${rest.origin}/v1.0${path}${parameters.query(["$top"], select)}` });
 }
 
-async function addMemberToGroup({ rest }: GraphConnection, invocation: LiveInvocation): Promise<Reply> {
+async function addMemberToGroup({ rest }: GraphConnection, invocation: LiveInvocation): Promise<ActionReply> {
   const root = `${rest.origin}/v1.0`;
   const url = `${root}/groups/${invocation.parameters.segment("groupId")}/members/$ref`;
   const user = await invocation.read(rest, { url: `${root}${userIn(invocation, "userUpn")}?$select=id` });
@@ -132,7 +136,7 @@ function userIn({ parameters }: LiveInvocation, name = "id"): string {
 }
 
 /** "Send an HTTP request". A URL at Graph's public address goes to the connection's own `graphUrl`. */
-function httpRequest({ rest, me }: GraphConnection, invocation: LiveInvocation): Promise<Reply> {
+function httpRequest({ rest, me }: GraphConnection, invocation: LiveInvocation): Promise<ActionReply> {
   const { parameters } = invocation;
   const asked = readUrl(encodeUrlBelow(rest.origin, parameters.text("Uri")));
   if (asked.origin !== rest.origin && asked.origin !== GRAPH_URL) {

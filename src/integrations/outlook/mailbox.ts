@@ -1,5 +1,5 @@
 import { readODataPage } from "../../clients/rest/paging.ts";
-import { bodyOf, errorCodeOf, type Fixes, MAX_PAGE_BYTES } from "../../clients/rest/replies.ts";
+import { bodyOf, errorCodeOf, type FixesByStatus, MAX_PAGE_BYTES } from "../../clients/rest/replies.ts";
 import { asName, type Json, member } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { type DeltaPage, GRAPH, type GraphClient, GraphSubscriptions, readDelta } from "../shared/graph.ts";
@@ -19,7 +19,7 @@ const MESSAGE_FIELDS =
   "from,toRecipients,ccRecipients,bccRecipients,replyTo,importance,categories,flag,hasAttachments";
 const ATTACHMENTS = "attachments($select=id,name,contentType,size,isInline)";
 
-const FIXES: Fixes = {
+const FIXES: FixesByStatus = {
   403: `Give the app the application permission ${PERMISSION}, with an administrator's consent, for this mailbox.`,
   404: "Check that user names a mailbox in Exchange Online, by its sign-in name or its id.",
 };

@@ -1,15 +1,15 @@
 // The `mailbox` source, which makes an event of each message in a folder.
 import { z } from "zod";
-import { MAX_PAGE_BYTES, unreadable } from "../../clients/rest/replies.ts";
+import { MAX_PAGE_BYTES, unreadableReply } from "../../clients/rest/replies.ts";
 import { asName, type Json, type JsonObject, member } from "../../core/json.ts";
-import { resultOf } from "../../core/probe.ts";
+import { probeResultOf } from "../../core/probe.ts";
 import { writeSize } from "../../core/settings.ts";
 import type { SourceType } from "../../core/source.ts";
 import { listAt } from "../../wdl/definitions/values.ts";
-import { type Change, changeKeys, type Feed, type Item } from "../shared/changes/feed.ts";
+import { type ChangeFeed, changeKeys, type FeedChange, type FeedItem } from "../shared/changes/feed.ts";
 import { followFeed } from "../shared/changes/follow.ts";
 import { GRAPH, GraphClient, graphKeys } from "../shared/graph.ts";
-import { noticeKeys, probeNotices, subscribed } from "../shared/subscriptions/subscribed.ts";
+import { noticeKeys, probeNotices, subscribingSource } from "../shared/subscriptions/subscribed.ts";
 import { Mailbox } from "./mailbox.ts";
 
 /** The fields that an event's body takes from Graph's message unchanged. */
@@ -59,7 +59,7 @@ export const mailboxSource: SourceType<typeof mailboxSettings> = {
   create(settings, context) {
     const open = (signal: AbortSignal) => new Mailbox(new GraphClient(settings, context, signal), settings.user);
     return {
-      ...subscribed(settings, context, (signal) => {
+      ...subscribingSource(settings, context, (signal) => {
         const mailbox = open(signal);
         return {
           subscriptions: mailbox.subscriptions(settings.folder),
@@ -67,7 +67,7 @@ export const mailboxSource: SourceType<typeof mailboxSettings> = {
         };
       }),
       async probe(signal) {
-        const readable = await resultOf(async () => {
+        const readable = await probeResultOf(async () => {
           await open(signal).checkReadable(settings.folder);
           return "The folder's messages can be read.";
         });
@@ -81,8 +81,8 @@ export const mailboxSource: SourceType<typeof mailboxSettings> = {
  * The delta query gives only outlines, and a message is read whole only if it is to become an event. So the first
  * listing downloads no old mail, and it does no harm that Graph reports "marked as read" with hardly any fields.
  */
-function mailFeed(mailbox: Mailbox, { graphUrl, user, folder, deletes }: MailboxSettings): Feed {
-  function changeOf(row: Json): Change {
+function mailFeed(mailbox: Mailbox, { graphUrl, user, folder, deletes }: MailboxSettings): ChangeFeed {
+  function changeOf(row: Json): FeedChange {
     const outline = outlineOf(row);
     if (member(row, "@removed") !== undefined) return { kind: "removal", id: outline.id };
     // With `deletes`, routes are told when a message leaves the folder, so its return must be a new event.
@@ -90,12 +90,12 @@ function mailFeed(mailbox: Mailbox, { graphUrl, user, folder, deletes }: Mailbox
   }
 
   /** The event id is fixed, so that a message which leaves the folder and comes back is a duplicate. */
-  async function readArrival(outline: Item): Promise<Item | undefined> {
+  async function readArrival(outline: FeedItem): Promise<FeedItem | undefined> {
     const whole = await readWhole(outline);
     return whole && { ...whole, eventId: `${whole.id}:created` };
   }
 
-  async function readWhole(outline: Item): Promise<Item | undefined> {
+  async function readWhole(outline: FeedItem): Promise<FeedItem | undefined> {
     const read = await mailbox.message(outline.id);
     if (read.kind === "gone") return undefined;
     if (read.kind === "found") return itemOf(read.message);
@@ -113,17 +113,17 @@ function mailFeed(mailbox: Mailbox, { graphUrl, user, folder, deletes }: Mailbox
   };
 }
 
-function outlineOf(row: Json): Item {
+function outlineOf(row: Json): FeedItem {
   const text = (key: string): string | undefined => asName(member(row, key));
   const id = text("id");
-  if (!id) throw unreadable(GRAPH, "a message has no id", "Check graphUrl.");
+  if (!id) throw unreadableReply(GRAPH, "a message has no id", "Check graphUrl.");
   // Marking a message as read need not change its change key, because Exchange stores the read state apart.
   const stamp = `${text("changeKey") ?? ""}:${member(row, "isRead") === true ? "read" : "unread"}`;
   const modifiedAt = Date.parse(text("receivedDateTime") ?? "") || undefined;
   return { kind: "item", id, stamp, modifiedAt, body: () => ({ id }) };
 }
 
-function itemOf(message: Json): Item {
+function itemOf(message: Json): FeedItem {
   const outline = outlineOf(message);
   return {
     ...outline,

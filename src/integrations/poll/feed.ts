@@ -6,10 +6,10 @@ import { digest, shortDigest } from "../../core/digest.ts";
 import { asName, isJsonObject, type Json, type JsonObject, setMember, writeJson } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { TimeSlice } from "../../core/time-slice.ts";
-import type { Scope, Template } from "../../wdl/expressions/index.ts";
+import type { ExpressionScope, Template } from "../../wdl/expressions/index.ts";
 import { sortableVersion } from "../../wdl/rows/versions.ts";
-import type { Feed, Item, Page } from "../shared/changes/feed.ts";
-import type { Listing } from "./list.ts";
+import type { ChangeFeed, FeedItem, FeedPage } from "../shared/changes/feed.ts";
+import type { PolledList } from "./list.ts";
 import { evaluateSetting, type PollSettings, scopeOf, wrongValue } from "./settings.ts";
 import { Watermark, type WatermarkState } from "./watermark.ts";
 
@@ -24,17 +24,17 @@ interface PollCursor extends WatermarkState {
 }
 
 /** Without a `watermark` setting the feed gives no cursor, so every read lists all of the items. */
-export class PollFeed implements Feed {
+export class PollFeed implements ChangeFeed {
   readonly address: string;
   readonly scope: unknown;
   readonly mayOverlook = true;
   readonly #settings: PollSettings;
-  readonly #list: Listing;
+  readonly #list: PolledList;
   readonly #clock: Clock;
   readonly #url: string;
   readonly #queryDigest: string;
 
-  constructor(settings: PollSettings, list: Listing, clock: Clock) {
+  constructor(settings: PollSettings, list: PolledList, clock: Clock) {
     const { url, watermark, body, items, subject, version, ignore } = settings;
     this.#settings = settings;
     this.#list = list;
@@ -47,7 +47,7 @@ export class PollFeed implements Feed {
     this.#queryDigest = digest(JSON.stringify([this.#url, watermark?.value.text, typeof watermark?.overlap]));
   }
 
-  async *read(stored: string | undefined): AsyncGenerator<Page> {
+  async *read(stored: string | undefined): AsyncGenerator<FeedPage> {
     const cursor =
       stored === undefined ? { question: this.#queryDigest, listedAt: this.#clock.now() } : this.#resume(stored);
     const watermark = this.#settings.watermark && new Watermark(this.#settings.watermark, cursor, this.#clock);
@@ -87,10 +87,10 @@ export class ItemReader {
     this.#ignoredPaths = settings.ignore.map((path) => path.toLowerCase().split("/"));
   }
 
-  async read(rows: Json[]): Promise<Item[]> {
+  async read(rows: Json[]): Promise<FeedItem[]> {
     const stampsOnPage = new Map<string, string>();
     const slice = new TimeSlice(this.#clock);
-    const items: Item[] = [];
+    const items: FeedItem[] = [];
     for (const row of rows) {
       if (slice.isOver) await slice.rest();
       const item = this.#itemUnlessRepeated(row, stampsOnPage);
@@ -103,7 +103,7 @@ export class ItemReader {
    * If a subject comes twice in one read with stamps that cannot be ordered, only the first row counts. Otherwise each
    * row would look like a change from the other, and make an event at every read.
    */
-  #itemUnlessRepeated(row: Json, stampsOnPage: Map<string, string>): Item | undefined {
+  #itemUnlessRepeated(row: Json, stampsOnPage: Map<string, string>): FeedItem | undefined {
     const item = this.#itemOf(row);
     if (sortableVersion(item.stamp) !== null) return item;
     if (this.#seenUnordered.has(item.id)) {
@@ -116,7 +116,7 @@ export class ItemReader {
     return item;
   }
 
-  #itemOf(row: Json): Item {
+  #itemOf(row: Json): FeedItem {
     const scope = scopeOf(row, this.#clock);
     const subject = evaluateName("subject", this.#settings.subject, scope);
     if (subject.name === undefined) {
@@ -128,7 +128,7 @@ export class ItemReader {
   }
 
   /** A row without a usable subject gets its content's digest as its id, so it becomes a dead letter only once. */
-  #anonymousItem(row: Json, defect: string): Item {
+  #anonymousItem(row: Json, defect: string): FeedItem {
     const stamp = this.#contentStamp(row);
     return { kind: "item", id: stamp, stamp, isAnonymous: true, defect, body: () => row };
   }
@@ -142,7 +142,7 @@ export class ItemReader {
 function evaluateName(
   key: string,
   template: Template | undefined,
-  scope: Scope,
+  scope: ExpressionScope,
 ): { name?: string | undefined; defect?: string } {
   try {
     const value = template ? evaluateSetting(key, template, scope) : null;

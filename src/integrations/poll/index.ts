@@ -3,13 +3,13 @@
 import { RestClient } from "../../clients/rest/client.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Json } from "../../core/json.ts";
-import { type ProbeResult, resultOf, untried } from "../../core/probe.ts";
+import { type ProbeResult, probeResultOf, untried } from "../../core/probe.ts";
 import type { SourceType } from "../../core/source.ts";
 import { followFeed } from "../shared/changes/follow.ts";
-import { Health } from "../shared/health.ts";
+import { SourceHealth } from "../shared/health.ts";
 import { ItemReader, PollFeed } from "./feed.ts";
-import { Listing, SERVICE } from "./list.ts";
-import { type PollSettings, settings as pollSettings } from "./settings.ts";
+import { POLLED_API, PolledList } from "./list.ts";
+import { type PollSettings, pollSettings } from "./settings.ts";
 import { Watermark } from "./watermark.ts";
 
 const pollSource: SourceType<typeof pollSettings> = {
@@ -17,14 +17,14 @@ const pollSource: SourceType<typeof pollSettings> = {
   create(settings, context) {
     const { url, auth, calls, timeout } = settings;
     const { clock } = context;
-    const allowance = context.allowances.of(url.origin, calls);
-    const options = { service: SERVICE, origin: url.origin, auth, timeoutMs: timeout, allowance, clock };
-    const openList = (signal: AbortSignal) => new Listing(settings, new RestClient({ ...options, signal }), clock);
+    const allowance = context.rateLimiters.of(url.origin, calls);
+    const options = { service: POLLED_API, origin: url.origin, auth, timeoutMs: timeout, allowance, clock };
+    const openList = (signal: AbortSignal) => new PolledList(settings, new RestClient({ ...options, signal }), clock);
     return {
       readsSubjects: true,
       async watch(watch) {
         const feed = new PollFeed(settings, openList(watch.signal), clock);
-        await followFeed(feed, settings, { watch, clock, health: await Health.begin(context, watch) });
+        await followFeed(feed, settings, { watch, clock, health: await SourceHealth.begin(context, watch) });
       },
       probe: (signal) => probeList(settings, openList(signal), clock),
     };
@@ -34,10 +34,10 @@ const pollSource: SourceType<typeof pollSettings> = {
 export const poll = { sources: { poll: pollSource } };
 
 /** Reads the list's first two pages, and tries the settings on the items of the first. Nothing is stored. */
-async function probeList(settings: PollSettings, list: Listing, clock: Clock): Promise<ProbeResult[]> {
+async function probeList(settings: PollSettings, list: PolledList, clock: Clock): Promise<ProbeResult[]> {
   const url = settings.url.origin + settings.url.path;
   const pages: Json[][] = [];
-  const read = await resultOf(async () => {
+  const read = await probeResultOf(async () => {
     for await (const rows of list.pages(url)) if (pages.push(rows) === 2) break;
     return `The list can be read. Items on its first page: ${pages[0]?.length}.`;
   });
@@ -49,7 +49,7 @@ async function probeList(settings: PollSettings, list: Listing, clock: Clock): P
   const { watermark } = settings;
   if (!watermark) return results;
 
-  const narrowed = await resultOf(async () => {
+  const narrowed = await probeResultOf(async () => {
     const first = new Watermark(watermark, {}, clock);
     await first.addPage(rows);
     await list.pages(new Watermark(watermark, first.end(), clock).narrow(url)).next();

@@ -4,15 +4,15 @@ import { isSendable } from "../../clients/http/headers.ts";
 import { type HttpReply, headerOf, joinedHeadersOf } from "../../clients/http/result.ts";
 import { percentEncode } from "../../clients/http/url.ts";
 import type { RestClient, RestRequest } from "../../clients/rest/client.ts";
-import { followPages, VisitedPages } from "../../clients/rest/paging.ts";
+import { followPages, nextLinkValueOf, VisitedPages } from "../../clients/rest/paging.ts";
 import { bodyOf } from "../../clients/rest/replies.ts";
 import type { Clock } from "../../core/clock.ts";
 import { asName, type Json, member, writeJson } from "../../core/json.ts";
-import { type Scope, toText } from "../../wdl/expressions/index.ts";
+import { type ExpressionScope, toText } from "../../wdl/expressions/index.ts";
 import { evaluateSetting, type PollSettings, scopeOf, wrongValue } from "./settings.ts";
 
 /** The polled service's name in error messages. */
-export const SERVICE = "The API";
+export const POLLED_API = "The API";
 /** One entry of a `Link` header: its target, and the parameters that follow. */
 const LINK = /<([^<>]*)>((?:"[^"]*"|[^<"])*)/g;
 const LINK_RELATIONS = /;\s*rel\s*=\s*(?:"([^"]*)"|([^\s;,]+))/i;
@@ -22,14 +22,14 @@ type PagingSettings = PollSettings["paging"];
 interface PolledPage {
   url: string;
   /** The scope for expressions about this page's reply. */
-  scope: Scope;
+  scope: ExpressionScope;
   items: Json[];
   /** `pagesSoFar` and `itemsSoFar` include this page. */
   pagesSoFar: number;
   itemsSoFar: number;
 }
 
-export class Listing {
+export class PolledList {
   readonly #settings: PollSettings;
   readonly #client: RestClient;
   readonly #clock: Clock;
@@ -45,7 +45,7 @@ export class Listing {
   async *pages(start: string): AsyncGenerator<Json[]> {
     const { paging } = this.#settings;
     const isNumbered = "first" in paging;
-    const visited = new VisitedPages(SERVICE);
+    const visited = new VisitedPages(POLLED_API);
     let pagesSoFar = 0;
     let itemsSoFar = 0;
 
@@ -63,14 +63,14 @@ export class Listing {
   }
 
   /** Gives the reply as a scope for expressions. */
-  async #fetch(url: string): Promise<Scope> {
+  async #fetch(url: string): Promise<ExpressionScope> {
     const request = this.#requestFor(url);
     const cached = this.#cached?.url === url ? this.#cached : undefined;
     if (cached) request.headers = { ...request.headers, "if-none-match": cached.etag };
 
     const received = await this.#client.send(request);
     const reply = cached && received.status === 304 ? cached.reply : received;
-    const body = bodyOf(SERVICE, reply);
+    const body = bodyOf(POLLED_API, reply);
     // Only an unpaged list is cached: a page's ETag does not change when another page appears after it.
     const etag = this.#settings.paging.type === "none" && !request.body && headerOf(reply, "etag");
     this.#cached = etag ? { url, etag, reply } : undefined;
@@ -92,7 +92,7 @@ export class Listing {
   }
 
   /** Throws unless `items` gives a list, so that an error sent with status 200 is not taken for an empty list. */
-  #itemsOf(scope: Scope): Json[] {
+  #itemsOf(scope: ExpressionScope): Json[] {
     const items = evaluateSetting("items", this.#settings.items, scope);
     if (Array.isArray(items)) return items;
     const fix = "Make it pick the list out of the reply, as \"@triggerBody()?['value']\" does.";
@@ -134,13 +134,13 @@ export function withParameter(url: string, name: string, value: string): string 
   return `${path}?${[...others, `${encode(name)}=${encode(value)}`].join("&")}`;
 }
 
-/** The `next` entry of the `Link` header, or else the body's `@odata.nextLink`, whatever its type. */
-function defaultLink({ triggerOutputs: { headers, body } }: Scope): Json {
+/** The `next` entry of the `Link` header, or else the body's OData next link, whatever its type. */
+function defaultLink({ triggerOutputs: { headers, body } }: ExpressionScope): Json {
   for (const [, target = "", parameters = ""] of (asName(member(headers, "link")) ?? "").matchAll(LINK)) {
     const [, quoted, bare = ""] = LINK_RELATIONS.exec(parameters) ?? [];
     if ((quoted ?? bare).toLowerCase().split(" ").includes("next")) return target;
   }
-  return member(body, "@odata.nextLink") ?? null;
+  return nextLinkValueOf(body);
 }
 
 function resolveLink(link: Json, base: string): string | undefined {

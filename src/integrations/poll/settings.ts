@@ -1,13 +1,13 @@
 // The settings of the `poll` source, and the evaluation of those that are expressions.
 import { z } from "zod";
 import { entraSettings } from "../../clients/entra/settings.ts";
-import { objectionToName } from "../../clients/http/headers.ts";
+import { headerNameError } from "../../clients/http/headers.ts";
 import { readUrl } from "../../clients/http/url.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { duration, oneOrMore, rate } from "../../core/settings.ts";
-import { type Scope, type Template, typeName } from "../../wdl/expressions/index.ts";
+import { type ExpressionScope, type Template, typeName } from "../../wdl/expressions/index.ts";
 import { ticksAt } from "../../wdl/expressions/time/timestamp.ts";
 import { expression, jsonTemplate, keyExpression, template } from "../../wdl/settings.ts";
 import { changeKeys } from "../shared/changes/feed.ts";
@@ -27,7 +27,7 @@ const url = z.string().transform((text, context) => {
 
 const headers = z.record(z.string(), template).transform((written, context) => {
   for (const key of Object.keys(written)) {
-    const message = objectionToName(key.toLowerCase());
+    const message = headerNameError(key.toLowerCase());
     if (message) context.addIssue({ code: "custom", path: [key], message });
   }
   return new Map(Object.entries(written).map(([key, value]) => [key.toLowerCase(), value]));
@@ -73,7 +73,7 @@ const watermark = z.strictObject({
   relist: duration.prefault("1d").describe("How often everything is read all the same."),
 });
 
-export const settings = z
+export const pollSettings = z
   .strictObject({
     type: z
       .literal("poll")
@@ -99,15 +99,15 @@ export const settings = z
     error: "This sets the Authorization header, and so does headers. Remove one of them.",
   });
 
-export type PollSettings = z.output<typeof settings>;
+export type PollSettings = z.output<typeof pollSettings>;
 
 /** The scope in which `triggerBody()` gives `body`, which is a reply's body or one item. */
-export function scopeOf(body: Json, clock: Clock, headers: JsonObject = {}): Scope {
+export function scopeOf(body: Json, clock: Clock, headers: JsonObject = {}): ExpressionScope {
   return { triggerOutputs: { headers, queries: {}, body }, now: () => ticksAt(clock.now()) };
 }
 
 /** If the expression fails, throws a problem that names the setting by its `key`. */
-export function evaluateSetting(key: string, template: Pick<Template, "evaluate">, scope: Scope): Json {
+export function evaluateSetting(key: string, template: Pick<Template, "evaluate">, scope: ExpressionScope): Json {
   try {
     return template.evaluate(scope);
   } catch (error) {

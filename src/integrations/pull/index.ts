@@ -1,19 +1,19 @@
 import { z } from "zod";
-import { linkFor } from "../../core/download.ts";
+import { linkFor } from "../../core/job-message.ts";
 import { untried } from "../../core/probe.ts";
 import { duration, writeDuration } from "../../core/settings.ts";
-import { type TargetType, USUAL_LOCK_MS } from "../../core/target.ts";
+import { DEFAULT_LOCK_MS, type TargetType } from "../../core/target.ts";
 
 const settings = z.strictObject({
   type: z.literal("pull").describe("Keeps jobs until a consumer, such as a scheduled flow, comes for them."),
   lock: duration
-    .prefault(writeDuration(USUAL_LOCK_MS))
+    .prefault(writeDuration(DEFAULT_LOCK_MS))
     .describe("How long a consumer holds a job. After that, the job is in doubt."),
   idempotent: z.boolean().default(false).describe("Whether a job whose lock has run out is offered again."),
   linkFor,
 });
 
-export const pull: TargetType<typeof settings> = {
+const pullTarget: TargetType<typeof settings> = {
   settings,
   create: ({ lock, idempotent, linkFor }) => ({
     idempotent,
@@ -23,4 +23,4 @@ export const pull: TargetType<typeof settings> = {
   }),
 };
 
-export const pullIntegration = { targets: { pull } };
+export const pull = { targets: { pull: pullTarget } };

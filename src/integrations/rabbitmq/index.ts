@@ -1,4 +1,4 @@
-import { rabbitmq as rabbitmqSource } from "./source.ts";
-import { rabbitmq as rabbitmqTarget } from "./target.ts";
+import { rabbitmqSource } from "./source.ts";
+import { rabbitmqTarget } from "./target.ts";
 
 export const rabbitmq = { sources: { rabbitmq: rabbitmqSource }, targets: { rabbitmq: rabbitmqTarget } };

@@ -1,7 +1,7 @@
 import type { Channel, ConsumeMessage } from "amqplib";
 import { z } from "zod";
-import { Doorbell } from "../../core/doorbell.ts";
-import { type ProbeResult, resultOf, untried } from "../../core/probe.ts";
+import { WakeSignal } from "../../core/clock.ts";
+import { type ProbeResult, probeResultOf, untried } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import { oneOrMore } from "../../core/settings.ts";
 import type { SourceContext, SourceType } from "../../core/source.ts";
@@ -13,7 +13,7 @@ import {
   ROOM_CHECK_MS,
   type UnsettledMessage,
 } from "../shared/brokers/source.ts";
-import { Health } from "../shared/health.ts";
+import { SourceHealth } from "../shared/health.ts";
 import {
   checkExchange,
   countMessages,
@@ -54,7 +54,7 @@ const settings = z
 
 type RabbitMqSourceSettings = z.output<typeof settings>;
 
-export const rabbitmq: SourceType<typeof settings> = {
+export const rabbitmqSource: SourceType<typeof settings> = {
   settings,
   create(settings, context) {
     const connected = <Result>(signal: AbortSignal, use: (connection: RabbitMqConnection) => Promise<Result>) =>
@@ -89,7 +89,7 @@ class QueueConsumer {
   readonly #intake: BrokerIntake;
   /** Messages that arrive during one commit wait here for the next. The broker sends no more than `prefetch`. */
   readonly #arrived: UnsettledMessage[] = [];
-  readonly #doorbell = new Doorbell();
+  readonly #doorbell = new WakeSignal();
   /** Set while the broker is delivering to this consumer. */
   #consumerTag: string | undefined;
   #failure: Problem | undefined;
@@ -109,7 +109,7 @@ class QueueConsumer {
   /** Consumes until the watch turn ends. Rejects if the connection or a commit fails. */
   async run(watch: Watch): Promise<void> {
     const channel = await this.#open();
-    watch.signal.addEventListener("abort", () => this.#doorbell.ring());
+    watch.signal.addEventListener("abort", () => this.#doorbell.wake());
     try {
       await this.#takeAll(channel, watch);
     } finally {
@@ -123,7 +123,7 @@ class QueueConsumer {
     const { clock } = this.#context;
     const consumeIfRoom = () => this.#consumeIf(watch.hasRoom(), channel);
     await consumeIfRoom();
-    const health = await Health.begin(this.#context, watch);
+    const health = await SourceHealth.begin(this.#context, watch);
     let countAt = clock.elapsed();
     while (!watch.signal.aborted) {
       if (this.#failure) throw this.#failure;
@@ -165,7 +165,7 @@ class QueueConsumer {
     const receive = (message: ConsumeMessage | null) => {
       if (message === null) return this.#fail(cancelled(queue));
       this.#arrived.push(unsettledMessageOf(message, channel));
-      this.#doorbell.ring();
+      this.#doorbell.wake();
     };
     try {
       if (this.#consumerTag !== undefined) await channel.cancel(this.#consumerTag);
@@ -181,7 +181,7 @@ class QueueConsumer {
 
   #fail(problem: Problem): void {
     this.#failure ??= problem;
-    this.#doorbell.ring();
+    this.#doorbell.wake();
   }
 }
 
@@ -251,8 +251,8 @@ async function probeQueue(
     return `The exchange ${exchange} exists.`;
   };
   return [
-    await resultOf(tryQueue),
-    ...(subscribe ? [await resultOf(() => tryExchange(subscribe.exchange))] : []),
+    await probeResultOf(tryQueue),
+    ...(subscribe ? [await probeResultOf(() => tryExchange(subscribe.exchange))] : []),
     untried("Whether the user may read the queue shows only when a message is taken."),
   ];
 }

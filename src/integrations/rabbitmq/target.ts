@@ -1,7 +1,7 @@
 import type { ConfirmChannel, Options } from "amqplib";
 import { z } from "zod";
 import type { Outcome } from "../../core/job.ts";
-import { type ProbeResult, resultOf, untried } from "../../core/probe.ts";
+import { type ProbeResult, probeResultOf, untried } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import type { TargetContext, TargetType } from "../../core/target.ts";
 import { template } from "../../wdl/settings.ts";
@@ -70,7 +70,7 @@ type Confirmation =
   /** `error` is set if the broker closed the channel, and undefined if the connection was lost. */
   | { kind: "closed"; error: Error | undefined };
 
-export const rabbitmq: TargetType<typeof settings> = {
+export const rabbitmqTarget: TargetType<typeof settings> = {
   settings,
   create: (settings, context) => new BrokerTarget(new RabbitMqSender(settings, context), settings, context),
 };
@@ -96,7 +96,7 @@ class RabbitMqSender implements BrokerSender {
   probe(signal: AbortSignal): Promise<ProbeResult[]> {
     const { queue, exchange } = this.#settings;
     return RabbitMqConnection.using(this.#settings, { ...this.#connectOptions, signal }, async (connection) => [
-      await resultOf(async () => {
+      await probeResultOf(async () => {
         if (queue) await countMessages(connection, queue);
         if (exchange) await checkExchange(connection, exchange);
         return queue ? `The queue ${queue} exists.` : `The exchange ${exchange} exists.`;

@@ -5,8 +5,8 @@ import { type JsonObject, writeJson } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
 import type { SourceContext, SourceType } from "../../core/source.ts";
 import type { Watch } from "../../core/watch.ts";
-import { Health } from "../shared/health.ts";
-import { type ScheduleSettings, settings } from "./settings.ts";
+import { SourceHealth } from "../shared/health.ts";
+import { type ScheduleSettings, scheduleSettings } from "./settings.ts";
 import {
   cronTimetable,
   type DueTimes,
@@ -51,8 +51,8 @@ interface EventContext {
   now: number;
 }
 
-export const schedule: SourceType<typeof settings> = {
-  settings,
+export const scheduleSource: SourceType<typeof scheduleSettings> = {
+  settings: scheduleSettings,
   create(settings, context) {
     const { timeZone } = settings;
     const timetable = timetableOf(settings);
@@ -66,7 +66,7 @@ export const schedule: SourceType<typeof settings> = {
   },
 };
 
-export const scheduleIntegration = { sources: { schedule } };
+export const schedule = { sources: { schedule: scheduleSource } };
 
 /**
  * Makes an event at each scheduled time. The event is committed together with the advanced cursor, so neither another
@@ -89,7 +89,7 @@ async function runSchedule(
 
   const saved = await watch.note<ScheduleCursor>(CURSOR, CURSOR);
   let cursor = saved?.timetable === identity ? saved : await moveTo(clock.now(), []);
-  const health = await Health.begin(context, watch);
+  const health = await SourceHealth.begin(context, watch);
   health.caughtUpAt ??= cursor.at;
   while (!watch.signal.aborted) {
     const now = clock.now();
@@ -157,7 +157,7 @@ function dueEvent(time: number, { source, timeZone, now }: EventContext): Incomi
 function missedEvent(first: string, last: string, { source }: EventContext): IncomingEvent {
   return {
     ...jsonEvent({ first, last }, { eventId: `${first}/${last}`, type: "schedule.missed", subject: source }),
-    withheld: `The times from ${first} to ${last} were missed, and the source's rule does not make up for them.`,
+    filteredBecause: `The times from ${first} to ${last} were missed, and the source's rule does not make up for them.`,
   };
 }
 

@@ -26,7 +26,7 @@ const localTime = z
   .transform(readLocalTime)
   .pipe(z.number("This is not a local time. Write it with no offset, as in 2026-01-05 07:30, and set timeZone."));
 
-export const settings = z
+export const scheduleSettings = z
   .strictObject({
     type: z.literal("schedule").describe("Makes an event at set times."),
     cron: cron.optional().describe("The times, as a cron pattern of five fields, or of six with the second first."),
@@ -50,7 +50,7 @@ export const settings = z
     error: "This sets where an interval starts, and a cron pattern has none. Remove it.",
   });
 
-export type ScheduleSettings = z.output<typeof settings>;
+export type ScheduleSettings = z.output<typeof scheduleSettings>;
 
 function mistakeIn(pattern: string): string | undefined {
   // Croner would read text with a colon as a single date.

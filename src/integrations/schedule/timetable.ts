@@ -1,6 +1,6 @@
 // A schedule's times, and which of them are due.
 import { Cron } from "croner";
-import { DAY_MS, HOUR_MS } from "../../core/time-units.ts";
+import { DAY_MS, HOUR_MS } from "../../core/clock.ts";
 
 /** A scheduled time counts as missed once it is this old. A restart or a change of node takes less. */
 export const MISSED_AFTER_MS = 60_000;

@@ -3,10 +3,10 @@ import type { ServiceBusClient, TokenCredential } from "@azure/service-bus";
 import type { EntraSettings } from "../../clients/entra/settings.ts";
 import { EntraTokens } from "../../clients/entra/tokens.ts";
 import { HttpClient } from "../../clients/http/client.ts";
-import { causeOf } from "../../clients/http/result.ts";
+import { networkErrorCause } from "../../clients/http/result.ts";
 import type { Clock } from "../../core/clock.ts";
 import { ExactNumber, type Json, writeJson } from "../../core/json.ts";
-import { withPeers } from "../../core/peers.ts";
+import { withPeers } from "../../core/package.ts";
 import { Problem } from "../../core/problem.ts";
 import { type BusEntitySettings, pathOf } from "./settings.ts";
 
@@ -44,9 +44,9 @@ const FAILURES = {
   ],
 } as const;
 
-export type Fault = keyof typeof FAILURES;
+export type BusFailureKind = keyof typeof FAILURES;
 
-const KIND_BY_CODE: Record<string, Fault> = {
+const KIND_BY_CODE: Record<string, BusFailureKind> = {
   UnauthorizedAccess: "unauthorized",
   MessagingEntityNotFound: "missing",
   MessagingEntityDisabled: "disabled",
@@ -70,7 +70,7 @@ const GUID_BYTES = 16;
 type Sdk = typeof import("@azure/service-bus");
 
 /** The SDK's client for one queue, topic or subscription. It connects on first use, and reconnects by itself. */
-export class Connection {
+export class BusConnection {
   /** The host and the path, for messages. It holds no secret. */
   readonly address: string;
   readonly path: string;
@@ -143,12 +143,12 @@ export function loadSdk(): Promise<Sdk> {
 
 /** A failed request to Service Bus. It keeps nothing of the SDK's error, whose text may quote a token or a message. */
 export class BusFailure extends Problem {
-  readonly fault: Fault;
+  readonly kind: BusFailureKind;
 
-  constructor(address: string, kind: Fault, cause: string = FAILURES[kind][0]) {
+  constructor(address: string, kind: BusFailureKind, cause: string = FAILURES[kind][0]) {
     const problem = `Service Bus at ${address} cannot be used: ${cause}.`;
     super({ code: "service-bus-failed", status: 503, problem, mend: FAILURES[kind][1] });
-    this.fault = kind;
+    this.kind = kind;
   }
 }
 
@@ -159,12 +159,12 @@ export function failureOf(address: string, thrown: unknown): BusFailure {
   // The SDK reports a code that it does not know as GeneralError, and puts the real one at the start of the message.
   const code = error.code === "GeneralError" ? error.message.match(/^(\w+): /)?.[1] : error.code;
   const kind = KIND_BY_CODE[code ?? ""];
-  if (!kind) return new BusFailure(address, "disconnected", causeOf(Object.assign(new Error(), { code })));
+  if (!kind) return new BusFailure(address, "disconnected", networkErrorCause(Object.assign(new Error(), { code })));
   return new BusFailure(address, kind === "refused" ? refusalIn(error.message) : kind);
 }
 
 /** The errors about sessions share their code with other refusals, and differ only in their text. */
-function refusalIn(message: string): Fault {
+function refusalIn(message: string): BusFailureKind {
   if (/does not require sessions/i.test(message)) return "no-sessions";
   return /requires sessions|SessionId was not set/i.test(message) ? "needs-sessions" : "refused";
 }
@@ -173,13 +173,13 @@ function refusalIn(message: string): Fault {
  * An AMQP value as JSON. The SDK gives a GUID, and a number past 2^53, as bytes. Only their length tells them from
  * other bytes.
  */
-export function jsonOf(value: unknown): Json {
+export function amqpToJson(value: unknown): Json {
   if (value instanceof Date) return value.toJSON();
   if (Buffer.isBuffer(value)) return readBytes(value);
-  if (Array.isArray(value)) return value.map(jsonOf);
+  if (Array.isArray(value)) return value.map(amqpToJson);
   if (typeof value === "string" || typeof value === "number" || typeof value === "boolean") return value;
   if (!value) return null;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, jsonOf(item)]));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, amqpToJson(item)]));
 }
 
 function readBytes(bytes: Buffer): Json {
@@ -192,7 +192,7 @@ function readBytes(bytes: Buffer): Json {
  * A message's property cannot hold an object or a list, and the SDK would round a large number. Such values are sent as
  * JSON text.
  */
-export function propertyOf(value: Json): string | number | boolean | null {
+export function toApplicationProperty(value: Json): string | number | boolean | null {
   if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) return writeJson(value);
   return typeof value === "object" && value !== null ? writeJson(value) : value;
 }

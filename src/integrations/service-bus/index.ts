@@ -1,6 +1,6 @@
 import { serviceBusConnector } from "./live.ts";
-import { serviceBus as serviceBusSource } from "./source.ts";
-import { serviceBus as serviceBusTarget } from "./target.ts";
+import { serviceBusSource } from "./source.ts";
+import { serviceBusTarget } from "./target.ts";
 
 export const serviceBus = {
   sources: { "service-bus": serviceBusSource },

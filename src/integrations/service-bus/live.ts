@@ -2,17 +2,24 @@
 import type { ServiceBusMessage, ServiceBusReceivedMessage, ServiceBusReceiver } from "@azure/service-bus";
 import { z } from "zod";
 import type { Clock } from "../../core/clock.ts";
+import { getOrMake } from "../../core/collections.ts";
 import { type Json, writeJson } from "../../core/json.ts";
-import { getOrMake } from "../../core/remembered.ts";
 import type { Flow, Step } from "../../wdl/definitions/model.ts";
-import type { Reply } from "../../wdl/interpreter/index.ts";
+import type { ActionReply } from "../../wdl/interpreter/index.ts";
 import { defineConnector, type PerformOperation } from "../shared/live/connector.ts";
 import type { ActionParameters, LiveInvocation } from "../shared/live/invocation.ts";
 import { callRefused, errorReply, flowReply } from "../shared/live/replies.ts";
 import { bytesOfBase64Parameter } from "../shared/live/requests.ts";
-import { BusFailure, Connection, type Fault, jsonOf, loadSdk, propertyOf } from "./client.ts";
-import { entityKeys, entityName, type Namespace } from "./settings.ts";
-import { attach } from "./target.ts";
+import {
+  amqpToJson,
+  BusConnection,
+  BusFailure,
+  type BusFailureKind,
+  loadSdk,
+  toApplicationProperty,
+} from "./client.ts";
+import { type BusNamespace, entityKeys, entityName } from "./settings.ts";
+import { attachLink } from "./target.ts";
 
 const DEFAULT_BATCH_SIZE = 20;
 const RECEIVE_WAIT_MS = 1_000;
@@ -34,7 +41,7 @@ const TEXT_FIELDS: Record<string, keyof ServiceBusMessage> = {
 };
 
 /** The status that the flow gets for each failure that Service Bus reports. Any other failure gives no reply. */
-const FAILURE_STATUSES: Partial<Record<Fault, number>> = {
+const FAILURE_STATUSES: Partial<Record<BusFailureKind, number>> = {
   unauthorized: 401,
   missing: 404,
   disabled: 403,
@@ -85,23 +92,23 @@ export const serviceBusConnector = defineConnector({
 function withFailuresAsReplies(perform: PerformOperation<LiveBus>): PerformOperation<LiveBus> {
   return (bus, invocation) =>
     perform(bus, invocation).catch((error) => {
-      const status = error instanceof BusFailure && FAILURE_STATUSES[error.fault];
-      if (status) return errorReply(status, error.fault, error.message);
+      const status = error instanceof BusFailure && FAILURE_STATUSES[error.kind];
+      if (status) return errorReply(status, error.kind, error.message);
       throw error;
     });
 }
 
-async function complete(bus: LiveBus, invocation: LiveInvocation): Promise<Reply> {
+async function complete(bus: LiveBus, invocation: LiveInvocation): Promise<ActionReply> {
   // The source completed the trigger's message when it stored the event, before the run started.
   if (locksOnlyInTrigger(invocation.call.flow)) return flowReply(200);
   return bus.settle(invocation, ({ receiver, message }) => receiver.completeMessage(message));
 }
 
-function abandon(bus: LiveBus, invocation: LiveInvocation): Promise<Reply> {
+function abandon(bus: LiveBus, invocation: LiveInvocation): Promise<ActionReply> {
   return bus.settle(invocation, ({ receiver, message }) => receiver.abandonMessage(message));
 }
 
-function deadLetter(bus: LiveBus, invocation: LiveInvocation): Promise<Reply> {
+function deadLetter(bus: LiveBus, invocation: LiveInvocation): Promise<ActionReply> {
   const options = {
     deadLetterReason: invocation.parameters.optional("deadLetterReason") ?? "",
     deadLetterErrorDescription: invocation.parameters.optional("deadLetterErrorDescription") ?? "",
@@ -117,25 +124,25 @@ function locksOnlyInTrigger({ triggers, allActions }: Flow): boolean {
 
 /** A connection to one namespace, with the messages that flows have locked through it. */
 class LiveBus {
-  readonly #namespace: Namespace;
+  readonly #namespace: BusNamespace;
   readonly #clock: Clock;
   readonly #receivers = new Map<string, ServiceBusReceiver>();
   /** By lock token. */
   readonly #locked = new Map<string, LockedMessage>();
-  #connection: Promise<Connection> | undefined;
+  #connection: Promise<BusConnection> | undefined;
 
-  constructor(namespace: Namespace, clock: Clock) {
+  constructor(namespace: BusNamespace, clock: Clock) {
     this.#namespace = namespace;
     this.#clock = clock;
   }
 
-  async send(invocation: LiveInvocation): Promise<Reply> {
+  async send(invocation: LiveInvocation): Promise<ActionReply> {
     const { parameters, idempotencyKey, signal } = invocation;
     const message = toSdkMessage(parameters, idempotencyKey);
     const connection = await this.#connect();
     const sender = connection.client.createSender(entityIn(parameters, "entityName"));
     try {
-      const batch = await attach({ connection, sender }, signal);
+      const batch = await attachLink({ connection, sender }, signal);
       if (!batch.tryAddMessage(message)) throw new BusFailure(connection.address, "too-large");
       invocation.mayHaveTakenEffect = true;
       await connection.call(signal, (options) => sender.sendMessages(message, options));
@@ -146,7 +153,7 @@ class LiveBus {
     }
   }
 
-  async receive({ parameters, signal }: LiveInvocation): Promise<Reply> {
+  async receive({ parameters, signal }: LiveInvocation): Promise<ActionReply> {
     const count = parameters.optional("maxMessageCount")
       ? Number(parameters.matching("maxMessageCount", /^[1-9]\d{0,2}$/, "1 to 999"))
       : DEFAULT_BATCH_SIZE;
@@ -163,7 +170,7 @@ class LiveBus {
     return flowReply(200, messages.map(toConnectorMessage));
   }
 
-  async settle(invocation: LiveInvocation, settle: (locked: LockedMessage) => Promise<void>): Promise<Reply> {
+  async settle(invocation: LiveInvocation, settle: (locked: LockedMessage) => Promise<void>): Promise<ActionReply> {
     const token = invocation.parameters.text("lockToken").toLowerCase();
     const connection = await this.#connect();
     const locked = this.#locked.get(token);
@@ -180,12 +187,12 @@ class LiveBus {
     await connection?.close();
   }
 
-  #connect(): Promise<Connection> {
-    this.#connection ??= loadSdk().then((sdk) => new Connection(sdk, { namespace: this.#namespace }, this.#clock));
+  #connect(): Promise<BusConnection> {
+    this.#connection ??= loadSdk().then((sdk) => new BusConnection(sdk, { namespace: this.#namespace }, this.#clock));
     return this.#connection;
   }
 
-  #receiverFor({ client }: Connection, parameters: ActionParameters): ServiceBusReceiver {
+  #receiverFor({ client }: BusConnection, parameters: ActionParameters): ServiceBusReceiver {
     const entity = parameters.optional("queueName")
       ? entityIn(parameters, "queueName")
       : `${entityIn(parameters, "topicName")}/Subscriptions/${entityIn(parameters, "subscriptionName")}`;
@@ -212,7 +219,7 @@ function toSdkMessage(parameters: ActionParameters, idempotencyKey: string): Ser
   const message: ServiceBusMessage = {
     body: bytesOfBase64Parameter(parameters.value("message/ContentData") ?? ""),
     messageId: idempotencyKey,
-    applicationProperties: Object.fromEntries(properties.map(([name, value]) => [name, propertyOf(value)])),
+    applicationProperties: Object.fromEntries(properties.map(([name, value]) => [name, toApplicationProperty(value)])),
     ...Object.fromEntries(texts),
     ...(ticks && { timeToLive: Math.min(Math.round(Number(ticks) / TICKS_PER_MS), 2 ** 32 - 1) }),
     ...(scheduled && { scheduledEnqueueTimeUtc: readEnqueueTime(scheduled) }),
@@ -226,12 +233,12 @@ function toSdkMessage(parameters: ActionParameters, idempotencyKey: string): Ser
 
 function toConnectorMessage(message: ServiceBusReceivedMessage): Json {
   const { body, applicationProperties = {}, lockToken, sequenceNumber } = message;
-  const content = Buffer.isBuffer(body) || typeof body === "string" ? body : writeJson(jsonOf(body));
+  const content = Buffer.isBuffer(body) || typeof body === "string" ? body : writeJson(amqpToJson(body));
   return {
     ContentData: Buffer.from(content).toString("base64"),
     ContentTransferEncoding: "Base64",
-    Properties: jsonOf(applicationProperties),
-    ...Object.fromEntries(Object.entries(TEXT_FIELDS).map(([name, key]) => [name, jsonOf(message[key])])),
+    Properties: amqpToJson(applicationProperties),
+    ...Object.fromEntries(Object.entries(TEXT_FIELDS).map(([name, key]) => [name, amqpToJson(message[key])])),
     LockToken: lockToken ?? null,
     SequenceNumber: sequenceNumber?.toNumber() ?? null,
   };

@@ -25,7 +25,7 @@ const namespace = namespaceSettings.transform((settings, context) => {
   return z.NEVER;
 });
 
-export interface Namespace {
+export interface BusNamespace {
   /** The host name, perhaps with a port. It holds no secret. */
   host: string;
   /** The connection string's EntityPath, if it is for one queue or topic only. */
@@ -66,7 +66,11 @@ export function pathOf({ queue, topic = "", subscription }: BusEntitySettings): 
 }
 
 /** Gives the namespace, or an error message if the settings are wrong. So does `fromHost`. */
-function fromConnectionString({ connectionString = "", host: otherHost, auth }: NamespaceSettings): Namespace | string {
+function fromConnectionString({
+  connectionString = "",
+  host: otherHost,
+  auth,
+}: NamespaceSettings): BusNamespace | string {
   if (otherHost || auth) return "A connection string says everything. Remove host and auth, or remove it.";
   const pairs = Array.from(connectionString.matchAll(/(\w+)\s*=([^;]*)/g));
   const parts = Object.fromEntries(pairs.map(([, name = "", value = ""]) => [name.toLowerCase(), value.trim()]));
@@ -88,7 +92,7 @@ function fromConnectionString({ connectionString = "", host: otherHost, auth }: 
   return { host, entity: parts.entitypath || undefined, credential: { kind: "sas", connectionString: tidy } };
 }
 
-function fromHost({ host: text, auth }: NamespaceSettings): Namespace | string {
+function fromHost({ host: text, auth }: NamespaceSettings): BusNamespace | string {
   if (!text || !auth) return "This needs a namespace and a credential. Set connectionString, or host and auth.";
   // Azure's portal shows the host with :443, the port of the management API. AMQP uses another.
   const host = text.match(HOST)?.[1]?.toLowerCase().replace(/:443$/, "");

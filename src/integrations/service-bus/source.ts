@@ -1,17 +1,19 @@
 import type { ServiceBusReceivedMessage, ServiceBusReceiver } from "@azure/service-bus";
 import { z } from "zod";
-import { backoffMs } from "../../core/backoff.ts";
-import { type Clock, sleep } from "../../core/clock.ts";
-import { Doorbell } from "../../core/doorbell.ts";
+import { backoffMs, type Clock, DAY_MS, sleep, WakeSignal } from "../../core/clock.ts";
 import { asName, writeJson } from "../../core/json.ts";
-import { type ProbeResult, resultOf, untried } from "../../core/probe.ts";
+import { type ProbeResult, probeResultOf, untried } from "../../core/probe.ts";
 import type { SourceContext, SourceType } from "../../core/source.ts";
-import { DAY_MS } from "../../core/time-units.ts";
 import type { Watch } from "../../core/watch.ts";
-import type { UnsettledMessage } from "../shared/brokers/source.ts";
-import { BrokerIntake, brokerSourceKeys, type ReceivedMessage, ROOM_CHECK_MS } from "../shared/brokers/source.ts";
-import { Health } from "../shared/health.ts";
-import { BusFailure, Connection, failureOf, jsonOf, loadSdk } from "./client.ts";
+import {
+  BrokerIntake,
+  brokerSourceKeys,
+  type ReceivedMessage,
+  ROOM_CHECK_MS,
+  type UnsettledMessage,
+} from "../shared/brokers/source.ts";
+import { SourceHealth } from "../shared/health.ts";
+import { amqpToJson, BusConnection, BusFailure, failureOf, loadSdk } from "./client.ts";
 import { checkEntity, entityKeys } from "./settings.ts";
 
 const READ_BACKOFF = { firstMs: 250, maxMs: 30_000 };
@@ -71,7 +73,7 @@ type BusSourceSettings = z.output<typeof settings>;
  */
 type ReadBatch = () => Promise<boolean>;
 
-export const serviceBus: SourceType<typeof settings> = {
+export const serviceBusSource: SourceType<typeof settings> = {
   settings,
   create: (settings, context) => {
     const intake = new BrokerIntake(settings, context.clock);
@@ -95,7 +97,7 @@ async function watchEntity(
   const { clock } = context;
   const { signal } = watch;
   await intake.checkStore(watch);
-  const health = await Health.begin(context, watch);
+  const health = await SourceHealth.begin(context, watch);
 
   async function keepReading(what: string, read: ReadBatch): Promise<void> {
     for (let failures = 0; !signal.aborted; ) {
@@ -116,7 +118,7 @@ async function watchEntity(
     }
   }
 
-  const connection = new Connection(await loadSdk(), settings, clock);
+  const connection = new BusConnection(await loadSdk(), settings, clock);
   try {
     const reads = readsOf(new EntityReader(connection, settings, context, watch, intake), settings);
     await Promise.all(reads.map(([what, read]) => keepReading(what, read)));
@@ -143,14 +145,14 @@ function readsOf(
  * received.
  */
 class EntityReader {
-  readonly #connection: Connection;
+  readonly #connection: BusConnection;
   readonly #settings: BusSourceSettings;
   readonly #context: SourceContext;
   readonly #watch: Watch;
   readonly #intake: BrokerIntake;
 
   constructor(
-    connection: Connection,
+    connection: BusConnection,
     settings: BusSourceSettings,
     context: SourceContext,
     watch: Watch,
@@ -231,19 +233,19 @@ class EntityReader {
 
   async #awaitSettlement(settling: Promise<void>): Promise<void> {
     const { name: source, log, clock } = this.#context;
-    const ended = new Doorbell();
+    const ended = new WakeSignal();
     void settling
       .catch((error) => {
         const detail = failureOf(this.#connection.address, error).message;
         log.warn({ source, detail }, "message stored but not settled");
       })
-      .then(() => ended.ring());
+      .then(() => ended.wake());
     await ended.sleep(clock, SETTLE_WAIT_MS);
   }
 }
 
 function ignoreNoFreeSession(error: unknown): undefined {
-  if (!(error instanceof BusFailure && (error.fault === "silent" || error.fault === "lock-lost"))) throw error;
+  if (!(error instanceof BusFailure && (error.kind === "silent" || error.kind === "lock-lost"))) throw error;
 }
 
 function messageOf(received: ServiceBusReceivedMessage): ReceivedMessage {
@@ -254,7 +256,7 @@ function messageOf(received: ServiceBusReceivedMessage): ReceivedMessage {
     messageId: nameOf(received.messageId),
     correlationId: nameOf(received.correlationId),
     isRedelivered: Boolean(received.deliveryCount),
-    properties: Object.fromEntries(Object.entries(properties).map(([name, value]) => [name, jsonOf(value)])),
+    properties: Object.fromEntries(Object.entries(properties).map(([name, value]) => [name, amqpToJson(value)])),
     system: {
       subject: received.subject,
       "session-id": received.sessionId,
@@ -287,19 +289,19 @@ function bodyOf(received: ServiceBusReceivedMessage): Pick<ReceivedMessage, "bod
   if (body === undefined || body === null) return { body: new Uint8Array(), contentType };
   if (typeof body === "string") return { body: Buffer.from(body), contentType };
   if (received._rawAmqpMessage.bodyType === "data") return { body: Buffer.concat(body), contentType };
-  return { body: Buffer.from(writeJson(jsonOf(body))), contentType: "application/json" };
+  return { body: Buffer.from(writeJson(amqpToJson(body))), contentType: "application/json" };
 }
 
 function nameOf(value: unknown): string | undefined {
-  return asName(jsonOf(value));
+  return asName(amqpToJson(value));
 }
 
 /** Probes by peeking, which locks no message and does not raise its delivery count. */
 async function probeEntity(settings: BusSourceSettings, clock: Clock, signal: AbortSignal) {
-  const connection = new Connection(await loadSdk(), settings, clock);
+  const connection = new BusConnection(await loadSdk(), settings, clock);
   const { client, path, address } = connection;
   const peek = (suffix: string) =>
-    resultOf(async () => {
+    probeResultOf(async () => {
       const receiver = client.createReceiver(path + suffix);
       const peeked = await connection.call(signal, (options) => receiver.peekMessages(1, options));
       return `${address}${suffix} can be read, and ${peeked.length > 0 ? "has messages" : "is empty"}.`;

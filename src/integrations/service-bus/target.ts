@@ -2,7 +2,7 @@ import type { ServiceBusMessage, ServiceBusMessageBatch, ServiceBusSender } from
 import { z } from "zod";
 import type { Clock } from "../../core/clock.ts";
 import type { Outcome } from "../../core/job.ts";
-import { type ProbeResult, resultOf } from "../../core/probe.ts";
+import { type ProbeResult, probeResultOf } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeSize } from "../../core/settings.ts";
 import type { TargetType } from "../../core/target.ts";
@@ -14,13 +14,13 @@ import {
   evaluateName,
   type SendAttempt,
 } from "../shared/brokers/target.ts";
-import { BusFailure, Connection, type Fault, loadSdk, propertyOf } from "./client.ts";
+import { BusConnection, BusFailure, type BusFailureKind, loadSdk, toApplicationProperty } from "./client.ts";
 import { checkEntity, entityKeys } from "./settings.ts";
 
 const MAX_ID_LENGTH = 128;
 
 /** The failures with which the broker says that it has not taken the message, and the outcome of each. */
-const REFUSALS: Partial<Record<Fault, Pick<Outcome, "kind" | "trouble">>> = {
+const REFUSALS: Partial<Record<BusFailureKind, Pick<Outcome, "kind" | "trouble">>> = {
   unauthorized: { kind: "transient", trouble: "unauthorized" },
   missing: { kind: "transient", trouble: "switched-off" },
   disabled: { kind: "transient", trouble: "switched-off" },
@@ -44,11 +44,11 @@ const settings = z
 type BusTargetSettings = z.output<typeof settings>;
 
 interface SenderLink {
-  connection: Connection;
+  connection: BusConnection;
   sender: ServiceBusSender;
 }
 
-export const serviceBus: TargetType<typeof settings> = {
+export const serviceBusTarget: TargetType<typeof settings> = {
   settings,
   create: (settings, context) => new BrokerTarget(new BusSender(settings, context.clock), settings, context),
 };
@@ -69,8 +69,8 @@ class BusSender implements BrokerSender {
 
   async probe(signal: AbortSignal): Promise<ProbeResult[]> {
     const link = await this.#createLink();
-    const result = resultOf(async () => {
-      const { maxSizeInBytes } = await attach(link, signal);
+    const result = probeResultOf(async () => {
+      const { maxSizeInBytes } = await attachLink(link, signal);
       return `${link.connection.address} takes messages of up to ${writeSize(maxSizeInBytes)}. None was sent.`;
     });
     return [await result.finally(() => link.connection.close())];
@@ -85,7 +85,7 @@ class BusSender implements BrokerSender {
     try {
       // The size is checked first. The broker answers an oversized message by closing the link, which would leave other
       // jobs' messages in doubt.
-      const batch = await attach(link, attempt.signal);
+      const batch = await attachLink(link, attempt.signal);
       if (!batch.tryAddMessage(message)) throw new BusFailure(connection.address, "too-large");
 
       attempt.beforeSend();
@@ -103,13 +103,16 @@ class BusSender implements BrokerSender {
   }
 
   async #createLink(): Promise<SenderLink> {
-    const connection = new Connection(await loadSdk(), this.#settings, this.#clock);
+    const connection = new BusConnection(await loadSdk(), this.#settings, this.#clock);
     return { connection, sender: connection.client.createSender(connection.path) };
   }
 }
 
 /** Asking for an empty batch is the SDK's one way to connect, sign in and learn the size limit without sending. */
-export async function attach({ connection, sender }: SenderLink, signal: AbortSignal): Promise<ServiceBusMessageBatch> {
+export async function attachLink(
+  { connection, sender }: SenderLink,
+  signal: AbortSignal,
+): Promise<ServiceBusMessageBatch> {
   const batch = await connection.call(signal, (options) => sender.createMessageBatch(options));
   // A link that the broker is refusing has no size limit, and the error with the reason may not have arrived yet.
   if (!batch.maxSizeInBytes) throw new BusFailure(connection.address, "disconnected", "it refused the link");
@@ -119,7 +122,7 @@ export async function attach({ connection, sender }: SenderLink, signal: AbortSi
 /** Throws a problem if no valid message can be made from the event. */
 function busMessageOf({ message, scope }: SendAttempt, { sessionId, subject }: BusTargetSettings): ServiceBusMessage {
   const { body, contentType, correlationId } = message;
-  const properties = Object.entries(message.properties).map(([name, value]) => [name, propertyOf(value)]);
+  const properties = Object.entries(message.properties).map(([name, value]) => [name, toApplicationProperty(value)]);
   return {
     // The SDK would encode anything but a Buffer as JSON.
     body: Buffer.from(body.buffer, body.byteOffset, body.length),
@@ -143,7 +146,7 @@ function checkLength(id: string, key: string): string {
 
 function classifyFailure(failure: BusFailure, hasGoneOut: boolean): Outcome {
   const detail = failure.message;
-  const refusal = REFUSALS[failure.fault];
+  const refusal = REFUSALS[failure.kind];
   if (refusal) return { ...refusal, detail };
   return hasGoneOut
     ? { kind: "unknown", detail: `The message was sent and may have arrived. ${detail}` }

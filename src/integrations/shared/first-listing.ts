@@ -3,8 +3,7 @@
 import { z } from "zod";
 import { type Clock, sleep } from "../../core/clock.ts";
 import { digest } from "../../core/digest.ts";
-import { type Choice, QUESTION_NOTE, type Question } from "../../core/question.ts";
-import type { Note, Watch } from "../../core/watch.ts";
+import { type ListingChoice, type ListingQuestion, type Note, QUESTION_NOTE, type Watch } from "../../core/watch.ts";
 import { commitNotes, inBatches, singleNote } from "./notes.ts";
 
 /** A first listing with more new items than this waits for an operator's answer. */
@@ -157,7 +156,7 @@ export class FirstListing {
 
   /** Says whether the question has been answered. */
   async #applyAnswer(): Promise<boolean> {
-    const answer = (await this.#watch.note<Question>(QUESTION_NOTE, QUESTION_NOTE))?.answer;
+    const answer = (await this.#watch.note<ListingQuestion>(QUESTION_NOTE, QUESTION_NOTE))?.answer;
     if (!answer) return false;
     await this.#releaseHeld(answer.choice);
     await this.end();
@@ -165,7 +164,7 @@ export class FirstListing {
   }
 
   /** `skip` marks the held items as known. `deliver` leaves them unknown, so the next listing makes their events. */
-  async #releaseHeld(choice: Choice): Promise<void> {
+  async #releaseHeld(choice: ListingChoice): Promise<void> {
     for await (const knownNotes of inBatches(this.#watch.notes<Note>(HELD_NOTE))) {
       const removals = knownNotes.map(({ key }) => ({ kind: HELD_NOTE, key, value: null }));
       await this.#watch.commit([], choice === "skip" ? [...knownNotes, ...removals] : removals);
@@ -173,7 +172,7 @@ export class FirstListing {
   }
 
   /** A `question` of null withdraws the question that was asked. */
-  async #save(state: ListingState, question?: Question | null): Promise<void> {
+  async #save(state: ListingState, question?: ListingQuestion | null): Promise<void> {
     const questionNotes = question === undefined ? [] : [singleNote(QUESTION_NOTE, question)];
     await this.#watch.commit([], [singleNote(STATE_NOTE, state), ...questionNotes]);
     this.#state = state;

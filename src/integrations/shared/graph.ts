@@ -8,18 +8,18 @@ import { type HttpReply, jsonOf } from "../../clients/http/result.ts";
 import { readUrl } from "../../clients/http/url.ts";
 import { type ClientContext, foreignLink, RestClient, type RestRequest } from "../../clients/rest/client.ts";
 import { allRows, cursorExpired, type ODataPage, odataPages } from "../../clients/rest/paging.ts";
-import { bodyOf, checkStatus, errorCodeOf, type Fixes, unreadable } from "../../clients/rest/replies.ts";
+import { bodyOf, checkStatus, errorCodeOf, type FixesByStatus, unreadableReply } from "../../clients/rest/replies.ts";
 import {
   readSubscription,
   type Subscription,
+  type SubscriptionApi,
   type SubscriptionRequest,
-  type Subscriptions,
 } from "../../clients/rest/subscriptions.ts";
-import type { Allowances } from "../../core/allowance.ts";
+import { MINUTE_MS } from "../../core/clock.ts";
 import type { Json } from "../../core/json.ts";
 import type { PastVersion } from "../../core/merged-edits.ts";
+import type { RateLimiters } from "../../core/rate-limiter.ts";
 import { rate } from "../../core/settings.ts";
-import { MINUTE_MS } from "../../core/time-units.ts";
 
 export const GRAPH = "Microsoft Graph";
 export const GRAPH_URL = "https://graph.microsoft.com";
@@ -38,7 +38,7 @@ export const graphKeys = {
 };
 
 type GraphSettings = z.output<z.ZodObject<typeof graphKeys>>;
-type GraphContext = Omit<ClientContext, "signal"> & { allowances: Allowances };
+type GraphContext = Omit<ClientContext, "signal"> & { rateLimiters: RateLimiters };
 
 /** Each `url` is a path below Graph's version, such as `/users/ada`, or an absolute link that Graph gave. */
 export class GraphClient {
@@ -46,8 +46,8 @@ export class GraphClient {
 
   /** `signal` closes the client. */
   constructor({ auth, graphUrl, calls }: GraphSettings, context: GraphContext, signal: AbortSignal) {
-    const { clock, timeoutMs, allowances } = context;
-    const allowance = allowances.of(tenantAllowance(auth.tenant), calls);
+    const { clock, timeoutMs, rateLimiters } = context;
+    const allowance = rateLimiters.of(tenantAllowance(auth.tenant), calls);
     this.rest = new RestClient({ service: GRAPH, origin: graphUrl, auth, allowance, clock, signal, timeoutMs });
   }
 
@@ -57,7 +57,7 @@ export class GraphClient {
   }
 
   /** Rejects with a problem unless the reply is a success, and JSON. */
-  async get(url: string, { fixes }: { fixes?: Fixes } = {}): Promise<Json> {
+  async get(url: string, { fixes }: { fixes?: FixesByStatus } = {}): Promise<Json> {
     return bodyOf(GRAPH, await this.send({ url }), fixes);
   }
 
@@ -81,7 +81,7 @@ export type DeltaPage = Omit<ODataPage, "nextLink">;
 export async function* readDelta(
   graph: GraphClient,
   url: string,
-  { headers, fixes }: { headers?: Record<string, string>; fixes?: Fixes } = {},
+  { headers, fixes }: { headers?: Record<string, string>; fixes?: FixesByStatus } = {},
 ): AsyncGenerator<DeltaPage> {
   async function read(link: string): Promise<Json> {
     const reply = await graph.send({ url: link, headers });
@@ -92,7 +92,7 @@ export async function* readDelta(
 
   for await (const { rows, nextLink, deltaLink } of graph.pages(url, read)) {
     if (nextLink !== undefined) yield { rows, deltaLink: undefined };
-    else if (deltaLink === undefined) throw unreadable(GRAPH, "it has no link to go on from", "Nothing is lost.");
+    else if (deltaLink === undefined) throw unreadableReply(GRAPH, "it has no link to go on from", "Nothing is lost.");
     // A link to another origin is never followed, so storing it as the cursor would stop every later read.
     else if (readUrl(deltaLink).origin !== graph.rest.origin) throw foreignLink(GRAPH);
     else yield { rows, deltaLink };
@@ -135,14 +135,14 @@ interface GraphTopic {
   permission: string;
 }
 
-export class GraphSubscriptions implements Subscriptions {
-  readonly longestMs: number;
+export class GraphSubscriptions implements SubscriptionApi {
+  readonly maxLifetimeMs: number;
   readonly #graph: GraphClient;
   readonly #topic: GraphTopic;
-  readonly #fixes: Fixes;
+  readonly #fixes: FixesByStatus;
 
   constructor(graph: GraphClient, topic: GraphTopic) {
-    this.longestMs = topic.longestMinutes * MINUTE_MS;
+    this.maxLifetimeMs = topic.longestMinutes * MINUTE_MS;
     this.#graph = graph;
     this.#topic = topic;
     this.#fixes = {

@@ -4,7 +4,7 @@ import type { SourceContext } from "../../core/source.ts";
 import type { SourceStatus, Watch } from "../../core/watch.ts";
 
 /** The status of a source during one turn. It is for sources that report a failed task and go on, not end the turn. */
-export class Health {
+export class SourceHealth {
   /** When the source last read all that there was. */
   caughtUpAt: number | null = null;
   /** When the source's subscription expires. */
@@ -21,8 +21,8 @@ export class Health {
   }
 
   /** Carries over the times that the previous turn reported, and reports the source's status from now on. */
-  static async begin(context: SourceContext, watch: Watch): Promise<Health> {
-    const health = new Health(context, watch.signal);
+  static async begin(context: SourceContext, watch: Watch): Promise<SourceHealth> {
+    const health = new SourceHealth(context, watch.signal);
     const last = await watch.lastStatus();
     health.caughtUpAt = last?.caughtUpAt ?? null;
     health.noticedAt = last?.noticedAt ?? null;

@@ -4,24 +4,24 @@ import type { EntraSettings } from "../../clients/entra/settings.ts";
 import type { HttpReply } from "../../clients/http/result.ts";
 import { type ClientContext, RestClient, type RestRequest } from "../../clients/rest/client.ts";
 import { allRows, type ODataPage, odataPages } from "../../clients/rest/paging.ts";
-import { bodyOf, checkStatus, type Fixes } from "../../clients/rest/replies.ts";
+import { bodyOf, checkStatus, type FixesByStatus } from "../../clients/rest/replies.ts";
 import {
   readSubscription,
   type Subscription,
+  type SubscriptionApi,
   type SubscriptionRequest,
-  type Subscriptions,
 } from "../../clients/rest/subscriptions.ts";
-import type { Allowances } from "../../core/allowance.ts";
+import { DAY_MS } from "../../core/clock.ts";
 import type { Json } from "../../core/json.ts";
+import type { RateLimiters } from "../../core/rate-limiter.ts";
 import type { Rate } from "../../core/settings.ts";
-import { DAY_MS } from "../../core/time-units.ts";
 import { tenantAllowance } from "../shared/graph.ts";
 
 export const SHAREPOINT = "SharePoint";
 
 const READ_PERMISSION =
   "SharePoint's application permission Sites.Read.All, which is not Microsoft Graph's of the same name";
-export const SHAREPOINT_READ_FIXES: Fixes = {
+export const SHAREPOINT_READ_FIXES: FixesByStatus = {
   401: `Check auth, and that the app has ${READ_PERMISSION}.`,
   403: `Give the app ${READ_PERMISSION}.`,
   404: "Check that site is the site's own address, and that the list has not been deleted.",
@@ -29,7 +29,7 @@ export const SHAREPOINT_READ_FIXES: Fixes = {
 
 const WEBHOOK_PERMISSION_FIX =
   "For notices, give the app SharePoint's application permission Sites.ReadWrite.All. Or set notices: false.";
-const WEBHOOK_FIXES: Fixes = {
+const WEBHOOK_FIXES: FixesByStatus = {
   400: "Check that publicUrl is https, can be reached from the internet, and answers within 5 seconds.",
   401: WEBHOOK_PERMISSION_FIX,
   403: WEBHOOK_PERMISSION_FIX,
@@ -38,9 +38,9 @@ const WEBHOOK_FIXES: Fixes = {
 /** A client for all of the sites at one origin. */
 export function sharePointRestClient(
   { origin, auth, calls }: { origin: string; auth: EntraSettings; calls: Rate },
-  { allowances, clock, signal, timeoutMs }: ClientContext & { allowances: Allowances },
+  { rateLimiters, clock, signal, timeoutMs }: ClientContext & { rateLimiters: RateLimiters },
 ): RestClient {
-  const allowance = allowances.of(tenantAllowance(auth.tenant), calls);
+  const allowance = rateLimiters.of(tenantAllowance(auth.tenant), calls);
   // With less metadata than this, an item has no ETag.
   const headers = { accept: "application/json;odata=minimalmetadata" };
   return new RestClient({ service: SHAREPOINT, origin, auth, headers, allowance, clock, signal, timeoutMs });
@@ -70,14 +70,14 @@ export class SiteClient {
     return bodyOf(SHAREPOINT, await this.send({ url }), fixes);
   }
 
-  pages(url: string, fixes?: Fixes): AsyncGenerator<ODataPage> {
+  pages(url: string, fixes?: FixesByStatus): AsyncGenerator<ODataPage> {
     return odataPages(SHAREPOINT, url, (link) => this.get(link, fixes));
   }
 }
 
-export class ListWebhooks implements Subscriptions {
+export class ListWebhooks implements SubscriptionApi {
   /** SharePoint grants up to 180 days, but an abandoned subscription should stop sending notices sooner. */
-  readonly longestMs = 30 * DAY_MS;
+  readonly maxLifetimeMs = 30 * DAY_MS;
   readonly #client: SiteClient;
   readonly #findListPath: () => Promise<string>;
 

@@ -1,7 +1,7 @@
 import { unescape as decode } from "node:querystring";
 import { z } from "zod";
 import { allRows } from "../../clients/rest/paging.ts";
-import { bodyOf, errorCodeOf, type Fixes, unreadable } from "../../clients/rest/replies.ts";
+import { bodyOf, errorCodeOf, type FixesByStatus, unreadableReply } from "../../clients/rest/replies.ts";
 import { isJsonObject, type Json, type JsonObject, member } from "../../core/json.ts";
 import type { PastVersion } from "../../core/merged-edits.ts";
 import { Problem } from "../../core/problem.ts";
@@ -22,7 +22,7 @@ import {
 } from "./list.ts";
 
 const PERMISSION = "Sites.Read.All";
-const fixes: Fixes = {
+const fixes: FixesByStatus = {
   ...SHAREPOINT_READ_FIXES,
   401: `Check auth, and that the app has Microsoft Graph's application permission ${PERMISSION}.`,
   403: `Give the app Microsoft Graph's application permission ${PERMISSION}, with an administrator's consent.`,
@@ -125,7 +125,7 @@ export class GraphList implements ListClient {
     if (reply.status === 404 && errorCodeOf(reply) === "itemNotFound") return undefined;
 
     const fields = member(bodyOf(GRAPH, reply, fixes), "fields");
-    if (!isJsonObject(fields)) throw unreadable(GRAPH, "an item in it has no fields", "Nothing is lost.");
+    if (!isJsonObject(fields)) throw unreadableReply(GRAPH, "an item in it has no fields", "Nothing is lost.");
     return fields;
   }
 

@@ -1,7 +1,7 @@
 // A SharePoint list, in terms that are the same through Microsoft Graph and through SharePoint's own API.
 
 import { z } from "zod";
-import { unreadable } from "../../clients/rest/replies.ts";
+import { unreadableReply } from "../../clients/rest/replies.ts";
 import { readGuid } from "../../core/guid.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
 import type { PastVersion } from "../../core/merged-edits.ts";
@@ -120,5 +120,5 @@ export function parseRow<Parsed>(service: string, what: string, schema: z.ZodTyp
   const parsed = schema.safeParse(row);
   if (parsed.success) return parsed.data;
   const property = parsed.error.issues[0]?.path.join(".") || "properties";
-  throw unreadable(service, `${what} in it has no valid ${property}`, "Nothing is lost. Check the address.");
+  throw unreadableReply(service, `${what} in it has no valid ${property}`, "Nothing is lost. Check the address.");
 }

@@ -10,14 +10,14 @@ import type { HttpReply } from "../../clients/http/result.ts";
 import { encodeComponent, readUrl } from "../../clients/http/url.ts";
 import type { RestClient, RestRequest } from "../../clients/rest/client.ts";
 import { nextLinkOf } from "../../clients/rest/paging.ts";
-import { unreadable } from "../../clients/rest/replies.ts";
-import { unlessAborted } from "../../core/abort.ts";
+import { unreadableReply } from "../../clients/rest/replies.ts";
+import { unlessAborted } from "../../core/clock.ts";
 import { asName, isJsonObject, type Json, type JsonObject, member } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { isChunked } from "../../wdl/definitions/step-settings.ts";
 import { listAt, textAt, valueAt } from "../../wdl/definitions/values.ts";
 import { toText } from "../../wdl/expressions/index.ts";
-import { isSuccess, type Reply } from "../../wdl/interpreter/index.ts";
+import { type ActionReply, isSuccess } from "../../wdl/interpreter/world.ts";
 import { graphKeys } from "../shared/graph.ts";
 import { defineConnector, type PerformOperation } from "../shared/live/connector.ts";
 import type { ActionParameters, LiveInvocation } from "../shared/live/invocation.ts";
@@ -67,7 +67,7 @@ export const sharePointConnector = defineConnector({
   },
 });
 
-function atSite(perform: (site: SiteInvocation) => Promise<Reply>): PerformOperation<RestClient> {
+function atSite(perform: (site: SiteInvocation) => Promise<ActionReply>): PerformOperation<RestClient> {
   return (rest, invocation) => perform(new SiteInvocation(rest, invocation));
 }
 
@@ -102,7 +102,7 @@ class SiteInvocation {
     );
   }
 
-  send(request: RestRequest): Promise<Reply> {
+  send(request: RestRequest): Promise<ActionReply> {
     return this.invocation.send(this.rest, request);
   }
 
@@ -122,7 +122,7 @@ class SiteInvocation {
 }
 
 /** "Send an HTTP request to SharePoint". */
-function httpRequest(site: SiteInvocation): Promise<Reply> {
+function httpRequest(site: SiteInvocation): Promise<ActionReply> {
   const { parameters } = site;
   const url = site.checkOrigin(encodeUrlBelow(site.url, parameters.text("parameters/uri")));
   const body = parameters.value("parameters/body");
@@ -133,7 +133,7 @@ function httpRequest(site: SiteInvocation): Promise<Reply> {
   return site.send({ url, ...encodeRequest(parameters.optional("parameters/method") ?? "GET", headers, body) });
 }
 
-async function getItems(site: SiteInvocation): Promise<Reply> {
+async function getItems(site: SiteInvocation): Promise<ActionReply> {
   const { parameters, rest, invocation } = site;
   const list = await findList(site);
   const selection = itemQueryFor(`${parameters.optional("$filter") ?? ""} ${parameters.optional("$orderby") ?? ""}`);
@@ -155,12 +155,12 @@ function itemQueryFor(expressions: string): string {
   return `${[select, ...paths].join()}&${[expand, ...lookups].join()}`;
 }
 
-async function getItem(site: SiteInvocation): Promise<Reply> {
+async function getItem(site: SiteInvocation): Promise<ActionReply> {
   const { list, url } = await findItem(site);
   return itemReply(200, list, await site.read({ url: `${url}?${ITEM_QUERY}` }));
 }
 
-async function postItem(site: SiteInvocation): Promise<Reply> {
+async function postItem(site: SiteInvocation): Promise<ActionReply> {
   const list = await findList(site);
   const url = `${site.web}${list.path}/items`;
   const reply = await site.send({ method: "POST", url, headers: PLAIN_JSON, body: await fieldsToWrite(site, list) });
@@ -169,20 +169,20 @@ async function postItem(site: SiteInvocation): Promise<Reply> {
   return itemReply(201, list, await site.reader.get(`${url}(${id})?${ITEM_QUERY}`));
 }
 
-async function patchItem(site: SiteInvocation): Promise<Reply> {
+async function patchItem(site: SiteInvocation): Promise<ActionReply> {
   const { list, url } = await findItem(site);
   const headers = { ...PLAIN_JSON, "x-http-method": "MERGE", "if-match": "*" };
   const reply = await site.send({ method: "POST", url, headers, body: await fieldsToWrite(site, list) });
   return isSuccess(reply) ? itemReply(200, list, await site.reader.get(`${url}?${ITEM_QUERY}`)) : reply;
 }
 
-async function deleteItem(site: SiteInvocation): Promise<Reply> {
+async function deleteItem(site: SiteInvocation): Promise<ActionReply> {
   const { url } = await findItem(site);
   const reply = await site.send({ method: "POST", url, headers: { "x-http-method": "DELETE", "if-match": "*" } });
   return isSuccess(reply) ? flowReply(200) : reply;
 }
 
-async function itemReply(status: number, list: RestList, row: Json): Promise<Reply> {
+async function itemReply(status: number, list: RestList, row: Json): Promise<ActionReply> {
   return flowReply(status, await new ItemFormatter(list).format(readRestItem(row)));
 }
 
@@ -241,10 +241,10 @@ async function valueToWrite(site: SiteInvocation, column: ListColumn, type: stri
 async function personId(site: SiteInvocation, logonName: string): Promise<Json> {
   const id = member(await site.read({ method: "POST", url: `${site.web}/ensureuser`, body: { logonName } }), "Id");
   if (typeof id === "number") return id;
-  throw unreadable(SHAREPOINT, "a person in it has no id", "Check the site's address.");
+  throw unreadableReply(SHAREPOINT, "a person in it has no id", "Check the site's address.");
 }
 
-async function getFileContent(site: SiteInvocation, path: string): Promise<Reply> {
+async function getFileContent(site: SiteInvocation, path: string): Promise<ActionReply> {
   const { rest, invocation, parameters } = site;
   const result = await rest.sendOnce({ url: `${urlOfPath(site, "File", path)}/$value` }, invocation.signal);
   if (result.kind !== "reply" || result.status !== 200) return invocation.record(result);
@@ -254,11 +254,11 @@ async function getFileContent(site: SiteInvocation, path: string): Promise<Reply
   return invocation.record({ ...result, headers: { ...result.headers, "content-type": type } });
 }
 
-async function getFileMetadata(site: SiteInvocation, path: string): Promise<Reply> {
+async function getFileMetadata(site: SiteInvocation, path: string): Promise<ActionReply> {
   return flowReply(200, metadataOf(await site.read({ url: urlOfPath(site, "File", path) + FILE_QUERY }), path));
 }
 
-async function createFile(site: SiteInvocation): Promise<Reply> {
+async function createFile(site: SiteInvocation): Promise<ActionReply> {
   const { parameters } = site;
   const folder = parameters.text("folderPath");
   const name = parameters.matching("name", /^(?!\.+$)[^/\\]+$/, "a file's name without a folder");

@@ -1,16 +1,23 @@
 // The `sharepoint-list` source, which makes an event of each change to a list's items.
 import { z } from "zod";
-import { isPrivate } from "../../clients/http/addresses.ts";
+import { isHttpsOrLoopback } from "../../clients/http/addresses.ts";
 import { cursorExpired } from "../../clients/rest/paging.ts";
-import type { Subscriptions } from "../../clients/rest/subscriptions.ts";
+import type { SubscriptionApi } from "../../clients/rest/subscriptions.ts";
 import { type EarlierActors, earlierActorsIn } from "../../core/merged-edits.ts";
-import { type ProbeResult, resultOf } from "../../core/probe.ts";
+import { type ProbeResult, probeResultOf } from "../../core/probe.ts";
 import type { SourceContext, SourceType } from "../../core/source.ts";
-import { type Change, changeKeys, type Feed, type Item, type Known, type Page } from "../shared/changes/feed.ts";
-import { catchUp, type Following, keepReading } from "../shared/changes/follow.ts";
-import { Tracker } from "../shared/changes/tracker.ts";
+import {
+  type ChangeFeed,
+  changeKeys,
+  type FeedChange,
+  type FeedItem,
+  type FeedPage,
+  type KnownItem,
+} from "../shared/changes/feed.ts";
+import { catchUp, keepReading, type ReadLoopContext } from "../shared/changes/follow.ts";
+import { ChangeTracker } from "../shared/changes/tracker.ts";
 import { GRAPH_URL, GraphClient, GraphSubscriptions, graphKeys } from "../shared/graph.ts";
-import { noticeKeys, probeNotices, subscribed } from "../shared/subscriptions/subscribed.ts";
+import { noticeKeys, probeNotices, subscribingSource } from "../shared/subscriptions/subscribed.ts";
 import { ListWebhooks, SiteClient, sharePointRestClient } from "./client.ts";
 import { GraphList } from "./graph-list.ts";
 import { actorIn, formatDeletedItem, ItemFormatter } from "./item-format.ts";
@@ -25,7 +32,7 @@ const PATH_WITHIN_SITE =
 
 const site = z.string().transform((text, context) => {
   const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url || url.username || url.password || !isPrivate(url)) {
+  if (!url || url.username || url.password || !isHttpsOrLoopback(url)) {
     context.addIssue(`This is not the https address of a site. Write one such as ${EXAMPLE_SITE}.`);
     return z.NEVER;
   }
@@ -60,7 +67,7 @@ type ListSettings = z.output<typeof listSettings>;
 interface ListConnection {
   /** Looks the list up on first use, and again after a failure. */
   findList(): Promise<ListClient>;
-  subscriptions: Subscriptions;
+  subscriptions: SubscriptionApi;
 }
 
 export const sharePointListSource: SourceType<typeof listSettings> = {
@@ -68,7 +75,7 @@ export const sharePointListSource: SourceType<typeof listSettings> = {
   create(settings, context) {
     const connect = settings.api === "graph" ? connectThroughGraph : connectThroughRest;
     return {
-      ...subscribed(settings, context, (signal) => {
+      ...subscribingSource(settings, context, (signal) => {
         const { findList, subscriptions } = connect(settings, context, signal);
         return { subscriptions, follow: (following) => followList(findList, settings, following) };
       }),
@@ -110,27 +117,31 @@ function cachedOnSuccess<Found>(find: () => Promise<Found>): () => Promise<Found
 }
 
 /** The list is looked up inside each read, so that a failure to find it is shown and retried like any other. */
-function followList(findList: ListConnection["findList"], settings: ListSettings, following: Following): Promise<void> {
+function followList(
+  findList: ListConnection["findList"],
+  settings: ListSettings,
+  following: ReadLoopContext,
+): Promise<void> {
   const startedAt = following.clock.now();
   async function read(): Promise<void> {
     const feed = listFeed(await findList(), settings.api);
-    await catchUp(feed, await Tracker.load(feed, following.watch, settings, startedAt), settings.deletes);
+    await catchUp(feed, await ChangeTracker.load(feed, following.watch, settings, startedAt), settings.deletes);
   }
   return keepReading(read, settings.every, following);
 }
 
-function listFeed(client: ListClient, api: string): Feed {
+function listFeed(client: ListClient, api: string): ChangeFeed {
   // Every list has an item 1. Without the list's id, a route with two lists would mix up the versions of their items.
   const subjectPrefix = `${client.list.id}/`;
   // A cursor starts with its API's name, so that it expires when the `api` setting changes. The known items are kept.
   const cursorPrefix = `${api} `;
 
-  async function* read(cursor: string | undefined): AsyncGenerator<Page> {
+  async function* read(cursor: string | undefined): AsyncGenerator<FeedPage> {
     if (cursor !== undefined && !cursor.startsWith(cursorPrefix)) throw cursorExpired();
     const formatter = new ItemFormatter(client);
 
     /** The item's body and actors. They cost requests, so they are fetched only for an item that becomes an event. */
-    async function detailsOf(item: ListItem, known: Known | undefined): Promise<Partial<Item>> {
+    async function detailsOf(item: ListItem, known: KnownItem | undefined): Promise<Partial<FeedItem>> {
       const body = await formatter.format(item);
       const [actor, author] = [actorIn(body, "Editor"), actorIn(body, "Author")];
       // A full listing may bring thousands of new items, so their version histories are not read.
@@ -139,7 +150,7 @@ function listFeed(client: ListClient, api: string): Feed {
       return { actor, earlierActors: () => others, body: () => body };
     }
 
-    function changeOf(row: ListItem | DeletedListItem): Change {
+    function changeOf(row: ListItem | DeletedListItem): FeedChange {
       const id = subjectPrefix + row.id;
       if (row.kind === "deleted") return { kind: "removal", id };
       const outline = outlineOf(row, id);
@@ -158,16 +169,16 @@ function listFeed(client: ListClient, api: string): Feed {
   };
 }
 
-function outlineOf({ revision, modified }: ListItem, id: string): Item {
+function outlineOf({ revision, modified }: ListItem, id: string): FeedItem {
   const modifiedAt = Date.parse(modified);
   return { kind: "item", id, stamp: revision, version: revision, occurredAt: modified, modifiedAt, body: () => null };
 }
 
 /** Who edited the item before its last editor, since the source last saw the item or since it was created. */
-async function editorsSince(known: Known | undefined, item: ListItem, client: ListClient): Promise<EarlierActors> {
+async function editorsSince(known: KnownItem | undefined, item: ListItem, client: ListClient): Promise<EarlierActors> {
   const most = Number(item.revision) - Number(known?.stamp ?? 0);
   if (most <= 1) return [];
-  const edits = { most, after: known?.modifiedAt, until: Date.parse(item.modified) };
+  const edits = { maxCount: most, after: known?.modifiedAt, until: Date.parse(item.modified) };
   const actors = earlierActorsIn(await client.versions(item.id), edits);
   // Unknown editors (null) are left out for a new item. Otherwise a flow that creates items and then edits them would
   // trigger itself, each time on a new subject, so that no limit for one subject could end the loop.
@@ -179,12 +190,12 @@ async function probeList(
   settings: ListSettings,
   context: SourceContext,
 ): Promise<ProbeResult[]> {
-  const readable = await resultOf(async () => readFirstItem(await findList()));
+  const readable = await probeResultOf(async () => readFirstItem(await findList()));
   const notices = probeNotices(settings, context);
   if (readable.status === "failed" || notices.status !== "untried") return [readable, notices];
 
   // Through SharePoint's own API, subscriptions need a permission that reading does not.
-  const subscribable = await resultOf(async () => {
+  const subscribable = await probeResultOf(async () => {
     await subscriptions.list();
     return "The app can see its subscriptions.";
   });

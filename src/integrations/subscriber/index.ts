@@ -1,22 +1,21 @@
 import { z } from "zod";
 import { matchesOrigin, originPattern } from "../../clients/http/addresses.ts";
 import { type HttpUrl, readUrl } from "../../clients/http/url.ts";
-import { type Download, linkFor } from "../../core/download.ts";
-import { isCopied } from "../../core/file.ts";
+import { type Download, isCopied } from "../../core/file.ts";
 import type { Outcome } from "../../core/job.ts";
-import { jobMessage } from "../../core/job-message.ts";
+import { jobMessage, linkFor } from "../../core/job-message.ts";
 import { writeJson } from "../../core/json.ts";
 import { type ProbeResult, untried } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import { oneOrMore } from "../../core/settings.ts";
-import type { Delivery, Pong, Target, TargetContext, TargetType } from "../../core/target.ts";
-import { explain } from "../http/call.ts";
-import { classifyFailure, classifyReply, endOf, nameOfStatus, outcomeOf } from "../http/classify.ts";
+import type { Delivery, PingReply, Target, TargetContext, TargetType } from "../../core/target.ts";
+import { describeBuildError } from "../http/call.ts";
+import { callReplyOf, classifyFailure, classifyReply, nameOfStatus, outcomeOfReply } from "../http/classify.ts";
 import { FilePreparer } from "../http/files.ts";
 import { ping } from "../http/probe.ts";
 import { standardHeaders } from "../http/request-parts.ts";
 import { joinSecrets, secretsOf } from "../http/secrets.ts";
-import { Sender } from "../http/sender.ts";
+import { HttpSender } from "../http/sender.ts";
 
 /** Without a run id, these statuses mean that the flow was deleted without unsubscribing. */
 const GONE_STATUSES = new Set([404, 410]);
@@ -31,12 +30,12 @@ const settings = z.strictObject({
 
 type SubscriberSettings = z.output<typeof settings>;
 
-export const subscriber: TargetType<typeof settings> = {
+const subscriberTarget: TargetType<typeof settings> = {
   settings,
   create: (settings, context) => new SubscriberTarget(settings, context),
 };
 
-export const subscriberIntegration = { targets: { subscriber } };
+export const subscriber = { targets: { subscriber: subscriberTarget } };
 
 /** Posts each job, as one JSON object, to the URL with which a flow has subscribed to the route. */
 class SubscriberTarget implements Target {
@@ -45,7 +44,7 @@ class SubscriberTarget implements Target {
   readonly mayOnlyAccept: boolean;
   readonly #settings: SubscriberSettings;
   readonly #context: TargetContext;
-  readonly #sender: Sender;
+  readonly #sender: HttpSender;
   readonly #files: FilePreparer;
 
   constructor(settings: SubscriberSettings, context: TargetContext) {
@@ -54,7 +53,7 @@ class SubscriberTarget implements Target {
     this.mayOnlyAccept = !settings.callback;
     this.#settings = settings;
     this.#context = context;
-    this.#sender = new Sender(undefined, context.clock);
+    this.#sender = new HttpSender(undefined, context.clock);
     this.#files = new FilePreparer(context);
   }
 
@@ -77,7 +76,7 @@ class SubscriberTarget implements Target {
       // The URL is checked again, since `allowOrigins` may have changed since the flow subscribed.
       address = this.admitSubscriber(url);
     } catch (error) {
-      return noSubscriber(explain(error));
+      return noSubscriber(describeBuildError(error));
     }
 
     const { file } = delivery.trigger;
@@ -99,15 +98,15 @@ class SubscriberTarget implements Target {
 
     const result = await this.#sender.send(call, delivery.timeoutMs);
     if (result.kind !== "reply") return classifyFailure(result);
-    const end = endOf(result, address.path);
+    const end = callReplyOf(result, address.path);
     if (GONE_STATUSES.has(end.status) && end.runId === undefined) {
       return noSubscriber(`The subscriber answered ${nameOfStatus(result.status)}. Switch its flow off and on again.`);
     }
     const verdict = classifyReply(end, { statuses: {}, callback: this.callsBack });
-    return outcomeOf(verdict, result, this.#context.clock.now());
+    return outcomeOfReply(verdict, result, this.#context.clock.now());
   }
 
-  async ping(timeoutMs: number): Promise<Pong | undefined> {
+  async ping(timeoutMs: number): Promise<PingReply | undefined> {
     try {
       const url = await this.#context.subscriber();
       return url === undefined ? undefined : await ping(this.#sender, this.admitSubscriber(url), timeoutMs);

@@ -2,12 +2,12 @@
 // Adaptive Card to the webhook of a Teams workflow, which posts it.
 
 import { z } from "zod";
-import { isPrivate } from "../../clients/http/addresses.ts";
+import { isHttpsOrLoopback } from "../../clients/http/addresses.ts";
 import type { HttpClient } from "../../clients/http/client.ts";
 import { readUrl } from "../../clients/http/url.ts";
 import { isJsonObject, type Json } from "../../core/json.ts";
 import { textAt } from "../../wdl/definitions/values.ts";
-import { isSuccess } from "../../wdl/interpreter/index.ts";
+import { isSuccess } from "../../wdl/interpreter/world.ts";
 import { defineConnector, nonEmptyText, type PerformOperation } from "../shared/live/connector.ts";
 import { type ActionParameters, CALL_TIMEOUT_MS } from "../shared/live/invocation.ts";
 import { callRefused, decodeBody, flowReply } from "../shared/live/replies.ts";
@@ -26,7 +26,7 @@ interface TeamsWebhooks {
 type CardMaker = (parameters: ActionParameters, request: string) => Json | Promise<Json>;
 
 const webhookUrl = nonEmptyText.refine(
-  (url) => URL.canParse(url) && isPrivate(new URL(url)),
+  (url) => URL.canParse(url) && isHttpsOrLoopback(new URL(url)),
   "This is not an https URL. Copy it whole from the workflow's trigger.",
 );
 

@@ -72,7 +72,7 @@ export function eventReader({ auth, splitOn }: EventReaderSettings, clock: Clock
     const headers = { ...trigger.headers, "content-type": batch.itemType };
     return items.map((payload, index) => {
       const senderFields = mergeFields(batch.fieldsOf(payload.value), inheritedFields(ofRequest, index));
-      return { ...toEvent({ payload, headers, queries: trigger.queries }, senderFields), placeInBatch: index };
+      return { ...toEvent({ payload, headers, queries: trigger.queries }, senderFields), indexInBatch: index };
     });
   }
 

@@ -5,7 +5,7 @@ import { AddressRanges } from "../../clients/http/addresses.ts";
 import { getOnce } from "../../clients/http/probe.ts";
 import { jsonOf } from "../../clients/http/result.ts";
 import type { Clock } from "../../core/clock.ts";
-import type { IncomingEvent, Receipt, Trigger } from "../../core/event.ts";
+import type { EventReceipt, IncomingEvent, Trigger } from "../../core/event.ts";
 import { SLOW_TO_DECODE_BYTES } from "../../core/payload.ts";
 import { type ProbeResult, untried } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
@@ -23,7 +23,7 @@ const keySet = z.object({ keys: z.array(z.object({ kty: z.string() })).min(1) })
  * The source's `format` setting: converts the requests of a sender, such as Dataverse, whose bodies are not usable as
  * events.
  */
-export interface Format {
+export interface WebhookFormat {
   /** The request's own event, followed by any others to store with it. It may call the sender's API for more data. */
   receive(trigger: Trigger): Promise<IncomingEvent[]>;
   /** The event as far as the request itself gives it, without calling the sender's API. */
@@ -31,10 +31,10 @@ export interface Format {
   /** Restates a refusal with the status that makes this sender react correctly, as by retrying. */
   refusal(problem: Problem): Problem;
   /** What the source does in the background, besides taking requests. */
-  behind: Pick<Source, "watch" | "probe" | "concerns">;
+  background: Pick<Source, "watch" | "probe" | "concerns">;
 }
 
-export function createHook(settings: WebhookSettings, context: SourceContext, format?: Format): Hook {
+export function createHook(settings: WebhookSettings, context: SourceContext, format?: WebhookFormat): Hook {
   const allowed = settings.allow && new AddressRanges(settings.allow);
   const auth = createAuth(settings.auth);
   const scrub = scrubber(auth.location);
@@ -75,11 +75,11 @@ function withSender<Events extends IncomingEvent | IncomingEvent[]>({ address }:
 }
 
 async function acceptFormatted(
-  format: Format,
+  format: WebhookFormat,
   trigger: Trigger,
   request: HookRequest,
   context: SourceContext,
-): Promise<Receipt[]> {
+): Promise<EventReceipt[]> {
   try {
     return await context.accept(withSender(request, await format.receive(trigger)));
   } catch (error) {
@@ -87,7 +87,7 @@ async function acceptFormatted(
   }
 }
 
-function acknowledge([receipt]: Receipt[]): HookReply {
+function acknowledge([receipt]: EventReceipt[]): HookReply {
   if (!receipt) throw new Error("An accepted event has no receipt.");
   return { status: 202, headers: { "x-correlation-id": receipt.correlationId }, body: receipt };
 }

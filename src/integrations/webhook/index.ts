@@ -3,13 +3,11 @@ import { dataverseFormat } from "../dataverse/webhook.ts";
 import { createHook, probeHook } from "./hook.ts";
 import { webhookSettings } from "./settings.ts";
 
-export { signSample } from "./auth/methods.ts";
-
-export const webhook: SourceType<typeof webhookSettings> = {
+export const webhookSource: SourceType<typeof webhookSettings> = {
   settings: webhookSettings,
   create(settings, context) {
     const format = settings.format && dataverseFormat(settings.dataverse, context);
-    const { probe, ...background } = format?.behind ?? {};
+    const { probe, ...background } = format?.background ?? {};
     return {
       ...background,
       hook: createHook(settings, context, format),
@@ -21,4 +19,4 @@ export const webhook: SourceType<typeof webhookSettings> = {
   },
 };
 
-export const webhookIntegration = { sources: { webhook } };
+export const webhook = { sources: { webhook: webhookSource } };

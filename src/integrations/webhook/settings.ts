@@ -1,6 +1,6 @@
 import { isIP, isIPv6 } from "node:net";
 import { z } from "zod";
-import { LARGEST_BODY_BYTES } from "../../core/payload.ts";
+import { MAX_PAYLOAD_BYTES } from "../../core/payload.ts";
 import { duration, oneOrMore, size } from "../../core/settings.ts";
 import { expression } from "../../wdl/settings.ts";
 import { readBackSettings } from "../dataverse/source.ts";
@@ -41,7 +41,7 @@ export const webhookSettings = z
       .optional()
       .describe("The IP addresses and CIDR ranges that may send. Any, if left out."),
     maxSize: size
-      .refine((bytes) => bytes >= 1 && bytes <= LARGEST_BODY_BYTES, "This size is out of range. Make it 1B to 100MB.")
+      .refine((bytes) => bytes >= 1 && bytes <= MAX_PAYLOAD_BYTES, "This size is out of range. Make it 1B to 100MB.")
       .prefault("5MB")
       .describe("The largest body accepted, up to 100MB."),
     format: z

@@ -1,11 +1,12 @@
 // Runs alerting: evaluates the rules at intervals, fires and clears alerts, and sends their notices.
+
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../core/clock.ts";
 import type { Concern } from "../../core/concern.ts";
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../core/time-units.ts";
-import type { AlertRecord, Health } from "../../store/monitoring/index.ts";
+import type { AlertRecord, ChannelHealth } from "../../store/monitoring/index.ts";
 import { ConcernReporter, type ConcernReporterOptions, findConcerns } from "../concerns/concerns.ts";
-import type { Refusals } from "../concerns/refusals.ts";
+import type { RefusalTracker } from "../concerns/refusals.ts";
 import { PeriodicTask } from "../periodic-task.ts";
-import type { Layout, ServiceStats } from "../stats.ts";
+import type { ConfigurationLayout, ServiceStats } from "../stats.ts";
 import { BUILT_IN_RULES, channelId } from "./built-in.ts";
 import { type AlertInputs, causesOf, overviewConcernsOf } from "./causes.ts";
 import type { AlertChannel, ChannelResult } from "./channels.ts";
@@ -29,9 +30,9 @@ const NO_CHANNEL: Concern = {
 
 interface AlertsOptions extends AlertLifecycleOptions, NoticeSenderOptions, HeartbeatOptions, ConcernReporterOptions {
   store: AlertLifecycleOptions["store"];
-  layout: Layout;
-  refusals: Refusals;
-  vitals(): Promise<ServiceStats>;
+  layout: ConfigurationLayout;
+  refusals: RefusalTracker;
+  stats(): Promise<ServiceStats>;
   /** Throws a problem while the disk is too full to accept events. */
   checkRoom(): void;
   /** The free space on the store's disk. Null for PostgreSQL, whose disk Onceflow cannot see. */
@@ -156,7 +157,7 @@ export class Alerts {
     const { store, clock, settings } = this.#options;
     // Read the alerts before the stats, so that no alert is cleared on stats from before the alert fired.
     const firing = await store.monitoring.alerts.firing();
-    const stats = await this.#options.vitals();
+    const stats = await this.#options.stats();
     const inputs = await this.#readInputs(stats, firing);
     // A reload may have replaced the rules during those reads.
     if (stopping.aborted) return;
@@ -188,7 +189,7 @@ function diskRuleConcerns(rules: Record<string, { type: string }>): Concern[] {
   });
 }
 
-function healthConcerns(id: string, what: string, health: Health | undefined): Concern[] {
+function healthConcerns(id: string, what: string, health: ChannelHealth | undefined): Concern[] {
   if (health?.state !== "failing") return [];
   const text = `${what} is failing. ${health.error}`;
   return [{ kind: "signal", id, needsAction: true, text, since: health.failingSince }];

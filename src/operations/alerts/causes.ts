@@ -6,13 +6,13 @@ import type { AlertRecord } from "../../store/monitoring/index.ts";
 import type { DetailedConcern } from "../concerns/route-concerns.ts";
 import type { ServiceStats } from "../stats.ts";
 import { builtInFor, builtInName } from "./built-in.ts";
-import { type AlertRule, coveredBy, type RuleMeasurements, type RuleViolation, stageOf } from "./rule.ts";
+import { type AlertRule, type AlertViolation, coveredBy, type RuleMeasurements, stageOf } from "./rule.ts";
 
 /** A rule that holds for a cause, with what the rule found. */
 export interface RuleMatch {
   name: string;
   rule: AlertRule;
-  violation: RuleViolation;
+  violation: AlertViolation;
   /** Such a match keeps an existing alert firing, but fires no new alert. */
   isBelowThreshold?: boolean | undefined;
   /** When the concern began. The rule's `for` wait counts from then, or else from the rule's first match. */
@@ -97,7 +97,7 @@ function matchesOf(concern: DetailedConcern, configured: [string, AlertRule][]):
 
 function evaluate(rule: AlertRule, { stats, measurements }: AlertInputs) {
   const { check } = rule;
-  const locate = (found: RuleViolation | RuleViolation[] | undefined, source: string | null, route: string | null) =>
+  const locate = (found: AlertViolation | AlertViolation[] | undefined, source: string | null, route: string | null) =>
     [found ?? []].flat().map((violation) => ({ source, route, violation }));
   switch (check.about) {
     case "source":

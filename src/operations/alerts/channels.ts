@@ -35,12 +35,12 @@ export interface AlertChannel {
 }
 
 /** A channel's parsed settings. URLs and passwords are held only in closures, so they cannot be logged. */
-export interface ChannelSettings {
+type ChannelSettings = {
   type: string;
   open(clock: Clock): AlertChannel;
   /** Tests the connection as far as is possible without sending a message. */
   probe(clock: Clock, signal: AbortSignal): Promise<ProbeResult>;
-}
+};
 
 export const httpUrl = z.string().transform((text, context) => {
   try {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { HttpClient } from "../../clients/http/client.ts";
 import { Problem } from "../../core/problem.ts";
 import { duration } from "../../core/settings.ts";
-import type { Health } from "../../store/monitoring/index.ts";
+import type { ChannelHealth } from "../../store/monitoring/index.ts";
 import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
 import { type ChannelResult, extraHeaders, httpUrl, jsonPost, sendRequest } from "./channels.ts";
 
@@ -32,7 +32,7 @@ export class Heartbeat {
   readonly #options: HeartbeatOptions;
   readonly #client: HttpClient;
   readonly #task: PeriodicTask;
-  #health: Health = { state: "unused", lastDeliveredAt: null, failingSince: null, error: null };
+  #health: ChannelHealth = { state: "unused", lastDeliveredAt: null, failingSince: null, error: null };
 
   constructor(settings: HeartbeatSettings, options: HeartbeatOptions) {
     this.#settings = settings;
@@ -42,7 +42,7 @@ export class Heartbeat {
     this.#task = new PeriodicTask({ name: "heartbeat", everyMs: settings.every, work }, options);
   }
 
-  get health(): Health & { everyMs: number } {
+  get health(): ChannelHealth & { everyMs: number } {
     return { ...this.#health, everyMs: this.#settings.every };
   }
 

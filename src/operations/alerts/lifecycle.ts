@@ -5,7 +5,7 @@ import type { TaskContext } from "../periodic-task.ts";
 import type { ServiceStats } from "../stats.ts";
 import { channelId, isBuiltIn } from "./built-in.ts";
 import { type AlertCause, type AlertInputs, needsAction, type RuleMatch } from "./causes.ts";
-import { type RuleViolation, responseMsOf } from "./rule.ts";
+import { type AlertViolation, responseMsOf } from "./rule.ts";
 import type { AlertSettings } from "./settings.ts";
 
 /** After such a gap between evaluations, as when another node ran them, `for` and `clearAfter` start over. */
@@ -211,9 +211,9 @@ async function contentOf(
   };
 }
 
-async function exampleJobOf(monitoring: MonitoringStore, route: string, { reason, example }: RuleViolation) {
+async function exampleJobOf(monitoring: MonitoringStore, route: string, { reason, example }: AlertViolation) {
   let id: number | undefined;
-  if (reason) id = (await monitoring.holdups.newestDeadLetters({ route, reason }, 1))[0]?.jobId;
+  if (reason) id = (await monitoring.backlog.newestDeadLetters({ route, reason }, 1))[0]?.jobId;
   else id = example === "last-failed" ? await monitoring.examples.lastFailed(route) : example;
   return id === undefined ? undefined : monitoring.examples.job(id);
 }

@@ -1,6 +1,5 @@
-import { backoffMs } from "../../core/backoff.ts";
-import { DAY_MS, MINUTE_MS } from "../../core/time-units.ts";
-import type { ClaimedNotice, NoticeEnding } from "../../store/monitoring/index.ts";
+import { backoffMs, DAY_MS, MINUTE_MS } from "../../core/clock.ts";
+import type { ClaimedNotice, NoticeResult } from "../../store/monitoring/index.ts";
 import { logBackgroundFailure, type TaskContext } from "../periodic-task.ts";
 import { type AlertChannel, type ChannelResult, SEND_TIMEOUT_MS } from "./channels.ts";
 import { messageOf } from "./message.ts";
@@ -71,7 +70,7 @@ export class NoticeSender {
     }
   }
 
-  async #deliver(notice: ClaimedNotice): Promise<NoticeEnding> {
+  async #deliver(notice: ClaimedNotice): Promise<NoticeResult> {
     const { store, log, consoleUrl } = this.#options;
     const alert = await store.monitoring.alerts.find(notice.alert_id);
     if (!alert) return { state: "abandoned", error: null };
@@ -90,7 +89,7 @@ export class NoticeSender {
 function settlementOf(
   { attempts, ageMs }: ClaimedNotice,
   { delivered, error, retryAfterMs = 0 }: ChannelResult,
-): NoticeEnding {
+): NoticeResult {
   if (delivered) return { state: "delivered", error };
   if (ageMs >= GIVE_UP_AFTER_MS) return { state: "abandoned", error };
   const retryInMs = Math.max(backoffMs(RETRY_BACKOFF, attempts), Math.min(retryAfterMs, MAX_RETRY_AFTER_MS));

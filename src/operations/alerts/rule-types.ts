@@ -2,11 +2,11 @@
 import { z } from "zod";
 import { DEAD_LETTER_REASONS, type DeadLetterReason, PAUSE_CAUSES } from "../../core/job.ts";
 import { duration, oneOrMore, size, writeDuration, writeSize } from "../../core/settings.ts";
-import type { Oldest } from "../../store/monitoring/index.ts";
+import type { OldestJob } from "../../store/monitoring/index.ts";
 import { PAUSED_BY } from "../concerns/route-concerns.ts";
 import { formatCount, formatElapsed, formatPercent } from "../format.ts";
 import { type RouteStats, reviewsOf } from "../stats.ts";
-import { type RuleViolation, route, ruleKeys, ruleType, tallyDuration } from "./rule.ts";
+import { type AlertViolation, route, ruleKeys, ruleType, tallyDuration } from "./rule.ts";
 
 /** The time of the last event or success reaches the store about a second late. That lag must not count as silence. */
 const MARK_LAG_MS = 1_250;
@@ -320,19 +320,19 @@ function withReasons(wanted: DeadLetterReason[] | undefined): string {
   return wanted ? ` with the reason ${wanted.join(" or ")}` : "";
 }
 
-function failureViolation(route: string, summary: string): RuleViolation {
+function failureViolation(route: string, summary: string): AlertViolation {
   return { summary, stage: "delivery", example: "last-failed", cause: { kind: "failing", route } };
 }
 
 /** Keeps an alert firing until a job succeeds: on an idle route, failures age out of the window with no recovery. */
-function untilSuccess({ name, lastSuccessAt, deadLetters }: RouteStats): RuleViolation | undefined {
+function untilSuccess({ name, lastSuccessAt, deadLetters }: RouteStats): AlertViolation | undefined {
   if (!deadLetters.some(({ newestAt }) => newestAt > (lastSuccessAt ?? 0))) return undefined;
   const summary = `No job of ${name} has succeeded since the last one failed.`;
   return { ...failureViolation(name, summary), isBelowThreshold: true };
 }
 
 /** Keeps an alert firing while a job still waits too long: tallies count a wait only once the job has started. */
-function whileWaiting(route: string, job: Oldest | null, aboveMs: number, now: number): RuleViolation | undefined {
+function whileWaiting(route: string, job: OldestJob | null, aboveMs: number, now: number): AlertViolation | undefined {
   if (!job || job.attempts > 0 || now - job.since <= aboveMs) return undefined;
   const summary = `A job of ${route} has waited ${formatElapsed(now - job.since)} for its first attempt.`;
   return { summary, stage: "queue", example: job.jobId, isBelowThreshold: true };

@@ -1,17 +1,17 @@
 // What all alert rules share: their common settings, and the measurements that they are evaluated on.
 import { z } from "zod";
+import { HOUR_MS, MINUTE_MS } from "../../core/clock.ts";
 import type { Concern, ConcernName } from "../../core/concern.ts";
 import type { DeadLetterReason } from "../../core/job.ts";
 import { isStartingReason } from "../../core/observer.ts";
 import { duration, writeDuration } from "../../core/settings.ts";
-import { HOUR_MS, MINUTE_MS } from "../../core/time-units.ts";
 import {
   type AlertContent,
   type MonitoringStore,
   NO_ROUTE_TALLY,
   type RouteTally,
 } from "../../store/monitoring/index.ts";
-import type { Layout, RouteStats, SourceStats } from "../stats.ts";
+import type { ConfigurationLayout, RouteStats, SourceStats } from "../stats.ts";
 
 const DEFAULT_RESPONSE_MS = HOUR_MS;
 
@@ -32,7 +32,7 @@ export interface RuleMeasurements {
 }
 
 /** What a rule has found wrong. */
-export interface RuleViolation {
+export interface AlertViolation {
   summary: string;
   stage: AlertContent["facts"]["stage"];
   /** When the trouble began. By default, when the rule first found the trouble. */
@@ -48,7 +48,7 @@ export interface RuleViolation {
   example?: number | "last-failed" | undefined;
 }
 
-type Violations = RuleViolation | RuleViolation[] | undefined;
+type Violations = AlertViolation | AlertViolation[] | undefined;
 
 /** What a type of rule looks for. A check does no I/O, and declares the measurements that it needs. */
 type RuleCheck = {
@@ -120,7 +120,7 @@ export function responseMsOf({ respondWithin, needsAction }: AlertRule): number 
   return respondWithin ?? (needsAction ? DEFAULT_RESPONSE_MS : null);
 }
 
-export function stageOf({ kind, id, source, route }: ConcernName): RuleViolation["stage"] {
+export function stageOf({ kind, id, source, route }: ConcernName): AlertViolation["stage"] {
   if (kind === "effects") return "review";
   if (kind === "disk") return "storage";
   if (kind === "stalled") return "queue";
@@ -135,7 +135,11 @@ export function coveredBy<Subject extends { name: string }>(rule: AlertRule, sub
 }
 
 /** Stores when each source and route was first watched, so that a restart does not reset the time of a silence. */
-export function markWatchStart(monitoring: MonitoringStore, layout: Layout, rules: AlertRule[]): Promise<void> {
+export function markWatchStart(
+  monitoring: MonitoringStore,
+  layout: ConfigurationLayout,
+  rules: AlertRule[],
+): Promise<void> {
   const marks = rules
     .filter(({ check }) => check.countsFromStart)
     .flatMap((rule) =>

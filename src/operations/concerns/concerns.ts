@@ -7,7 +7,7 @@ import type { Store } from "../../store/store.ts";
 import { formatCount } from "../format.ts";
 import type { TaskContext } from "../periodic-task.ts";
 import type { LocalWatch, ServiceStats } from "../stats.ts";
-import type { Refusals } from "./refusals.ts";
+import type { RefusalTracker } from "./refusals.ts";
 import { type DetailedConcern, routeConcerns } from "./route-concerns.ts";
 
 /**
@@ -19,7 +19,7 @@ const FIRST_TRY_MS = 20_000;
 interface ConcernSources {
   store: Pick<Store, "monitoring">;
   reporter: ConcernReporter;
-  refusals: Refusals;
+  refusals: RefusalTracker;
   /** Throws a problem while the disk is too full to accept events. */
   checkRoom(): void;
 }

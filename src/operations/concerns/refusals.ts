@@ -1,14 +1,14 @@
 // Turns refused requests into concerns, and decides when such a concern has ended.
 import { hash } from "node:crypto";
+import { HOUR_MS } from "../../core/clock.ts";
+import { getOrMake } from "../../core/collections.ts";
 import type { Concern } from "../../core/concern.ts";
 import type { Observer } from "../../core/observer.ts";
 import type { ProblemDetails } from "../../core/problem.ts";
-import { getOrMake } from "../../core/remembered.ts";
-import { HOUR_MS } from "../../core/time-units.ts";
-import { keyOfRefusal, type Refusal, type RefusalName } from "../../store/monitoring/index.ts";
+import { keyOfRefusal, type RefusalName, type RefusalRecord } from "../../store/monitoring/index.ts";
 import type { Store } from "../../store/store.ts";
 import { formatCount } from "../format.ts";
-import type { Naming } from "../names.ts";
+import type { NamePlan } from "../names.ts";
 import type { ServiceStats } from "../stats.ts";
 
 /** The reason that is stored for a request to `/hooks/<name>` when no source takes events under that name. */
@@ -121,7 +121,7 @@ interface RefusalUpdate extends RefusalName {
 /** Gives text that tells senders apart, such as the address and the user agent. Only a digest of the text is kept. */
 type IdentifySender = () => string;
 
-interface RefusalTrackerOptions extends Pick<Naming, "presentSource"> {
+interface RefusalTrackerOptions extends Pick<NamePlan, "presentSource"> {
   store: Pick<Store, "monitoring" | "now">;
   observer: Observer;
   /** Whether a source takes events at `/hooks/<name>`. */
@@ -144,19 +144,19 @@ type RefusalReason = keyof typeof REASONS;
  * Tracks the senders that sources refuse. A request costs no write: counts are kept in memory, and `sync` adds them to
  * the store, in one row for each source and reason.
  */
-export class Refusals {
+export class RefusalTracker {
   readonly #options: RefusalTrackerOptions;
   /** The updates that `sync` has yet to write, by source and reason. */
   #unwritten = new Map<string, RefusalUpdate>();
   /** The stored refusals, as of the last `sync`, that a successful request could still help to end. */
-  #open: Refusal[] = [];
+  #open: RefusalRecord[] = [];
 
   constructor(options: RefusalTrackerOptions) {
     this.#options = options;
   }
 
   /** `source` is null for a request to the API that was refused before it named a source. */
-  refused(source: string | null, problem: ProblemDetails, sender: IdentifySender): void {
+  recordRefusal(source: string | null, problem: ProblemDetails, sender: IdentifySender): void {
     if (source !== null) this.#options.observer.requestRefused(source, problem.code);
     const reason = reasonOf(problem);
     if (reason) this.#count({ source, reason }, sender);
@@ -171,7 +171,7 @@ export class Refusals {
   }
 
   /** Records a request that got through. This runs for every event, so it returns at once if nothing was refused. */
-  passed(source: string | null, sender: IdentifySender): void {
+  recordSuccess(source: string | null, sender: IdentifySender): void {
     if (this.#open.length === 0 && this.#unwritten.size === 0) return;
     const mayEnd = [...this.#open, ...this.#unwritten.values()].filter(
       (refusal) => refusal.source === source || refusal.reason === NO_HOOK,
@@ -239,26 +239,30 @@ export class Refusals {
   #updateFor({ source, reason }: RefusalName): RefusalUpdate {
     const key = keyOfRefusal({ source, reason });
     const nothingSeen = { source, reason, count: 0, hasPassed: false };
-    return getOrMake(this.#unwritten, key, () => ({ ...nothingSeen, refused: new Set(), passed: new Set() }));
+    return getOrMake(this.#unwritten, key, () => ({
+      ...nothingSeen,
+      refused: new Set(),
+      passed: new Set(),
+    }));
   }
 }
 
-function endOf({ lastAt, senders, hasPassed, relapseMs }: Refusal): number {
+function endOf({ lastAt, senders, hasPassed, relapseMs }: RefusalRecord): number {
   if (!hasPassed) return lastAt + QUIET_MS.nobodyPassed;
   // Wait out twice the longest relapse. Otherwise a sender that is refused only at times would make the concern flap.
   return lastAt + Math.max(senders?.length === 0 ? QUIET_MS.senderPassed : QUIET_MS.othersPassed, 2 * relapseMs);
 }
 
-function isActive(refusal: Refusal, now: number): boolean {
+function isActive(refusal: RefusalRecord, now: number): boolean {
   return now < endOf(refusal);
 }
 
 /** An ended refusal is kept for another hour, so that a new refusal in that time counts as a relapse. */
-function isForgotten(refusal: Refusal, now: number): boolean {
+function isForgotten(refusal: RefusalRecord, now: number): boolean {
   return now >= endOf(refusal) + HOUR_MS;
 }
 
-function applyUpdate(stored: Refusal | undefined, update: RefusalUpdate, now: number): Refusal | undefined {
+function applyUpdate(stored: RefusalRecord | undefined, update: RefusalUpdate, now: number): RefusalRecord | undefined {
   const refusal = update.count > 0 ? withRefused(stored, update, now) : stored;
   if (!refusal) return undefined;
   const senders = refusal.senders?.filter((sender) => !update.passed.has(sender)) ?? null;
@@ -266,10 +270,10 @@ function applyUpdate(stored: Refusal | undefined, update: RefusalUpdate, now: nu
 }
 
 function withRefused(
-  stored: Refusal | undefined,
+  stored: RefusalRecord | undefined,
   { source, reason, count, refused }: RefusalUpdate,
   now: number,
-): Refusal {
+): RefusalRecord {
   const earlier = stored && isActive(stored, now) ? stored : { count: 0, since: now, senders: [] };
   const senders = earlier.senders && [...new Set([...earlier.senders, ...refused])];
   const gapMs = now - (stored?.lastAt ?? now);
@@ -287,7 +291,7 @@ function withRefused(
 }
 
 /** `present` is what the source is called now, and null if it has been removed. */
-function missingHookConcern({ source: name, count, since }: Refusal, present: string | null): Concern {
+function missingHookConcern({ source: name, count, since }: RefusalRecord, present: string | null): Concern {
   let [why, mend] = ["has been removed", "Stop the sender, give it another address, or put the source back."];
   if (present === name) [why, mend] = ["has no hook", "Give the sender another address, or the source another type."];
   else if (present) [why, mend] = [`is now ${present}`, `Give the sender the new address, or add "formerly: ${name}".`];
@@ -301,7 +305,7 @@ function missingHookConcern({ source: name, count, since }: Refusal, present: st
   };
 }
 
-function refusalConcern({ source, reason, count, since }: Refusal): Concern {
+function refusalConcern({ source, reason, count, since }: RefusalRecord): Concern {
   const { why, mend, isOftenStray } = describeReason(reason);
   const who = source === null ? "The API refuses a sender of events" : `${source} refuses a sender`;
   return {

@@ -1,8 +1,9 @@
 // The concerns about one route: its pause, its dead letters, and jobs that make no progress.
+
+import { MINUTE_MS } from "../../core/clock.ts";
 import type { Concern } from "../../core/concern.ts";
 import type { DeadLetterReason, PauseCause } from "../../core/job.ts";
-import { MINUTE_MS } from "../../core/time-units.ts";
-import { lastVisitMark, MOST_JOBS_READ, type MonitoringStore, type RetriedJob } from "../../store/monitoring/index.ts";
+import { lastVisitMark, MAX_JOBS_READ, type MonitoringStore, type RetriedJob } from "../../store/monitoring/index.ts";
 import { isRestorePause } from "../../store/upkeep/index.ts";
 import { formatCount, formatElapsed } from "../format.ts";
 import type { TaskContext } from "../periodic-task.ts";
@@ -56,7 +57,7 @@ export function whyPaused(pause: NonNullable<RouteStats["paused"]>): string {
 }
 
 /** Records when consumers poll each pull route, to tell a route that has no consumer from one with a slow consumer. */
-export class Visits {
+export class ConsumerPolls {
   readonly #context: TaskContext<"monitoring">;
   /** When each route's last poll was written to the store. */
   readonly #recordedAt = new Map<string, number>();
@@ -123,7 +124,7 @@ async function stuckJobConcerns(monitoring: MonitoringStore, route: RouteStats, 
 async function retryConcern(monitoring: MonitoringStore, { name: route, jobs, settings }: RouteStats, now: number) {
   if (!jobs.queued && !jobs.processing) return undefined;
   const isPulled = settings?.target.type === "pull";
-  const failing = (await monitoring.holdups.retried(route)).filter((job) => keepsFailing(job, isPulled, now));
+  const failing = (await monitoring.backlog.retried(route)).filter((job) => keepsFailing(job, isPulled, now));
   const [oldest] = failing;
   if (!oldest) return undefined;
 
@@ -135,7 +136,7 @@ async function retryConcern(monitoring: MonitoringStore, { name: route, jobs, se
 /** Jobs that wait for a lookup of their outcome. Jobs past their deadline are left to `overdueConcerns`. */
 async function inDoubtConcern(monitoring: MonitoringStore, { name: route, jobs }: RouteStats, now: number) {
   if (!jobs.waiting && !jobs.processing) return undefined;
-  const inDoubt = await monitoring.holdups.inDoubt(route, now);
+  const inDoubt = await monitoring.backlog.inDoubt(route, now);
   const lasting = inDoubt.filter(({ calledAt }) => now - calledAt >= FAILING_AFTER_MS);
   const [oldest] = lasting;
   if (!oldest) return undefined;
@@ -154,7 +155,7 @@ function failingConcern(
 }
 
 function formatJobCount({ length }: unknown[]): string {
-  return `${length >= MOST_JOBS_READ ? "at least " : ""}${formatCount(length, "job")}`;
+  return `${length >= MAX_JOBS_READ ? "at least " : ""}${formatCount(length, "job")}`;
 }
 
 function failuresOf({ attempts, isUnderWay }: RetriedJob): number {
@@ -174,7 +175,7 @@ async function overdueConcerns(
   { name: route, jobs }: RouteStats,
   now: number,
 ): Promise<DetailedConcern[]> {
-  const overdue = jobs.waiting && (await monitoring.holdups.overdue(route, now - OVERDUE_AFTER_MS));
+  const overdue = jobs.waiting && (await monitoring.backlog.overdue(route, now - OVERDUE_AFTER_MS));
   if (!overdue) return [];
   const { count, jobId, since } = overdue;
   const text = `${route} has ${formatCount(count, "job")} whose callback or answer is overdue. The work may have taken effect.`;
@@ -187,7 +188,7 @@ async function unclaimedConcerns(
   now: number,
 ) {
   if (settings?.target.type !== "pull" || !jobs.queued) return [];
-  const next = await monitoring.holdups.nextReady(route);
+  const next = await monitoring.backlog.nextReady(route);
   if (!next || now - next.since < UNCLAIMED_AFTER_MS) return [];
   const polledAt = (await monitoring.marks.all()).get(lastVisitMark(route));
   if (polledAt !== undefined && now - polledAt < CONSUMER_AWAY_MS) return [];

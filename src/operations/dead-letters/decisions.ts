@@ -1,13 +1,13 @@
 // Carries out decisions about dead letters: reprocess, discard, confirm, and withdraw a queued job.
 
+import { groupBy } from "../../core/collections.ts";
 import { digest } from "../../core/digest.ts";
-import { groupBy } from "../../core/group-by.ts";
 import { keyWindow } from "../../core/identity.ts";
 import { type DeadLetterReason, type DecisionAction, scopeOfDecision } from "../../core/job.ts";
 import type { Log } from "../../core/log.ts";
 import type { JobsEnded, Observer } from "../../core/observer.ts";
 import { Problem } from "../../core/problem.ts";
-import type { DecisionItem, Preview, Proposal, Requeue } from "../../store/decisions/index.ts";
+import type { DecisionItem, DecisionPreview, DecisionProposal, RequeuePlan } from "../../store/decisions/index.ts";
 import type { JobFilter, JobRecord, JobRecords } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
 import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
@@ -19,7 +19,7 @@ const CAUSES_SHOWN = 10;
 const OBSERVED_ENDS: Partial<Record<DecisionAction, JobsEnded["as"]>> = { confirm: "completed", withdraw: "withdrawn" };
 const PAGE = { limit: 1_000, order: "asc" } as const;
 
-type DecisionsStore = Pick<Store, "decisions" | "history">;
+type DeadLettersStore = Pick<Store, "decisions" | "history">;
 
 interface SelectionRequest {
   action: DecisionAction;
@@ -73,13 +73,13 @@ interface SeenJob {
 type SelectedJob = SeenJob & { job: JobRecord | undefined };
 
 export class DeadLetters {
-  readonly #store: DecisionsStore;
+  readonly #store: DeadLettersStore;
   readonly #routes: Map<string, ReprocessRoute>;
   readonly #planner: ReprocessPlanner;
   readonly #log: Log;
   readonly #observer: Observer | undefined;
 
-  constructor(store: DecisionsStore, routes: Map<string, ReprocessRoute>, log: Log, observer?: Observer) {
+  constructor(store: DeadLettersStore, routes: Map<string, ReprocessRoute>, log: Log, observer?: Observer) {
     this.#store = store;
     this.#routes = routes;
     this.#planner = new ReprocessPlanner(store.history, routes);
@@ -183,22 +183,22 @@ export class DeadLetters {
 }
 
 /** The task that finishes a large decision whose node stopped, or lost the store, half way. */
-export function unfinishedDecisionRounds(context: TaskContext<"decisions">): PeriodicTask {
+export function unfinishedDecisionsTask(context: TaskContext<"decisions">): PeriodicTask {
   const work = () => context.store.decisions.deadLetters.finish();
   return new PeriodicTask({ name: "decisions", everyMs: 5_000, work }, context);
 }
 
 /** The jobs that a decision applies to: those of its preview, else those named by id, else those that match now. */
 class JobSelection {
-  readonly #store: DecisionsStore;
+  readonly #store: DeadLettersStore;
   readonly #request: SelectionRequest;
-  readonly #preview: Preview<SeenJob> | undefined;
+  readonly #preview: DecisionPreview<SeenJob> | undefined;
 
-  static async of(store: DecisionsStore, request: SelectionRequest): Promise<JobSelection> {
+  static async of(store: DeadLettersStore, request: SelectionRequest): Promise<JobSelection> {
     return new JobSelection(store, request, await store.decisions.previews.find(proposalOf(request)));
   }
 
-  constructor(store: DecisionsStore, request: SelectionRequest, preview?: Preview<SeenJob>) {
+  constructor(store: DeadLettersStore, request: SelectionRequest, preview?: DecisionPreview<SeenJob>) {
     this.#store = store;
     this.#request = request;
     this.#preview = preview;
@@ -233,7 +233,7 @@ class JobSelection {
   }
 
   async consumePreview(): Promise<void> {
-    if (this.#preview) await this.#store.decisions.previews.useUp(proposalOf(this.#request));
+    if (this.#preview) await this.#store.decisions.previews.consume(proposalOf(this.#request));
   }
 
   async *#seen(all: SeenJob[]): AsyncGenerator<SelectedJob[]> {
@@ -274,7 +274,7 @@ export async function* jobPages(jobs: JobRecords, filter: JobFilter): AsyncGener
   }
 }
 
-function delayed(requeue: Requeue, delayMs: number): Requeue {
+function delayed(requeue: RequeuePlan, delayMs: number): RequeuePlan {
   return { ...requeue, delayMs, ttlMs: requeue.ttlMs === null ? null : requeue.ttlMs + delayMs };
 }
 
@@ -302,7 +302,7 @@ function selectionTooLarge(): Problem {
 }
 
 /** What identifies a request among the previews. The order of a filter's keys and ids makes no difference. */
-function proposalOf({ action, actor, filter, limit, dryRun, previewId }: SelectionRequest): Proposal {
+function proposalOf({ action, actor, filter, limit, dryRun, previewId }: SelectionRequest): DecisionProposal {
   const conditions = Object.entries({ ...filter, ids: filter.ids?.toSorted((a, b) => a - b) });
   const selection = conditions.filter(([, value]) => value !== undefined).sort(([a], [b]) => a.localeCompare(b));
   return { action, actor, selection, limit, dryRun, previewId };

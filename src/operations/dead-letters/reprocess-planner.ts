@@ -1,7 +1,7 @@
-import type { Trigger, Verdict } from "../../core/event.ts";
+import type { GateVerdict, Trigger } from "../../core/event.ts";
 import type { KeyWindow } from "../../core/identity.ts";
 import { Problem } from "../../core/problem.ts";
-import type { DecisionItem, Requeue } from "../../store/decisions/index.ts";
+import type { DecisionItem, RequeuePlan } from "../../store/decisions/index.ts";
 import { mayBeRepeat } from "../../store/details.ts";
 import { type HistoryStore, type JobFilter, type JobRecord, readTrigger } from "../../store/history/index.ts";
 
@@ -14,7 +14,7 @@ export interface ReprocessRoute {
   repeatsSafely: boolean;
   /** Makes a job's idempotency key from its business key, or else from what identifies its event. */
   idempotencyKey(...parts: string[]): string;
-  judge(trigger: Trigger, source: string): Verdict;
+  judge(trigger: Trigger, source: string): GateVerdict;
 }
 
 type Filter = Omit<JobFilter, "state">;
@@ -72,7 +72,11 @@ export class ReprocessPlanner {
   }
 
   /** An unreadable correction fails the request. An unreadable stored body, as from a broker, only skips its job. */
-  async #applyGates(job: JobRecord, route: ReprocessRoute, correctedBody: Uint8Array | undefined): Promise<Verdict> {
+  async #applyGates(
+    job: JobRecord,
+    route: ReprocessRoute,
+    correctedBody: Uint8Array | undefined,
+  ): Promise<GateVerdict> {
     const trigger = await this.#triggerOf(job, correctedBody);
     try {
       return route.judge(trigger, job.source);
@@ -89,7 +93,7 @@ export class ReprocessPlanner {
   }
 }
 
-function requeueOf(job: JobRecord, route: ReprocessRoute): Requeue {
+function requeueOf(job: JobRecord, route: ReprocessRoute): RequeuePlan {
   const { keyWindow, ttlMs, isOrdered } = route;
   const { priority, subject } = job;
   // Without a business key, a conflict has the earlier event's idempotency key, so as new work it needs its own.

@@ -26,7 +26,7 @@ export const reprocessRule = z
 
 type ReprocessRule = z.output<typeof reprocessRule>;
 
-export interface RuledRoute {
+export interface RouteReprocessRule {
   route: string;
   rule: ReprocessRule;
 }
@@ -37,7 +37,11 @@ export class ReprocessRules {
   readonly #context: TaskContext<"history" | "monitoring" | "now">;
   readonly #tasks: PeriodicTask[];
 
-  constructor(routes: RuledRoute[], deadLetters: DeadLetters, context: TaskContext<"history" | "monitoring" | "now">) {
+  constructor(
+    routes: RouteReprocessRule[],
+    deadLetters: DeadLetters,
+    context: TaskContext<"history" | "monitoring" | "now">,
+  ) {
     this.#deadLetters = deadLetters;
     this.#context = context;
     this.#tasks = routes.map(({ route, rule }) => {

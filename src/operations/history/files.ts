@@ -1,6 +1,6 @@
 import { LIVE_STATES } from "../../core/job.ts";
 import { FILE_ENDS } from "../../core/watch.ts";
-import type { Page, PageRequest } from "../../store/history/index.ts";
+import type { PageRequest, RecordPage } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
 import type { FileRecord, SplitFailures } from "../../store/watching/index.ts";
 import { type RouteResult, readRouteResults } from "./search.ts";
@@ -26,7 +26,7 @@ export async function listFiles(
   store: FilesStore,
   source: string | undefined,
   page: PageRequest,
-): Promise<Page<FileWithState>> {
+): Promise<RecordPage<FileWithState>> {
   const { items: records, next } = await store.watching.files.list(source, page);
   const failures = await store.watching.files.splitFailures(
     records.filter(isSplit).map(({ correlationId }) => correlationId),
@@ -47,7 +47,7 @@ export async function listFiles(
 /** A file that ended in a store of format 1 has no recorded state, so its state is taken from its jobs. */
 async function recordedStateOf(store: FilesStore, record: FileRecord, byJobs: FileState) {
   // Read in this order, or a file that ends between the two reads would look neither in progress nor ended.
-  const isFollowed = await store.watching.files.isFollowed(record);
+  const isFollowed = await store.watching.files.isInProgress(record);
   return (
     (await store.watching.files.endingOf(record)) ??
     ({ state: isFollowed ? "in-progress" : byJobs, detail: null } as const)

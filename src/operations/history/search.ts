@@ -1,7 +1,7 @@
 // Finds events by an id, a key or a subject, and reads what became of an event on each route.
 import type { DeadLetterReason, JobState } from "../../core/job.ts";
 import type { EffectRecord } from "../../store/effects.ts";
-import { type EventRecord, type HistoryStore, type Match, WHOLE_MATCHES } from "../../store/history/index.ts";
+import { type EventRecord, type HistoryStore, type SearchMatch, WHOLE_MATCHES } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
 
 const MAX_JOBS = 1_000;
@@ -18,7 +18,7 @@ export interface RouteResult {
 
 interface SearchHit {
   event: EventRecord;
-  matched: Match[];
+  matched: SearchMatch[];
   routes: RouteResult[];
 }
 
@@ -31,7 +31,7 @@ export async function search(
   store: Pick<Store, "effects" | "history">,
   name: string,
 ): Promise<{ items: SearchHit[]; more: boolean; effects: EffectRecord[] }> {
-  const matched = new Map<number, Set<Match>>();
+  const matched = new Map<number, Set<SearchMatch>>();
   const effects: EffectRecord[] = [];
   const spellings = [...new Set([name, name.toLowerCase(), name.toUpperCase()])];
   for (const key of spellings)

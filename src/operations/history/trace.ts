@@ -1,12 +1,12 @@
 // An event's trace: all that happened to the event on each route, in words for someone who did not build the flow.
 import type { AuditAction } from "../../core/audit.ts";
-import { ownerOfAttempt } from "../../core/effect.ts";
 import type { DeadLetterReason, OutcomeKind } from "../../core/job.ts";
 import { RUNS_NOTE } from "../../core/journal.ts";
+import { ownerOfAttempt } from "../../core/ledger/effect.ts";
 import { isStartingReason } from "../../core/observer.ts";
-import { drawFlow, type Mark } from "../../flows/report/graph.ts";
-import type { ActionDigest, RunsDigest, Standing } from "../../flows/report/run-digest.ts";
-import type { Restraints } from "../../store/control/index.ts";
+import { drawFlow, type StepMark } from "../../flows/report/graph.ts";
+import type { ActionDigest, DigestStatus, RunsDigest } from "../../flows/report/run-digest.ts";
+import type { RouteRestrictions } from "../../store/control/index.ts";
 import type { EffectStore } from "../../store/effects.ts";
 import type { AttemptRecord, EventRecord, JobRecord, VerdictRecord } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
@@ -106,7 +106,7 @@ const RESULT_SENTENCES = {
   gone: "Its record was gone by the time it was fetched, so nothing was delivered.",
 };
 
-const STATUS_MARKS: Record<Standing, Mark> = {
+const STATUS_MARKS: Record<DigestStatus, StepMark> = {
   Succeeded: { tone: "good", label: "succeeded" },
   Failed: { tone: "bad", label: "failed" },
   TimedOut: { tone: "bad", label: "timed out" },
@@ -226,7 +226,7 @@ async function effectSteps(store: TraceStore, jobs: JobRecord[], steps: TraceSte
 }
 
 /** Describes a job's current state in a sentence. */
-function describeJobState(job: JobRecord, paused: Restraints["paused"]): string {
+function describeJobState(job: JobRecord, paused: RouteRestrictions["paused"]): string {
   const detail = job.detail ?? "";
   switch (job.state) {
     case "queued":

@@ -5,7 +5,7 @@
 import { readdirSync } from "node:fs";
 import { CONCERN_KINDS, type Concern } from "../../core/concern.ts";
 import { DEAD_LETTER_REASONS, PAUSE_CAUSES, UNRESOLVED_STATES } from "../../core/job.ts";
-import { FATES } from "../../core/observer.ts";
+import { EVENT_DISPOSITIONS } from "../../core/observer.ts";
 import { type FileTotals, IGNORE_REASONS, WAIT_REASONS } from "../../core/watch.ts";
 import { type RouteStats, reviewsOf, type ServiceStats } from "../stats.ts";
 import { byLabel, familiesOver, family, Histogram, type MetricFamily, recordOf } from "./family.ts";
@@ -33,7 +33,7 @@ export function newFileCounters(name: string) {
 export function newRouteCounters(name: string) {
   return {
     name,
-    fates: zeros(FATES),
+    fates: zeros(EVENT_DISPOSITIONS),
     started: 0,
     outcomes: zeros(["done", "accepted", "transient", "unknown", "permanent", "invalid", "gone", "target-down"]),
     troubles: zeros(["throttled", "unreachable", "unauthorized", "switched-off"]),

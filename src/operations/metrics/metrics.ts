@@ -2,13 +2,13 @@ import type { Clock } from "../../core/clock.ts";
 import type { Concern } from "../../core/concern.ts";
 import type { Outcome } from "../../core/job.ts";
 import {
-  type Fate,
+  type EventDisposition,
   isFirstStart,
   isStartingReason,
   type JobsEnded,
   type Observer,
-  type Settled,
-  type Started,
+  type SettledAttempt,
+  type StartedAttempt,
 } from "../../core/observer.ts";
 import type { FileStage } from "../../core/watch.ts";
 import type { ServiceStats } from "../stats.ts";
@@ -80,19 +80,19 @@ export class Metrics implements Observer {
     this.#source(source).refusals[REFUSAL_LABELS.get(code) ?? "sender"]++;
   }
 
-  eventJudged(route: string, fate: Fate): void {
+  eventRouted(route: string, fate: EventDisposition): void {
     const counts = this.#route(route);
     counts.fates[fate]++;
     if (isStartingReason(fate)) counts.deadLettered[fate]++;
   }
 
-  attemptStarted(route: string, job: Started): void {
+  attemptStarted(route: string, job: StartedAttempt): void {
     const counts = this.#route(route);
     counts.started++;
     if (isFirstStart(job)) counts.startDelay.add(this.#clock.now() - job.createdAt);
   }
 
-  attemptSettled(route: string, { outcome, next, createdAt, callMs }: Settled): void {
+  attemptSettled(route: string, { outcome, next, createdAt, callMs }: SettledAttempt): void {
     const counts = this.#route(route);
     if (outcome.trouble) counts.troubles[outcome.trouble]++;
     if (callMs !== undefined) {

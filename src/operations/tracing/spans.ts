@@ -22,7 +22,7 @@ import {
 import type { Clock } from "../../core/clock.ts";
 import type { Concern } from "../../core/concern.ts";
 import { digest } from "../../core/digest.ts";
-import { type IncomingEvent, MAX_FIELD_LENGTH, type Receipt, type SourcedFields } from "../../core/event.ts";
+import { type EventReceipt, type IncomingEvent, MAX_FIELD_LENGTH, type SourcedFields } from "../../core/event.ts";
 import type { Outcome, OutcomeKind } from "../../core/job.ts";
 import type { Log } from "../../core/log.ts";
 import { Problem } from "../../core/problem.ts";
@@ -63,7 +63,7 @@ export class OpenTelemetryTracing {
   }
 
   /** Runs `accept`, which stores these events, inside one span for each event. */
-  async accepting<Accepted extends Receipt>(
+  async accepting<Accepted extends EventReceipt>(
     source: string,
     events: IncomingEvent[],
     accept: (events: IncomingEvent[]) => Promise<Accepted[]>,

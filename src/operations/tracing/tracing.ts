@@ -4,7 +4,7 @@ import { HEADER_NAME } from "../../clients/http/headers.ts";
 import { readUrl } from "../../clients/http/url.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Log } from "../../core/log.ts";
-import { withPeers } from "../../core/peers.ts";
+import { withPeers } from "../../core/package.ts";
 import { Problem } from "../../core/problem.ts";
 import type { OpenTelemetryTracing } from "./spans.ts";
 

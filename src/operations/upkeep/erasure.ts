@@ -1,6 +1,6 @@
 // Erases the payloads of one subject on request. The CLI loads this file, so it imports only types from the store.
-import type { Holdings, UpkeepStore } from "../../store/upkeep/index.ts";
-import type { Collector } from "./snapshot-collector.ts";
+import type { SubjectData, UpkeepStore } from "../../store/upkeep/index.ts";
+import type { SnapshotCollector } from "./snapshot-collector.ts";
 
 export const MAX_JOBS_SHOWN = 100;
 
@@ -16,8 +16,8 @@ export interface ErasureRequest {
 /** Erases what the store has found of a subject, unless this is a dry run, and reports the figures. */
 export async function eraseFound(
   { erasures }: UpkeepStore,
-  collector: Collector,
-  holdings: Holdings,
+  collector: SnapshotCollector,
+  holdings: SubjectData,
   { subject, source, actor, reason, dryRun }: ErasureRequest,
 ) {
   const { erasable, needed, unseen, remembering, effectIds } = holdings;
@@ -44,7 +44,7 @@ export async function eraseFound(
 }
 
 /** Tells the operator what an erasure leaves behind, and why. */
-function erasureNotes({ needed, unseen, untied, isFile }: Holdings, obstacle?: string, isScrubbed = true): string[] {
+function erasureNotes({ needed, unseen, untied, isFile }: SubjectData, obstacle?: string, isScrubbed = true): string[] {
   const notes = [
     obstacle && `Snapshots are still in their storage, and are removed as soon as they can be. ${obstacle}`,
     needed.some(({ isBeingSplit }) => isBeingSplit) && "A file is still being split. Erase again once that has ended.",

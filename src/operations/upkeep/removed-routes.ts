@@ -1,6 +1,6 @@
 import { LIVE_STATES } from "../../core/job.ts";
 import type { Observer } from "../../core/observer.ts";
-import { type Carryover, PeriodicTask, type TaskContext } from "../periodic-task.ts";
+import { type BackgroundState, PeriodicTask, type TaskContext } from "../periodic-task.ts";
 
 const DUTY = "removed-routes";
 const CHECK_EVERY_MS = 15_000;
@@ -9,7 +9,7 @@ const UNSERVED_MS = 60_000;
 
 interface RemovedRoutesOptions extends TaskContext {
   configured: string[];
-  carryover: Carryover;
+  backgroundState: BackgroundState;
   observer?: Observer | undefined;
 }
 
@@ -33,10 +33,10 @@ export class RemovedRoutes {
 
   /** Nodes may have different routes during a rollout, so on a shared store each keeps recording its routes. */
   async start(): Promise<void> {
-    const { store, configured, clock, carryover } = this.#options;
+    const { store, configured, clock, backgroundState } = this.#options;
     if (!store.isShared) return;
     await store.control.routes.serve(configured);
-    carryover.connectedSince ??= clock.elapsed();
+    backgroundState.connectedSince ??= clock.elapsed();
     this.#task.start();
   }
 
@@ -45,13 +45,14 @@ export class RemovedRoutes {
   }
 
   async #checkWithOtherNodes(): Promise<void> {
-    const { store, configured, clock, carryover } = this.#options;
+    const { store, configured, clock, backgroundState } = this.#options;
     try {
       await store.control.routes.serve(configured);
-      if (clock.elapsed() - (carryover.connectedSince ?? 0) < UNSERVED_MS) return;
-      if (await store.control.duties.hold(DUTY, carryover.task(DUTY).holder, 2 * CHECK_EVERY_MS)) await this.#retire();
+      if (clock.elapsed() - (backgroundState.connectedSince ?? 0) < UNSERVED_MS) return;
+      if (await store.control.duties.hold(DUTY, backgroundState.task(DUTY).holder, 2 * CHECK_EVERY_MS))
+        await this.#retire();
     } catch (error) {
-      carryover.connectedSince = clock.elapsed();
+      backgroundState.connectedSince = clock.elapsed();
       throw error;
     }
   }

@@ -1,10 +1,10 @@
 // Retention: how long each kind of record is kept, and the sweep that removes older records.
 import { z } from "zod";
-import { LEAST_ID_MS } from "../../core/identity.ts";
+import { DAY_MS, MINUTE_MS } from "../../core/clock.ts";
+import { MIN_ID_WINDOW_MS } from "../../core/identity.ts";
 import { duration, readDuration } from "../../core/settings.ts";
-import { DAY_MS, MINUTE_MS } from "../../core/time-units.ts";
-import type { Period } from "../../store/upkeep/index.ts";
-import { Carryover, type TaskContext } from "../periodic-task.ts";
+import type { RetentionPeriod } from "../../store/upkeep/index.ts";
+import { BackgroundState, type TaskContext } from "../periodic-task.ts";
 
 const NOT_A_PERIOD =
   "This is not a retention period. Write a duration from 1m to 3650d, such as 30d, or the word forever.";
@@ -54,13 +54,13 @@ export interface RetentionSweeperOptions extends TaskContext<"monitoring" | "upk
 type SweepStep = () => Promise<boolean>;
 
 /** Removes the records that are older than their retention period. */
-export class Sweeper {
+export class RetentionSweeper {
   readonly #options: RetentionSweeperOptions;
-  readonly #carryover: Carryover;
+  readonly #backgroundState: BackgroundState;
 
   constructor(options: RetentionSweeperOptions) {
     this.#options = options;
-    this.#carryover = options.carryover ?? new Carryover();
+    this.#backgroundState = options.backgroundState ?? new BackgroundState();
   }
 
   /** Runs the steps in rotation, one batch each, so that a step with much to remove keeps no other step waiting. */
@@ -75,11 +75,11 @@ export class Sweeper {
 
   #steps(now: number): SweepStep[] {
     const { store, retention, sources } = this.#options;
-    const after = (keepMs: number | null, clear: (period: Period) => Promise<boolean>): SweepStep[] =>
+    const after = (keepMs: number | null, clear: (period: RetentionPeriod) => Promise<boolean>): SweepStep[] =>
       keepMs === null ? [] : [() => clear({ now, cutoff: now - keepMs })];
     const { payloads, history } = retention;
     // A source that is not configured here may exist on another node or come back, so it gets the longest window.
-    const windows = new Map(Object.entries(sources).map(([name, { dedupe = LEAST_ID_MS }]) => [name, dedupe]));
+    const windows = new Map(Object.entries(sources).map(([name, { dedupe = MIN_ID_WINDOW_MS }]) => [name, dedupe]));
     const longestDedupe = Math.max(0, ...windows.values());
     const dedupeOf = (source: string) => windows.get(source) ?? longestDedupe;
     return [
@@ -93,15 +93,18 @@ export class Sweeper {
   }
 
   /** A pass reads every subject, so it runs once a day, or once per retention period if that is shorter. */
-  async #passThroughSubjects(period: Period): Promise<boolean> {
+  async #passThroughSubjects(period: RetentionPeriod): Promise<boolean> {
     const { store } = this.#options;
-    if (!this.#carryover.subjectCursor) {
+    if (!this.#backgroundState.subjectCursor) {
       const lastPassAt = (await store.monitoring.marks.all()).get(SUBJECTS_MARK) ?? 0;
       if (lastPassAt > Math.max(period.cutoff, period.now - DAY_MS)) return false;
     }
-    this.#carryover.subjectCursor = await store.upkeep.retention.subjects(period, this.#carryover.subjectCursor);
-    if (!this.#carryover.subjectCursor) await store.monitoring.marks.raise(SUBJECTS_MARK, period.now);
-    return this.#carryover.subjectCursor !== undefined;
+    this.#backgroundState.subjectCursor = await store.upkeep.retention.subjects(
+      period,
+      this.#backgroundState.subjectCursor,
+    );
+    if (!this.#backgroundState.subjectCursor) await store.monitoring.marks.raise(SUBJECTS_MARK, period.now);
+    return this.#backgroundState.subjectCursor !== undefined;
   }
 }
 

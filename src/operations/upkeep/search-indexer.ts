@@ -12,7 +12,7 @@ const MAX_QUIET_LOAD = 200;
 export const LONG_TAIL = 32_768;
 
 /** Updates the search index: fully while the node is quiet, and under load only enough to keep the tail bounded. */
-export class Indexer implements Partial<Observer> {
+export class SearchIndexer implements Partial<Observer> {
   readonly #context: TaskContext<"history">;
   #load = 0;
   #cancelRun: (() => void) | undefined;

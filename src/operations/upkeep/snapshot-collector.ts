@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import pLimit from "p-limit";
 import type { SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
-import { BATCH } from "../../store/upkeep/index.ts";
+import { REMOVAL_BATCH } from "../../store/upkeep/index.ts";
 import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
 import { MAX_SWEEP_MS } from "./retention.ts";
 
@@ -23,7 +23,7 @@ interface SnapshotRemoval {
 }
 
 /** Deletes loose snapshots: stored copies of files that no event refers to any more. */
-export class Collector {
+export class SnapshotCollector {
   readonly #options: SnapshotCollectorOptions;
 
   constructor(options: SnapshotCollectorOptions) {
@@ -34,10 +34,10 @@ export class Collector {
     const { store, clock, log } = this.#options;
     const endsAt = clock.elapsed() + MAX_SWEEP_MS;
     while (!stopping?.aborted && clock.elapsed() < endsAt) {
-      const ids = await store.watching.looseSnapshots.due(await store.now(), BATCH);
+      const ids = await store.watching.looseSnapshots.due(await store.now(), REMOVAL_BATCH);
       const { removed, obstacle } = await this.remove(ids);
       if (obstacle) log.warn({ detail: obstacle }, "snapshots not removed");
-      if (removed === 0 || ids.length < BATCH) return;
+      if (removed === 0 || ids.length < REMOVAL_BATCH) return;
     }
   }
 
@@ -59,8 +59,8 @@ export class Collector {
     await checkSnapshots().catch(recordObstacle);
     if (obstacle) return { removed: 0, obstacle };
     await pLimit(REMOVALS_AT_ONCE).map(ids, (id) => snapshots.remove(id).then(() => removed.push(id), recordObstacle));
-    for (let start = 0; start < removed.length; start += BATCH) {
-      await store.watching.looseSnapshots.forget(removed.slice(start, start + BATCH));
+    for (let start = 0; start < removed.length; start += REMOVAL_BATCH) {
+      await store.watching.looseSnapshots.forget(removed.slice(start, start + REMOVAL_BATCH));
     }
     return { removed: removed.length, obstacle };
   }

@@ -3,8 +3,8 @@ import { Problem } from "../../core/problem.ts";
 import type { Store } from "../../store/store.ts";
 import { PeriodicTask } from "../periodic-task.ts";
 import { type ErasureRequest, eraseFound } from "./erasure.ts";
-import { type RetentionSweeperOptions, SWEEP_EVERY_MS, Sweeper } from "./retention.ts";
-import { Collector, type SnapshotCollectorOptions } from "./snapshot-collector.ts";
+import { RetentionSweeper, type RetentionSweeperOptions, SWEEP_EVERY_MS } from "./retention.ts";
+import { SnapshotCollector, type SnapshotCollectorOptions } from "./snapshot-collector.ts";
 
 interface UpkeepOptions extends RetentionSweeperOptions, SnapshotCollectorOptions {
   store: RetentionSweeperOptions["store"] & SnapshotCollectorOptions["store"] & Pick<Store, "decisions">;
@@ -16,14 +16,14 @@ interface UpkeepOptions extends RetentionSweeperOptions, SnapshotCollectorOption
 /** Maintains the stored data: retention, erasure, backups, and the pause after a restore. */
 export class Upkeep {
   readonly #options: UpkeepOptions;
-  readonly #collector: Collector;
+  readonly #collector: SnapshotCollector;
   /** Snapshots have a task of their own, so that a snapshot storage that hangs does not hold up retention. */
   readonly #tasks: PeriodicTask[];
 
   constructor(options: UpkeepOptions) {
     this.#options = options;
-    const sweeper = new Sweeper(options);
-    this.#collector = new Collector(options);
+    const sweeper = new RetentionSweeper(options);
+    this.#collector = new SnapshotCollector(options);
     const schedule = { everyMs: SWEEP_EVERY_MS, onOneNode: true };
     this.#tasks = [
       new PeriodicTask({ name: "retention", ...schedule, work: (stopping) => sweeper.sweep(stopping) }, options),
@@ -60,7 +60,7 @@ export class Upkeep {
     const report = await eraseFound(store.upkeep, this.#collector, holdings, request);
     if (dryRun) return { ...report, previewId: await store.decisions.previews.add(proposal, holdings.seqs) };
     log.info({ actor, auditId: report.auditId, ...report.erased }, "subject erased");
-    if (preview) await store.decisions.previews.useUp(proposal);
+    if (preview) await store.decisions.previews.consume(proposal);
     return { ...report, previewId: preview?.id ?? null };
   }
 

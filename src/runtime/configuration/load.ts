@@ -1,8 +1,8 @@
 // Loads an onceflow.yaml.
 import { dirname } from "node:path";
-import type { Address } from "../../api/listeners.ts";
+import type { ListenAddress } from "../../api/listeners.ts";
 import { Problem } from "../../core/problem.ts";
-import { suggest } from "../../core/spelling.ts";
+import { suggest } from "../../core/text.ts";
 import { ConfigurationError, type SettingError, writePath } from "../yaml/errors.ts";
 import { YamlFile } from "../yaml/file.ts";
 import { checkSettings, type EnvironmentVariables } from "../yaml/settings.ts";
@@ -17,7 +17,7 @@ import { sourceSchema } from "./source-schema.ts";
 export async function loadConfiguration(
   file: string,
   env: EnvironmentVariables,
-  listening?: Address,
+  listening?: ListenAddress,
 ): Promise<Configuration> {
   const yaml = await readYaml(file);
   const configuration = await checkConfiguration(yaml, env);
@@ -47,7 +47,7 @@ function checkConfiguration(yaml: YamlFile, env: EnvironmentVariables): Promise<
 export async function loadSource(file: string, name: string, env: EnvironmentVariables): Promise<SourceSettings> {
   const yaml = await readYaml(file);
   const names = yaml.keys(["sources"]);
-  if (yaml.hasShape && !names.includes(name)) {
+  if (yaml.isParsed && !names.includes(name)) {
     throw new Problem({
       code: "unknown-source",
       problem: `${file} has no source named "${name}".`,

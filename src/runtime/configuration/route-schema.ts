@@ -1,8 +1,8 @@
 // The settings of a route, apart from those that its type of target brings.
 import { z } from "zod";
+import { DAY_MS, MINUTE_MS } from "../../core/clock.ts";
 import { duration, oneOrMore, rate } from "../../core/settings.ts";
-import { suggest } from "../../core/spelling.ts";
-import { DAY_MS, MINUTE_MS } from "../../core/time-units.ts";
+import { suggest } from "../../core/text.ts";
 import { fetchSettings } from "../../integrations/http/fetch.ts";
 import { lookupSettings } from "../../integrations/http/lookup.ts";
 import { targetTypes } from "../../integrations/index.ts";

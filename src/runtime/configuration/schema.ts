@@ -5,7 +5,7 @@ import { z } from "zod";
 import { accessSettings } from "../../api/access/settings.ts";
 import { folderPath } from "../../clients/disk/folder-setting.ts";
 import { size } from "../../core/settings.ts";
-import { suggest } from "../../core/spelling.ts";
+import { suggest } from "../../core/text.ts";
 import { containerKeys } from "../../integrations/blob/settings.ts";
 import { alertSettings } from "../../operations/alerts/settings.ts";
 import { tracingSettings } from "../../operations/tracing/tracing.ts";

@@ -1,10 +1,10 @@
 // One function for each kind of trigger, which drafts the source and the gates that would replace the trigger.
 import type { Json } from "../../core/json.ts";
-import { settings } from "../../integrations/schedule/settings.ts";
+import { scheduleSettings } from "../../integrations/schedule/settings.ts";
 import { accessOf, DATAVERSE, isSameTable, isWrite, SHAREPOINT } from "../../wdl/connectors/tables.ts";
-import { type Watch, watchOf } from "../../wdl/connectors/triggers.ts";
+import { type TableWatch, watchOf } from "../../wdl/connectors/triggers.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
-import { isSettled, settledText } from "../../wdl/definitions/static-text.ts";
+import { isStatic, staticText } from "../../wdl/definitions/static-text.ts";
 import { textAt, valueAt } from "../../wdl/definitions/values.ts";
 import { ianaNameOf } from "../../wdl/expressions/time/zones.ts";
 import { rowFilter } from "../../wdl/settings.ts";
@@ -122,25 +122,25 @@ export function sharePointList(input: DraftInput): SourceDraft | undefined {
  * An item's body does not say whether the item was created, changed or deleted. An item counts as new if it was created
  * after `now`, and the route's key then lets it through only once.
  */
-function itemConditions({ changes }: Watch, now: Date): string[] {
+function itemConditions({ changes }: TableWatch, now: Date): string[] {
   if (changes.includes("update")) return [];
   if (changes.includes("delete")) return ["@empty(triggerBody()?['Modified'])"];
   return [`@greaterOrEquals(ticks(triggerBody()?['Created']), ticks(${quoted(now.toISOString())}))`];
 }
 
-function rowGates(input: DraftInput, watch: Watch, account: string): DraftSettings {
+function rowGates(input: DraftInput, watch: TableWatch, account: string): DraftSettings {
   if (watch.changes.join() === "create") return { key: ROW_ID };
   const echoes = watch.changes.includes("update") && writesTo(watch, input);
   return { ignoreActors: echoes ? [new DraftVariable("FLOW_ACCOUNT", account)] : undefined, ordered: true };
 }
 
-function writesTo({ table }: Watch, { flow }: DraftInput): boolean {
+function writesTo({ table }: TableWatch, { flow }: DraftInput): boolean {
   const accesses = flow.allActions.flatMap((action) => accessOf(action, flow) ?? []);
   return table !== undefined && accesses.some((access) => isWrite(access) && isSameTable(access.table, table));
 }
 
-function usableFilter({ rowFilter: text }: Watch): string | undefined {
-  return text && isSettled(text) && !suggestsSecret(text) && rowFilter.safeParse(text).success ? text : undefined;
+function usableFilter({ rowFilter: text }: TableWatch): string | undefined {
+  return text && isStatic(text) && !suggestsSecret(text) && rowFilter.safeParse(text).success ? text : undefined;
 }
 
 function fitInChanged(columns: string[]): boolean {
@@ -195,12 +195,12 @@ export function mailbox(input: DraftInput): SourceDraft | undefined {
       folder: textOrVariable(parameter(input, "folderPath") || "Inbox", /^(?!Id::|[\w=+/-]{60})[^\s/]/, folder),
       auth: ENTRA,
     },
-    when: filters.filter(isSettled),
+    when: filters.filter(isStatic),
     gates: { key: "@coalesce(triggerBody()?['internetMessageId'], triggerBody()?['id'])" },
     hasSameBody: true,
     notes: [
       "Attachments are listed without their content. Read them with Get Attachment.",
-      !filters.every(isSettled) && "A filter that the export does not settle is not carried over. Add it to when.",
+      !filters.every(isStatic) && "A filter that the export does not settle is not carried over. Add it to when.",
       ...left.map(([, label]) => `The filter ${label} is not carried over. Add it to the route's when.`),
     ],
   };
@@ -286,7 +286,7 @@ export function schedule({ trigger, flow }: DraftInput): SourceDraft | undefined
     const values: (Json | undefined)[] = [valueAt(trigger.json, "recurrence", ...keys)];
     return values
       .flat()
-      .map((value) => settledText(value, flow))
+      .map((value) => staticText(value, flow))
       .join();
   };
   const recurrence: Recurrence = {
@@ -301,7 +301,7 @@ export function schedule({ trigger, flow }: DraftInput): SourceDraft | undefined
   const zone = new DraftVariable("TIME_ZONE", "the time zone's IANA name, such as Europe/Berlin");
   const timeZone = text("timeZone") === "" ? undefined : (ianaNameOf(text("timeZone")) ?? zone);
   const times = scheduleSettingsOf(recurrence);
-  const isUsable = settings.safeParse({ type: "schedule", ...times }).success;
+  const isUsable = scheduleSettings.safeParse({ type: "schedule", ...times }).success;
   const cron = new DraftVariable(
     "CRON",
     'when to run, such as "30 7 * * MON-FRI": the recurrence could not be carried over',

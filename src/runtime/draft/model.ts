@@ -2,7 +2,7 @@
 import { isJsonObject, type Json, writeJson } from "../../core/json.ts";
 import { parameterNamed } from "../../wdl/definitions/flow.ts";
 import type { Flow, Step } from "../../wdl/definitions/model.ts";
-import { isSettled, settledText } from "../../wdl/definitions/static-text.ts";
+import { isStatic, staticText } from "../../wdl/definitions/static-text.ts";
 import { valueAt } from "../../wdl/definitions/values.ts";
 import { expression } from "../../wdl/settings.ts";
 
@@ -76,12 +76,12 @@ export function parameter({ trigger, flow }: DraftInput, ...keys: string[]): str
   const holders: (Json | undefined)[] = [trigger.operation?.parameters, valueAt(trigger.inputs, "queries")];
   const values = holders.flatMap((holder) => keys.map((key) => valueAt(holder, key)));
   const found = values.find((value) => value !== undefined);
-  return settledText(found, flow).trim();
+  return staticText(found, flow).trim();
 }
 
 /** The text, if it holds no expression and matches `form`. Otherwise the variable, for the user to set. */
 export function textOrVariable(text: string, form: RegExp, variable: DraftVariable): string | DraftVariable {
-  return isSettled(text) && form.test(text) ? text : variable;
+  return isStatic(text) && form.test(text) ? text : variable;
 }
 
 export function siteOf(text: string): string | DraftVariable {

@@ -1,6 +1,6 @@
 // What went wrong in a play of a route, and which setting would fix it. The words of each anomaly are whole sentences.
-import { groupBy } from "../../core/group-by.ts";
-import { times } from "../../core/words.ts";
+import { groupBy } from "../../core/collections.ts";
+import { times } from "../../core/text.ts";
 import { type Anomaly, compareEffects, gravestOf } from "../../flows/drill/judge.ts";
 import type { DeliveryEnd, RoutePlay, RouteScript } from "./play.ts";
 import { NEWER, OLDER } from "./scenarios.ts";

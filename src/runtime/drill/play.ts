@@ -8,7 +8,7 @@ import { Problem } from "../../core/problem.ts";
 import type { Delivery } from "../../core/target.ts";
 import { Intake } from "../../engine/intake/intake.ts";
 import { Callbacks } from "../../engine/worker/callbacks.ts";
-import { Pull } from "../../engine/worker/pull.ts";
+import { PullService } from "../../engine/worker/pull.ts";
 import type { WorkerRoute } from "../../engine/worker/route.ts";
 import { Worker } from "../../engine/worker/worker.ts";
 import type { WitnessStep } from "../../flows/drill/result.ts";
@@ -120,7 +120,7 @@ class RoutePlayer {
   #failure: unknown;
   /** Aborted when the simulated process dies. */
   #process = new AbortController();
-  #pull: Pull | undefined;
+  #pull: PullService | undefined;
 
   constructor({ routeName, route, sourceName, source, seed }: RouteSetup, script: RouteScript) {
     const clock = this.#clock;
@@ -197,7 +197,7 @@ class RoutePlayer {
     this.#process = new AbortController();
     const clock = this.#clock.during(this.#process.signal);
     const worker = new Worker({ ...this.#shared(), queue, pauses, callbacks: this.#callbacks, hasPeers: false, clock });
-    this.#pull = new Pull({
+    this.#pull = new PullService({
       clock: this.#clock,
       ...this.#shared(),
       worker,

@@ -1,7 +1,7 @@
 // What each scenario plays against a route.
 import { classifyCall } from "../../core/call-end.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../core/clock.ts";
 import type { IncomingEvent } from "../../core/event.ts";
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../core/time-units.ts";
 import type { ScenarioName } from "../../flows/drill/result.ts";
 import { leavesOutcomeUnknown, maxWorkMs } from "../configuration/in-doubt.ts";
 import { changeFields } from "./fields.ts";

@@ -3,8 +3,7 @@
 import { dirname } from "node:path";
 import { z } from "zod";
 import { lookupSettings } from "../../integrations/http/lookup.ts";
-import { sourceTypes } from "../../integrations/index.ts";
-import { targetTypes } from "../../integrations/index.ts";
+import { sourceTypes, targetTypes } from "../../integrations/index.ts";
 import type { WebhookSettings } from "../../integrations/webhook/settings.ts";
 import { findLoops } from "../configuration/loops/find.ts";
 import { routeSchema, withDeadline } from "../configuration/route-schema.ts";
@@ -45,7 +44,7 @@ const target = byType(
 /** Throws a `ConfigurationError` for any error in the file, and for an unset variable that the drill needs. */
 export async function loadDrilledSettings(file: string, env: EnvironmentVariables) {
   const yaml = await YamlFile.read(file);
-  const errors = yaml.hasShape ? await errorsApartFromVariables(yaml) : yaml.mistakes;
+  const errors = yaml.isParsed ? await errorsApartFromVariables(yaml) : yaml.errors;
   if (errors.length > 0) throw new ConfigurationError(errors);
 
   const folder = dirname(file);

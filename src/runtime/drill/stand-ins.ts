@@ -1,11 +1,10 @@
 // What takes the place of a route's target, or of the consumer that pulls its jobs. A stand-in reaches nothing: it acts
 // out the play's fault, and reports each time that it does the work.
 import { posix } from "node:path";
-import { type Clock, sleep } from "../../core/clock.ts";
+import { type Clock, MINUTE_MS, sleep } from "../../core/clock.ts";
 import type { Outcome } from "../../core/job.ts";
 import type { JsonObject } from "../../core/json.ts";
-import type { Delivery, Pong, Target } from "../../core/target.ts";
-import { MINUTE_MS } from "../../core/time-units.ts";
+import type { Delivery, PingReply, Target } from "../../core/target.ts";
 import type { WitnessStep } from "../../flows/drill/result.ts";
 import { classifyFailure, classifyReply } from "../../integrations/http/classify.ts";
 import { isIdempotent } from "../../integrations/shared/idempotent.ts";
@@ -84,7 +83,7 @@ export class StandInTarget implements Target {
     return this.#answer(this.callsBack ? 202 : 200);
   }
 
-  async ping(): Promise<Pong | undefined> {
+  async ping(): Promise<PingReply | undefined> {
     if (!["http", "subscriber"].includes(this.#context.target.type)) return undefined;
     const refusal = this.#refusal();
     return { answer: String(refusal?.status ?? 404), isDown: refusal !== undefined };

@@ -2,8 +2,8 @@
 import type { Trigger } from "../../core/event.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeDuration } from "../../core/settings.ts";
-import { suggest } from "../../core/spelling.ts";
-import { describe } from "../../engine/intake/fields.ts";
+import { suggest } from "../../core/text.ts";
+import { readFields } from "../../engine/intake/fields.ts";
 import {
   type DrillOptions,
   type DrillSubject,
@@ -87,7 +87,7 @@ function withSample(setup: RouteSetup, sample: Trigger | undefined): SampledRout
   const { source, route } = setup;
   const event = sample ? readSample(sample, source) : madeUpSample(source, route);
   const clock = new PlayClock();
-  const { version, identity } = describe(event, { ...source, parks: true }, triggerScope(event, clock), clock.now());
+  const { version, identity } = readFields(event, { ...source, parks: true }, triggerScope(event, clock), clock.now());
   return {
     ...setup,
     variants: new EventVariants(event, source, route),

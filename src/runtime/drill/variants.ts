@@ -5,8 +5,8 @@ import { isBareGuid } from "../../core/guid.ts";
 import { ExactNumber, type Json } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
-import { judge } from "../../engine/intake/gates.ts";
-import { eventOf, readMessage } from "../../integrations/dataverse/messages.ts";
+import { applyStatelessGates } from "../../engine/intake/gates.ts";
+import { eventOfMessage, readDataverseMessage } from "../../integrations/dataverse/messages.ts";
 import { senderConventions } from "../../integrations/webhook/conventions.ts";
 import { eventReader } from "../../integrations/webhook/events.ts";
 import { type Template, triggerScope } from "../../wdl/expressions/index.ts";
@@ -32,7 +32,7 @@ const LAST_NUMBER = /\d+(?=\D*$)/;
  * source would refuse the sample.
  */
 export function readSample(sample: Trigger, source: DrilledSource): IncomingEvent {
-  if (source.format === "dataverse") return eventOf(sample, readMessage(sample));
+  if (source.format === "dataverse") return eventOfMessage(sample, readDataverseMessage(sample));
   if (source.type !== "webhook") return { ...sample, fields: ownFields(source) };
   const [first] = [eventReader(source, systemClock)(sample)].flat();
   if (!first) throw new Problem({ code: "empty-batch", problem: "The sample holds no event.", mend: "Add one." });
@@ -142,7 +142,7 @@ export class EventVariants {
   }
 
   #passes(event: IncomingEvent): boolean {
-    return judge(this.#route, null, triggerScope(event, new PlayClock())).kind === "pass";
+    return applyStatelessGates(this.#route, null, triggerScope(event, new PlayClock())).kind === "pass";
   }
 }
 

@@ -6,16 +6,12 @@ import { Problem } from "../../core/problem.ts";
 import type { ChosenFlow } from "../../flows/run/choose.ts";
 import type { RunReport, TriggeredRuns } from "../../flows/run/outcome.ts";
 import { outcomeOf, type RunInput, runFirings } from "../../flows/run/run.ts";
-import {
-  checkSupported,
-  LiveCalls,
-  type LiveSettings,
-  liveSettings,
-  liveWorld,
-} from "../../integrations/flow/live/index.ts";
+import { LiveCalls, liveWorld } from "../../integrations/flow/live/calls.ts";
+import { type LiveSettings, liveSettings } from "../../integrations/flow/live/settings.ts";
+import { checkSupported } from "../../integrations/flow/live/support.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { runFlow } from "../../wdl/interpreter/index.ts";
-import { readText, YamlFile } from "../yaml/file.ts";
+import { YamlFile } from "../yaml/file.ts";
 import { checkSettings } from "../yaml/settings.ts";
 
 interface LiveRunOptions {
@@ -53,7 +49,7 @@ async function settingsOf({ connectionsFile: file, allowOrigins }: LiveRunOption
   const settings =
     file === undefined
       ? liveSettings.parse({})
-      : await checkSettings(new YamlFile(file, await readText(file)), [], liveSettings, process.env);
+      : await checkSettings(await YamlFile.read(file), [], liveSettings, process.env);
   return allowOrigins ? { ...settings, allowOrigins: [...(settings.allowOrigins ?? []), ...allowOrigins] } : settings;
 }
 

@@ -1,24 +1,24 @@
 // Builds everything that one configuration describes, and starts and stops it.
-import type { Configured } from "../../api/app.ts";
+import type { ConfiguredParts } from "../../api/app.ts";
 import { readinessCheck } from "../../api/endpoints/health.ts";
 import type { Trigger } from "../../core/event.ts";
-import { Sender } from "../../engine/intake/api-sources.ts";
+import { ApiSources } from "../../engine/intake/api-sources.ts";
 import { Explainer } from "../../engine/intake/explain.ts";
 import { Callbacks } from "../../engine/worker/callbacks.ts";
-import { Downloads } from "../../engine/worker/downloads.ts";
-import { Pull } from "../../engine/worker/pull.ts";
+import { DownloadLinks } from "../../engine/worker/downloads.ts";
+import { PullService } from "../../engine/worker/pull.ts";
 import { closeTargets, openTargets } from "../../engine/worker/route.ts";
-import { Subscriptions } from "../../engine/worker/subscriptions.ts";
+import { FlowSubscriptions } from "../../engine/worker/subscriptions.ts";
 import { Worker } from "../../engine/worker/worker.ts";
-import { backlogRounds } from "../../operations/activity-recorder.ts";
+import { backlogSampler } from "../../operations/activity-recorder.ts";
 import { Alerts } from "../../operations/alerts/alerts.ts";
-import { Refusals } from "../../operations/concerns/refusals.ts";
-import { Visits } from "../../operations/concerns/route-concerns.ts";
-import { DeadLetters, unfinishedDecisionRounds } from "../../operations/dead-letters/decisions.ts";
-import { ReprocessRules, type RuledRoute } from "../../operations/dead-letters/reprocess-rules.ts";
+import { RefusalTracker } from "../../operations/concerns/refusals.ts";
+import { ConsumerPolls } from "../../operations/concerns/route-concerns.ts";
+import { DeadLetters, unfinishedDecisionsTask } from "../../operations/dead-letters/decisions.ts";
+import { ReprocessRules, type RouteReprocessRule } from "../../operations/dead-letters/reprocess-rules.ts";
 import { Masks } from "../../operations/masks.ts";
 import { Overview } from "../../operations/overview.ts";
-import type { Layout, RouteLayout } from "../../operations/stats.ts";
+import type { ConfigurationLayout, RouteLayout } from "../../operations/stats.ts";
 import { RemovedRoutes } from "../../operations/upkeep/removed-routes.ts";
 import { Upkeep } from "../../operations/upkeep/upkeep.ts";
 import { diskCheck, freeBytesIn } from "../../store/upkeep/index.ts";
@@ -29,7 +29,7 @@ import { createReprocessRoutes, createWorkerRoutes } from "./routes.ts";
 import { WiredSources } from "./sources.ts";
 
 /** Everything that is built from one configuration. A reload builds it anew. */
-export interface ServiceComponents extends Configured {
+export interface ServiceComponents extends ConfiguredParts {
   /** Gets the sources and targets ready, without touching any job. If it rejects, nothing is left open. */
   open(): Promise<void>;
   /** Starts the worker, the sources and the background work. */
@@ -60,12 +60,12 @@ export function createComponents(configuration: Configuration, resources: Wiring
   const readSample = (source: string, sample: Trigger) =>
     sources.byName.get(source)?.hook?.read(sample) ?? [{ ...sample, fields: {} }];
 
-  const downloads = new Downloads({ store, publicUrl, clock });
+  const downloads = new DownloadLinks({ store, publicUrl, clock });
   const routes = createWorkerRoutes(configuration, resources, downloads);
   const callbacks = new Callbacks({ queue: store.queue, routes, publicUrl, log, observer, random });
   const { queue, isShared: hasPeers } = store;
   const { pauses } = store.control;
-  const onReply = (correlationId: string) => replies.tell(correlationId);
+  const onReply = (correlationId: string) => replies.signalReply(correlationId);
   const worker = new Worker({ routes, queue, pauses, callbacks, hasPeers, clock, log, observer, random, onReply });
 
   const deadLetters = new DeadLetters(store, createReprocessRoutes(configuration, resources), log, observer);
@@ -76,7 +76,7 @@ export function createComponents(configuration: Configuration, resources: Wiring
     Object.entries(configuration.sources).flatMap(([name, { formerly }]) => (formerly ? [[formerly, name]] : [])),
   );
   const hasHook = (name: string) => sources.byName.get(renamedSources.get(name) ?? name)?.hook !== undefined;
-  const refusals = new Refusals({ ...resources, hasHook });
+  const refusals = new RefusalTracker({ ...resources, hasHook });
   const overview = new Overview({
     store,
     layout,
@@ -95,7 +95,7 @@ export function createComponents(configuration: Configuration, resources: Wiring
     localConcerns,
     watchOf,
     refusals,
-    vitals: () => overview.vitals(),
+    stats: () => overview.stats(),
   });
   const upkeep = new Upkeep({ ...configuration, ...resources, routes: routeNames });
   const removedRoutes = new RemovedRoutes({ ...resources, configured: routeNames });
@@ -104,8 +104,8 @@ export function createComponents(configuration: Configuration, resources: Wiring
     removedRoutes,
     new ReprocessRules(ruledRoutes(configuration), deadLetters, resources),
     alerts,
-    backlogRounds(resources),
-    unfinishedDecisionRounds(resources),
+    backlogSampler(resources),
+    unfinishedDecisionsTask(resources),
   ];
 
   async function alignLanes(): Promise<void> {
@@ -119,18 +119,18 @@ export function createComponents(configuration: Configuration, resources: Wiring
     publicUrl,
     sources: sources.byName,
     renamedSources,
-    sender: new Sender(sources.byName),
+    sender: new ApiSources(sources.byName),
     explainer: new Explainer({ ...configuration, readSample, memory: store.queue, clock }),
     masks: new Masks(resources.masks),
     callbacks,
     downloads,
-    pull: new Pull({ routes, worker, store, downloads, clock, log, observer, random }),
-    subscriptions: new Subscriptions(store, routes),
+    pull: new PullService({ routes, worker, store, downloads, clock, log, observer, random }),
+    subscriptions: new FlowSubscriptions(store, routes),
     deadLetters,
     overview,
     alerts,
     refusals,
-    visits: new Visits(resources),
+    consumerPolls: new ConsumerPolls(resources),
     upkeep,
     checkReady,
     consoleUrl,
@@ -158,11 +158,11 @@ export function createComponents(configuration: Configuration, resources: Wiring
   };
 }
 
-function ruledRoutes({ routes }: Configuration): RuledRoute[] {
+function ruledRoutes({ routes }: Configuration): RouteReprocessRule[] {
   return Object.entries(routes).flatMap(([route, { reprocess: rule }]) => (rule ? { route, rule } : []));
 }
 
-function layoutOf({ sources, routes }: Configuration): Layout {
+function layoutOf({ sources, routes }: Configuration): ConfigurationLayout {
   return {
     sources: Object.entries(sources).map(([name, { type }]) => ({ name, type })),
     routes: Object.entries(routes).map(([name, route]) => routeLayout(name, route)),

@@ -3,7 +3,7 @@ import type { HttpUrl } from "../../clients/http/url.ts";
 import { shortDigest } from "../../core/digest.ts";
 import { UrlTemplate } from "../../integrations/http/url-template.ts";
 import { EVERY_FIELD } from "../../operations/masks.ts";
-import type { Named } from "../../operations/names.ts";
+import type { ConfiguredName } from "../../operations/names.ts";
 import type { Configuration, RouteSettings } from "../configuration/schema.ts";
 
 /** The settings that say where a source reads or a target writes. */
@@ -18,16 +18,16 @@ const LOCATION_KEYS = [
  * same type that reads the same location or feeds the same route. A route matches one with the same target, or one with
  * the same type of target, source and key.
  */
-export async function namesOf({ sources, routes, folder }: Configuration): Promise<Named[]> {
+export async function namesOf({ sources, routes, folder }: Configuration): Promise<ConfiguredName[]> {
   const secure = await sourcesOfSecureFlows(Object.values(routes), folder);
-  const ofSources = Object.entries(sources).map(([name, source]): Named => {
+  const ofSources = Object.entries(sources).map(([name, source]): ConfiguredName => {
     const fedRoutes = Object.entries(routes).filter(([, route]) => route.source.includes(name));
     const feeds = fedRoutes.flatMap(([route, { target }]) => [route, locationOf(target, folder) ?? target.type]);
     const traits = [locationOf(source, folder), ...feeds.map((one) => [source.type, one])];
     const mask = source.mask ?? (secure.includes(name) ? [EVERY_FIELD] : null);
     return { kind: "source", ...identityOf(name, source, traits), mask };
   });
-  const ofRoutes = Object.entries(routes).map(([name, route]): Named => {
+  const ofRoutes = Object.entries(routes).map(([name, route]): ConfiguredName => {
     const location = locationOf(route.target, folder);
     const fedBy =
       location && !route.key ? [] : route.source.flatMap((source) => [source, sources[source]?.formerly ?? []].flat());

@@ -2,9 +2,9 @@ import type { Clock } from "../../core/clock.ts";
 import type { SnapshotStorage } from "../../core/file.ts";
 import type { Log } from "../../core/log.ts";
 import type { Observer } from "../../core/observer.ts";
-import type { Watcher } from "../../engine/watching/watcher.ts";
-import type { Naming } from "../../operations/names.ts";
-import type { Carryover } from "../../operations/periodic-task.ts";
+import type { SourceWatcher } from "../../engine/watching/watcher.ts";
+import type { NamePlan } from "../../operations/names.ts";
+import type { BackgroundState } from "../../operations/periodic-task.ts";
 import type { Replies } from "../../operations/replies.ts";
 import type { Tracing } from "../../operations/tracing/tracing.ts";
 import type { Store } from "../../store/store.ts";
@@ -21,12 +21,12 @@ export interface ProcessResources {
   /** Rejects if this node cannot reach the installation's snapshots, and so must not run a source of files. */
   checkSnapshots(): Promise<void>;
   /** The latest watcher of each source, from which the next watcher takes over after a reload. */
-  watchers: Map<string, Watcher>;
-  carryover: Carryover;
+  watchers: Map<string, SourceWatcher>;
+  backgroundState: BackgroundState;
   tracing: Tracing | undefined;
   /** The address at which this node listens. */
   url(): string;
 }
 
 /** The process's resources, with what the store remembers about the names of one configuration's sources and routes. */
-export type WiringContext = ProcessResources & Pick<Naming, "originOf" | "masks" | "presentSource">;
+export type WiringContext = ProcessResources & Pick<NamePlan, "originOf" | "masks" | "presentSource">;

@@ -1,10 +1,10 @@
 import { keyWindow } from "../../core/identity.ts";
 import type { TargetType } from "../../core/target.ts";
 import { TimeSlice } from "../../core/time-slice.ts";
-import { rejudge } from "../../engine/intake/gates.ts";
+import { recheckStoredEvent } from "../../engine/intake/gates.ts";
 import { idFrom } from "../../engine/intake/ids.ts";
-import { attemptsLedger, Ledger, runsLedger } from "../../engine/ledger.ts";
-import type { Downloads } from "../../engine/worker/downloads.ts";
+import { attemptLedger, Ledger, runLedger } from "../../engine/ledger.ts";
+import type { DownloadLinks } from "../../engine/worker/downloads.ts";
 import type { WorkerRoute } from "../../engine/worker/route.ts";
 import { createFetcher } from "../../integrations/http/fetch.ts";
 import { createLookup } from "../../integrations/http/lookup.ts";
@@ -17,10 +17,10 @@ import type { WiringContext } from "./resources.ts";
 export function createWorkerRoutes(
   { sources, routes, folder }: Configuration,
   { store, clock, log, tracing, snapshots, originOf }: WiringContext,
-  downloads: Downloads,
+  downloads: DownloadLinks,
 ): WorkerRoute[] {
   const ledger = new Ledger(store.effects.ledger);
-  const durable = { ledger: attemptsLedger(ledger), runsLedger: runsLedger(ledger), journals: store.effects.journals };
+  const durable = { ledger: attemptLedger(ledger), runLedger: runLedger(ledger), journals: store.effects.journals };
   const shared = { ...durable, folder, clock, log, snapshots, downloads };
   const replying = Object.values(sources).map((source) => "reply" in source && source.reply?.route);
   const around = withinTimeSlice(new TimeSlice(clock), tracing?.delivering.bind(tracing));
@@ -32,7 +32,13 @@ export function createWorkerRoutes(
       (await store.control.pauses.list()).some(({ route, paused }) => route === name && paused?.by === "operator");
     return {
       name,
-      target: type.create(target, { ...shared, route: name, origin: originOf("route", name), subscriber, isPaused }),
+      target: type.create(target, {
+        ...shared,
+        route: name,
+        originalName: originOf("route", name),
+        subscriber,
+        isPaused,
+      }),
       around,
       keepsReplies: replying.includes(name),
       fetcher: route.fetch && createFetcher(route.fetch, clock),
@@ -54,13 +60,13 @@ function withinTimeSlice(slice: TimeSlice, inner: Around = (delivery, deliver) =
   return around;
 }
 
-type RouteLimits = Pick<
+type RouteLimitSettings = Pick<
   RouteSettings,
   "ordered" | "concurrency" | "rate" | "budget" | "retry" | "timeout" | "deadline"
 >;
 
 /** A route's limits and retry policy, in the form that the worker takes. */
-export function limitsOf({ ordered, concurrency, rate, budget, retry, timeout, deadline }: RouteLimits) {
+export function limitsOf({ ordered, concurrency, rate, budget, retry, timeout, deadline }: RouteLimitSettings) {
   return {
     ordered,
     concurrency,
@@ -85,7 +91,7 @@ export function createReprocessRoutes(
       repeatsSafely: route.target.type === "flow" || isIdempotent(route.target),
       idempotencyKey: (...parts) => idFrom(originOf("route", name), ...parts),
       ttlMs: route.ttl ?? null,
-      judge: (trigger, source) => rejudge(trigger, sources[source], route, clock),
+      judge: (trigger, source) => recheckStoredEvent(trigger, sources[source], route, clock),
     },
   ]);
   return new Map(entries);

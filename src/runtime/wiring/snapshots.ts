@@ -6,7 +6,7 @@ import type { SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
 import { BlobSnapshots } from "../../integrations/blob/snapshots.ts";
 import type { Store } from "../../store/store.ts";
-import { PROBE, PROBE_MARK } from "../../store/watching/index.ts";
+import { PROBE_MARK, PROBE_SNAPSHOT } from "../../store/watching/index.ts";
 import type { Configuration } from "../configuration/schema.ts";
 
 export function snapshotStorage({ snapshots, folder, limits }: Configuration, dataFolder: string): SnapshotStorage {
@@ -26,13 +26,13 @@ export async function checkSnapshots(
 ): Promise<void> {
   if (store.isShared && !isChosen) throw notShared();
   if (!(await store.monitoring.marks.all()).has(PROBE_MARK)) {
-    await storage.write(PROBE, Readable.from([]), 0);
+    await storage.write(PROBE_SNAPSHOT, Readable.from([]), 0);
     await store.monitoring.marks.raise(PROBE_MARK, 1);
   }
   try {
-    await storage.read(PROBE);
+    await storage.read(PROBE_SNAPSHOT);
   } catch (error) {
-    throw error instanceof Problem && error.code === "snapshot-missing" ? wrongStorage(storage.place) : error;
+    throw error instanceof Problem && error.code === "snapshot-missing" ? wrongStorage(storage.location) : error;
   }
 }
 
@@ -47,7 +47,7 @@ export function notShared(): Problem {
 function wrongStorage(place: string): Problem {
   return new Problem({
     code: "snapshots-elsewhere",
-    problem: `${place} is not where the snapshots of this installation are: its file "${PROBE}" is missing.`,
+    problem: `${place} is not where the snapshots of this installation are: its file "${PROBE_SNAPSHOT}" is missing.`,
     mend: "Give every node the same storage, mount it, or copy the old one there whole. If that is lost, see docs/reference/files.md.",
   });
 }

@@ -1,31 +1,31 @@
 import assert from "node:assert";
 import { resolve } from "node:path";
-import { Allowances } from "../../core/allowance.ts";
 import type { Concern } from "../../core/concern.ts";
-import type { IncomingEvent, Receipt } from "../../core/event.ts";
+import type { EventReceipt, IncomingEvent } from "../../core/event.ts";
+import { RateLimiters } from "../../core/rate-limiter.ts";
 import type { Source, SourceType } from "../../core/source.ts";
 import { Intake } from "../../engine/intake/intake.ts";
-import { Watcher } from "../../engine/watching/watcher.ts";
+import { SourceWatcher } from "../../engine/watching/watcher.ts";
 import { sourceTypes } from "../../integrations/index.ts";
 import type { LocalWatch } from "../../operations/stats.ts";
-import type { Progress } from "../../store/queue.ts";
+import type { SourceProgress } from "../../store/queue.ts";
 import type { Configuration, SourceSettings } from "../configuration/schema.ts";
 import type { ProcessResources } from "./resources.ts";
 
 /** The sources of one configuration, each connected to the store by its own intake. */
 export class WiredSources {
   readonly byName = new Map<string, Source>();
-  readonly #watchers = new Map<string, Watcher>();
+  readonly #watchers = new Map<string, SourceWatcher>();
   readonly #configuration: Configuration;
   readonly #resources: ProcessResources;
   readonly #checkRoom: () => void;
-  readonly #allowances: Allowances;
+  readonly #rateLimiters: RateLimiters;
 
   constructor(configuration: Configuration, resources: ProcessResources, checkRoom: () => void) {
     this.#configuration = configuration;
     this.#resources = resources;
     this.#checkRoom = checkRoom;
-    this.#allowances = new Allowances(resources.clock);
+    this.#rateLimiters = new RateLimiters(resources.clock);
     for (const [name, settings] of Object.entries(configuration.sources)) this.#add(name, settings);
   }
 
@@ -58,11 +58,11 @@ export class WiredSources {
 
   #add(name: string, settings: SourceSettings): void {
     const { store, dataFolder, snapshots, clock, log, replies, tracing } = this.#resources;
-    const traced = <Told extends Receipt>(
+    const traced = <Told extends EventReceipt>(
       events: IncomingEvent[],
       accept: (events: IncomingEvent[]) => Promise<Told[]>,
     ) => (tracing && events.length > 0 ? tracing.accepting(name, events, accept) : accept(events));
-    const accept = (events: IncomingEvent[], progress?: Progress) =>
+    const accept = (events: IncomingEvent[], progress?: SourceProgress) =>
       traced(events, (given) => intake.accept(given, progress));
 
     const { folder, publicUrl } = this.#configuration;
@@ -73,9 +73,9 @@ export class WiredSources {
       log,
       accept,
       folder,
-      allowances: this.#allowances,
+      rateLimiters: this.#rateLimiters,
       hookUrl: publicUrl && `${publicUrl}/hooks/${name}`,
-      ownFolders: [resolve(dataFolder), snapshots.place],
+      ownFolders: [resolve(dataFolder), snapshots.location],
       otherSources: () => [...this.byName].flatMap(([other, one]) => (other === name ? [] : one)),
       hint: async (hint) => this.#resources.watchers.get(name)?.hint(hint),
       eventsFrom: (eventId, subject) => store.history.events.ofSubjectFrom(name, eventId, subject),
@@ -101,7 +101,8 @@ export class WiredSources {
     this.byName.set(name, source);
     const watch = source.watch?.bind(source);
     const checkRoom = () => intake.checkRoom();
-    if (watch) this.#watchers.set(name, new Watcher({ ...this.#resources, source: name, accept, checkRoom, watch }));
+    if (watch)
+      this.#watchers.set(name, new SourceWatcher({ ...this.#resources, source: name, accept, checkRoom, watch }));
   }
 }
 

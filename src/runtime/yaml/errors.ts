@@ -1,7 +1,7 @@
 // The errors of a settings file. Every command loads this file, so it must not import the YAML parser or zod.
 import { getSystemErrorMap } from "node:util";
 import { Problem } from "../../core/problem.ts";
-import { count } from "../../core/words.ts";
+import { count } from "../../core/text.ts";
 
 /** The keys and list positions that lead to a value. */
 export type SettingPath = readonly PropertyKey[];

@@ -19,9 +19,9 @@ import {
   visit,
   type YAMLMap,
 } from "yaml";
+import { memoised } from "../../core/collections.ts";
 import { ExactNumber, isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
-import { remembered } from "../../core/remembered.ts";
 import { writeSize } from "../../core/settings.ts";
 import { type FilePosition, fileProblem, type SettingError, type SettingPath, settingError } from "./errors.ts";
 
@@ -53,13 +53,11 @@ const MESSAGES: Partial<Record<ErrorCode, string>> = {
 const LOCAL_ERRORS: ReadonlySet<ErrorCode> = new Set(["BAD_DQ_ESCAPE", "BAD_SCALAR_START", "TAG_RESOLVE_FAILED"]);
 
 /** The pairs of a map by their keys. If a key is there twice, the first pair counts. */
-const pairsByName = remembered(
-  (map: YAMLMap) => new Map(map.items.toReversed().map((pair) => [nameOf(pair.key), pair])),
-);
+const pairsByName = memoised((map: YAMLMap) => new Map(map.items.toReversed().map((pair) => [nameOf(pair.key), pair])));
 
 /** A parsed YAML file that knows the line and column of each value. */
 export class YamlFile {
-  readonly mistakes: SettingError[] = [];
+  readonly errors: SettingError[] = [];
   readonly name: string;
   readonly #lines = new LineCounter();
   readonly #document: Document;
@@ -91,7 +89,7 @@ export class YamlFile {
   }
 
   /** False if the syntax is so broken that any error about the settings would be a guess. */
-  get hasShape(): boolean {
+  get isParsed(): boolean {
     return this.#isParsed;
   }
 
@@ -165,8 +163,8 @@ export class YamlFile {
       const position = this.#positionAt(offset);
       const isFollowUp = !this.#isParsed && !LOCAL_ERRORS.has(code);
       if (!LOCAL_ERRORS.has(code)) this.#isParsed = false;
-      if (isFollowUp || this.mistakes.at(-1)?.line === position.line) continue;
-      this.mistakes.push(settingError(position, [], explainYamlError(code, text, offset)));
+      if (isFollowUp || this.errors.at(-1)?.line === position.line) continue;
+      this.errors.push(settingError(position, [], explainYamlError(code, text, offset)));
     }
   }
 
@@ -178,7 +176,7 @@ export class YamlFile {
           // Zod would silently drop this key, and with it a whole source or route.
           if (name === "__proto__") this.#failParsing(pair.key, "This name cannot be used. Choose another.");
           if (name === undefined || pairsByName(map).get(name) === pair) continue;
-          this.mistakes.push(
+          this.errors.push(
             settingError(this.positionOf(pair.key), [], "This key is here twice. Remove or rename one of the two."),
           );
         }
@@ -226,7 +224,7 @@ export class YamlFile {
   }
 
   #failParsing(node: unknown, message: string): void {
-    this.mistakes.push(settingError(this.positionOf(node), [], message));
+    this.errors.push(settingError(this.positionOf(node), [], message));
     this.#isParsed = false;
   }
 }

@@ -1,8 +1,7 @@
 // The messages for schema issues that a setting has no message of its own for. No message repeats the value, which may
 // be a secret.
 import { z } from "zod";
-import { suggest } from "../../core/spelling.ts";
-import { count } from "../../core/words.ts";
+import { count, suggest } from "../../core/text.ts";
 
 const KINDS: Record<string, string> = {
   array: "a list. Write it as [first, second], or with a dash before each entry.",

@@ -3,10 +3,10 @@ import { dirname, resolve } from "node:path";
 import { isScalar, type Scalar } from "yaml";
 import type { z } from "zod";
 import { Problem } from "../../core/problem.ts";
-import { nearSpelling } from "../../core/spelling.ts";
-import { type Piece, quoteAsWritten } from "../../wdl/expressions/index.ts";
+import { nearSpelling } from "../../core/text.ts";
+import { quoteAsWritten, type TemplatePiece } from "../../wdl/expressions/index.ts";
 import { ConfigurationError, type SettingError, type SettingPath, settingError } from "./errors.ts";
-import { readText, type YamlFile } from "./file.ts";
+import { readText, YamlFile } from "./file.ts";
 import { explainIssue } from "./messages.ts";
 
 export type EnvironmentVariables = Readonly<Record<string, string | undefined>>;
@@ -35,22 +35,36 @@ export async function checkSettings<Settings>(
   env: EnvironmentVariables,
 ): Promise<Settings> {
   const { written, errors: unfilled } = await substitute(yaml, path, env);
-  const errors = [...yaml.mistakes, ...unfilled];
-  if (!yaml.hasShape) throw new ConfigurationError(errors);
+  const errors = [...yaml.errors, ...unfilled];
+  if (!yaml.isParsed) throw new ConfigurationError(errors);
 
   const parse = () => schema.safeParseAsync(yaml.value(path), { error: explainIssue });
   let result = await parse();
-  if (result.error && retypeVariables(flatten(result.error.issues, path), yaml, written)) result = await parse();
+  if (result.error && retypeVariables(flattenIssues(result.error.issues, path), yaml, written)) result = await parse();
   if (result.success && errors.length === 0) return result.data;
 
-  const found = flatten(result.error?.issues ?? [], path)
+  const found = flattenIssues(result.error?.issues ?? [], path)
     .map((issue) => ({ ...issue, message: conceal(issue, yaml, written) }))
-    .flatMap((issue) => toMistakes(issue, yaml));
+    .flatMap((issue) => toSettingErrors(issue, yaml));
   // A value that could not be parsed or filled in is reported already, so the schema's errors about it are dropped.
   const isNew = ({ line, column }: SettingError) =>
-    !yaml.mistakes.some((known) => known.line === line) &&
+    !yaml.errors.some((known) => known.line === line) &&
     !unfilled.some((known) => known.line === line && known.column === column);
   throw new ConfigurationError([...errors, ...found.filter(isNew)]);
+}
+
+/** Reads YAML or JSON by `schema`, without filling in variables. The error lists each error with its line. */
+export async function readYamlContent<Content>(
+  file: string,
+  schema: z.ZodType<Content>,
+  subject: { code: string; noun: string },
+): Promise<Content> {
+  const yaml = await YamlFile.read(file);
+  if (yaml.errors.length > 0) throw new ConfigurationError(yaml.errors, subject);
+  const result = schema.safeParse(yaml.value([]), { error: explainIssue });
+  if (result.success) return result.data;
+  const errors = flattenIssues(result.error.issues, []).flatMap((issue) => toSettingErrors(issue, yaml));
+  throw new ConfigurationError(errors, subject);
 }
 
 /**
@@ -89,7 +103,7 @@ async function substitute(yaml: YamlFile, path: SettingPath, env: EnvironmentVar
   for (const scalar of yaml.scalars(path)) {
     if (typeof scalar.value !== "string" || !REFERENCE.test(scalar.value)) continue;
     substitution.written.set(scalar, scalar.value);
-    const pieces: Piece[] = [];
+    const pieces: TemplatePiece[] = [];
     for (const written of scalar.value.split(REFERENCE)) {
       try {
         pieces.push({ written, filled: await fill(written, env, dirname(yaml.name)) });
@@ -136,13 +150,13 @@ async function readSecretFile(path: string): Promise<string> {
 }
 
 /** Replaces the issue of each union with the issues of the alternative that the user evidently meant. */
-export function flatten(issues: readonly SchemaIssue[], prefix: SettingPath): SchemaIssue[] {
+export function flattenIssues(issues: readonly SchemaIssue[], prefix: SettingPath): SchemaIssue[] {
   return issues.flatMap((issue) => {
     const path = [...prefix, ...issue.path];
-    if (issue.code === "invalid_key") return flatten(issue.issues, path);
+    if (issue.code === "invalid_key") return flattenIssues(issue.issues, path);
     if (issue.code !== "invalid_union") return { ...issue, path };
     const meant = issue.errors.find((form) => !form.some(isWrongKind));
-    return meant ? flatten(meant, path) : { ...issue, path };
+    return meant ? flattenIssues(meant, path) : { ...issue, path };
   });
 }
 
@@ -150,7 +164,7 @@ function isWrongKind({ code, path }: SchemaIssue): boolean {
   return path.length === 0 && (code === "invalid_type" || code === "invalid_value");
 }
 
-export function toMistakes(issue: SchemaIssue, yaml: YamlFile): SettingError[] {
+function toSettingErrors(issue: SchemaIssue, yaml: YamlFile): SettingError[] {
   if (issue.code === "unrecognized_keys") {
     const messages = issue.message.split("\n");
     return issue.keys.map((key, index) => unknownKey(issue.path, key, messages[index] ?? issue.message, yaml));

@@ -6,7 +6,7 @@ import { SCHEMA, TABLE_NAMES, type TableName } from "../schema/index.ts";
 /** Duties, concerns and hints belong to a running process. Sessions and previews are easily made again. */
 const NOT_COPIED: TableName[] = ["duties", "concerns", "hints", "sessions", "previews"];
 
-export const TABLES = TABLE_NAMES.filter((table) => !NOT_COPIED.includes(table));
+export const COPIED_TABLES = TABLE_NAMES.filter((table) => !NOT_COPIED.includes(table));
 
 /** How many rows, and how many bytes of them, one statement copies. */
 export const MAX_PER_STATEMENT = { items: 500, bytes: 8 * 2 ** 20 };

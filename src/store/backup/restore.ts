@@ -17,7 +17,7 @@ import { Restores } from "../upkeep/restores.ts";
 import { type BackupContents, damagedBackup, notABackup, readSeal, unsealed } from "./seal.ts";
 import { unpackSnapshots } from "./snapshots.ts";
 
-export interface RestoreOptions extends StoreLocation {
+interface RestoreOptions extends StoreLocation {
   actor: string;
   /** Where to put the file snapshots. It is called only if the backup holds some. Without it, they are not restored. */
   storage?: (() => Promise<SnapshotStorage>) | undefined;
@@ -72,7 +72,7 @@ export async function restore(backup: string, options: RestoreOptions): Promise<
 
     if (databaseUrl === undefined) {
       // Checked a second time, since a service may have been started on the folder meanwhile.
-      const [ofStorage = ""] = storage ? relative(dataFolder, storage.place).split(sep) : [];
+      const [ofStorage = ""] = storage ? relative(dataFolder, storage.location).split(sep) : [];
       await refuseUnlessEmpty(dataFolder, [basename(staging), ofStorage]);
       await rename(file, databaseFile(dataFolder));
       if (process.platform !== "win32") await flush(dataFolder, "r");

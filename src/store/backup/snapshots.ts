@@ -7,7 +7,7 @@ import { Readable } from "node:stream";
 import Database from "better-sqlite3";
 import type { EventFile, Snapshot, SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
-import { PROBE, PROBE_MARK } from "../watching/files.ts";
+import { PROBE_MARK, PROBE_SNAPSHOT } from "../watching/files.ts";
 import { type BackupContents, damagedBackup } from "./seal.ts";
 
 const EVENTS_PER_READ = 500;
@@ -36,7 +36,7 @@ export async function writeSnapshotList(copy: string, list: string): Promise<num
       count += snapshots.length;
     }
     const isProbed = db.prepare("select 1 from marks where name = ?").get(PROBE_MARK) !== undefined;
-    await add(isProbed ? [{ id: PROBE, size: 0, hash: hash("sha256", "") }] : []);
+    await add(isProbed ? [{ id: PROBE_SNAPSHOT, size: 0, hash: hash("sha256", "") }] : []);
     return count;
   } finally {
     db.close();
@@ -62,7 +62,7 @@ export async function* packSnapshots(
   contents: BackupContents,
 ): AsyncGenerator<Uint8Array> {
   for await (const snapshot of snapshots) {
-    const isProbe = snapshot.id === PROBE;
+    const isProbe = snapshot.id === PROBE_SNAPSHOT;
     const content = isProbe ? Readable.from([]) : await readIfThere(storage, snapshot.id);
     const isWhole = content !== undefined && (yield* packSnapshot(snapshot, content));
     if (content) contents.snapshotBytes += HEADER_BYTES + snapshot.size + 1;

@@ -1,6 +1,5 @@
-import { renewed } from "../../core/bag.ts";
+import { freshCopy, getOrMake } from "../../core/collections.ts";
 import { type JobResult, type JobState, LIVE_STATES } from "../../core/job.ts";
-import { getOrMake } from "../../core/remembered.ts";
 import type { RowOf } from "../schema/index.ts";
 
 /** Enough for the jobs under way and a short backlog. A longer backlog is read from the database as it is claimed. */
@@ -59,7 +58,7 @@ export class QueueCache {
       if (LIVE_STATES.includes(job.state)) this.jobs.set(job.id, job);
       else this.jobs.delete(job.id);
     }
-    this.jobs = this.jobs.size > MAX_CACHED_JOBS ? new Map() : renewed(this.jobs);
+    this.jobs = this.jobs.size > MAX_CACHED_JOBS ? new Map() : freshCopy(this.jobs);
     this.#groups = undefined;
   }
 }

@@ -1,6 +1,6 @@
+import { getOrMake } from "../../core/collections.ts";
 import type { EarlierJob } from "../../core/identity.ts";
 import { JOB_STATES, type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
-import { getOrMake } from "../../core/remembered.ts";
 import type { RowOf } from "../schema/index.ts";
 import type { CountsByState, JobRow, QueueCache } from "./cache.ts";
 import type { DraftRows } from "./draft-rows.ts";

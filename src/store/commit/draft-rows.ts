@@ -1,4 +1,4 @@
-import { getOrMake, remembered } from "../../core/remembered.ts";
+import { getOrMake, memoised } from "../../core/collections.ts";
 import { type RowOf, SCHEMA, type TableDefinition, type TableName } from "../schema/index.ts";
 import { type KeyPart, lookup, type ReadRows, type RowLookup } from "./lookups.ts";
 
@@ -31,7 +31,7 @@ function keyOf(table: TableName): readonly string[] {
   return table === "effects" ? ["scope", "key"] : SCHEMA[table].key;
 }
 
-const writtenColumns = remembered(({ columns }: TableDefinition) =>
+const writtenColumns = memoised(({ columns }: TableDefinition) =>
   Object.keys(columns).filter((name) => !columns[name]?.isGenerated && name !== "served_at"),
 );
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import type { EffectAction } from "../../core/effect.ts";
-import { getOrMake } from "../../core/remembered.ts";
-import type { NewEvent } from "../queue.ts";
+import { getOrMake } from "../../core/collections.ts";
+import type { EffectAction } from "../../core/ledger/effect.ts";
+import type { EventToStore } from "../queue.ts";
 import type { RowOf } from "../schema/index.ts";
 import type { QueueCache, QueueHead, RouteThrottle } from "./cache.ts";
 import { DraftJobs } from "./draft-jobs.ts";
@@ -42,7 +42,7 @@ export interface AddedEvent {
   jobs: { id: number; route: string }[];
 }
 
-type EventName = Pick<NewEvent, "source" | "idScope" | "eventId">;
+type EventName = Pick<EventToStore, "source" | "idScope" | "eventId">;
 
 /**
  * The store as one commit sees it: the rows that it has read, overlaid with its changes. The rules touch nothing else.

@@ -1,5 +1,5 @@
 import { sql as raw } from "kysely";
-import { renewed } from "../../core/bag.ts";
+import { freshCopy } from "../../core/collections.ts";
 import type { Recognition } from "../../core/identity.ts";
 import type { Engine, Sql } from "../engine.ts";
 import type {
@@ -10,17 +10,17 @@ import type {
   ClaimedJob,
   ClaimRelease,
   ClaimRequest,
+  EventToStore,
   LeaseRenewal,
   LockExtension,
   MemoryQuery,
-  NewEvent,
-  Progress,
   Queue,
   ReportResult,
   RouteClaim,
   RouteMemory,
   Settlement,
   SettleResult,
+  SourceProgress,
 } from "../queue.ts";
 import type { LeasedJob } from "../rules/claim.ts";
 import type { CommandOutput, RunCommand, StoreCommand } from "../rules/index.ts";
@@ -59,14 +59,14 @@ export class EngineQueue implements Queue {
     this.#commits.add({ verb, input } as StoreCommand) as Promise<CommandOutput<typeof verb>>;
 
   /** Caches the events as soon as they are stored, in time for a claim in the same commit to find them. */
-  accept(events: NewEvent[], progress?: Progress): Promise<Acceptance[]> {
+  accept(events: EventToStore[], progress?: SourceProgress): Promise<Acceptance[]> {
     return this.run("accept", { events, progress }).then((acceptances) => {
       for (const [index, event] of events.entries()) this.#events.keep(event, acceptances[index] as Acceptance);
       return acceptances;
     });
   }
 
-  recognise(event: NewEvent, routes: string[]): Promise<Recognition<{ seq: number }>> {
+  recognise(event: EventToStore, routes: string[]): Promise<Recognition<{ seq: number }>> {
     return this.run("recogniseEvent", { event, routes });
   }
 
@@ -150,14 +150,14 @@ export class EngineQueue implements Queue {
 /** Attaches their events to claimed jobs. Most were accepted by this node a moment ago, and are served from a cache. */
 class ClaimedEvents {
   readonly #sql: Sql;
-  #cached = new Map<number, { event: NewEvent; unclaimed: number }>();
+  #cached = new Map<number, { event: EventToStore; unclaimed: number }>();
   #bytes = 0;
 
   constructor(sql: Sql) {
     this.#sql = sql;
   }
 
-  keep(event: NewEvent, { seq, fates }: Acceptance): void {
+  keep(event: EventToStore, { seq, fates }: Acceptance): void {
     const unclaimed = fates.reduce((count, fate) => count + Number(fate === "queued"), 0);
     if (unclaimed === 0) return;
     if (this.#cached.size >= MAX_CACHED.events || this.#bytes >= MAX_CACHED.bytes) this.forget();
@@ -174,7 +174,7 @@ class ClaimedEvents {
   async join(jobs: LeasedJob[]): Promise<ClaimedJob[]> {
     const events = new Map<number, ClaimedEvent>();
     for (const job of jobs) this.#take(job.eventSeq, events);
-    this.#cached = renewed(this.#cached);
+    this.#cached = freshCopy(this.#cached);
     const missing = jobs.filter(({ eventSeq }) => !events.has(eventSeq));
     if (missing.length > 0) for (const event of await this.#read(missing)) events.set(event.seq, event);
     const reprocessed = jobs.filter(({ isReprocessed }) => isReprocessed);

@@ -3,9 +3,9 @@ import { NameRecords, Renaming } from "./names.ts";
 import { Pauses } from "./pauses.ts";
 import { RouteRecords, SubscriberRecords } from "./routes.ts";
 
-export type { Move, NameKind, NameRecord } from "./names.ts";
-export type { Pauses, Restraints } from "./pauses.ts";
-export type { Subscriber, SubscriberRecords } from "./routes.ts";
+export type { NameChange, NameKind, NameRecord } from "./names.ts";
+export type { Pauses, RouteRestrictions } from "./pauses.ts";
+export type { Subscriber } from "./routes.ts";
 
 /** Which routes and sources there are, whether each route runs, and which node does what only one may do. */
 export type ControlStore = ReturnType<typeof createControlStore>;

@@ -1,7 +1,7 @@
 // The names of sources and routes, and how all that is stored under a name is moved to a new one.
 
 import { sql as raw } from "kysely";
-import { DAY_MS } from "../../core/time-units.ts";
+import { DAY_MS } from "../../core/clock.ts";
 import { type AnyRow, comparePrimaryKey, primaryKeyOf } from "../backup/copied-tables.ts";
 import { type Sql, StoreRecords } from "../engine.ts";
 import { scanEvents } from "../history/events.ts";
@@ -52,7 +52,7 @@ export interface NameRecord {
   kind: NameKind;
   name: string;
   /** While the status is `moving`, a part of the history is still stored under this name. */
-  standing: "configured" | "removed" | "moving" | "renamed";
+  status: "configured" | "removed" | "moving" | "renamed";
   /** Once this is set, no event or job is stored under the old name. */
   renamedTo: string | null;
   /**
@@ -72,7 +72,7 @@ export interface NameRecord {
 }
 
 /** The renaming of one source or route. */
-export interface Move {
+export interface NameChange {
   kind: NameKind;
   from: string;
   to: string;
@@ -96,7 +96,7 @@ export class NameRecords extends StoreRecords {
         ...JSON.parse(row.content),
         kind: row.kind,
         name: row.name,
-        standing: row.status,
+        status: row.status,
         renamedTo: row.renamed_to,
       }),
     );
@@ -145,7 +145,7 @@ export class Renaming extends StoreRecords {
    * a call under way, whose worker would record the outcome under the old name, nothing is closed and that route's
    * change is returned. `routes` are woken afterwards.
    */
-  begin(moves: Move[], records: NameRecord[], routes: string[]): Promise<Move | undefined> {
+  begin(moves: NameChange[], records: NameRecord[], routes: string[]): Promise<NameChange | undefined> {
     return this.engine.changeQueue(routes, async (sql, now, run) => {
       const closed = await sql.selectFrom("names").selectAll().where("renamed_to", "is not", null).execute();
       // Another node may have closed some of the names already.
@@ -161,7 +161,7 @@ export class Renaming extends StoreRecords {
     });
   }
 
-  async finish(move: Move): Promise<void> {
+  async finish(move: NameChange): Promise<void> {
     const { kind, from, to } = move;
     const woken = kind === "route" ? [from, to] : [];
     if (kind === "route")
@@ -183,7 +183,7 @@ export class Renaming extends StoreRecords {
   }
 
   /** Few of these tables have an index of names, so each is updated in ranges of its primary key. */
-  async #moveHistory(table: TableName, column: string, { from, to }: Move, woken: string[]): Promise<void> {
+  async #moveHistory(table: TableName, column: string, { from, to }: NameChange, woken: string[]): Promise<void> {
     const keys = this.sql.selectFrom(table).select(SCHEMA[table].key.map((name) => raw.ref(name).as(name)));
     let after: AnyRow | undefined;
     do {
@@ -210,10 +210,10 @@ export class Renaming extends StoreRecords {
 }
 
 async function saveNames(sql: Sql, records: NameRecord[]): Promise<void> {
-  const rows = records.map(({ kind, name, standing, renamedTo, ...rest }) => ({
+  const rows = records.map(({ kind, name, status, renamedTo, ...rest }) => ({
     kind,
     name,
-    status: standing,
+    status,
     renamed_to: renamedTo,
     content: JSON.stringify(rest),
   }));
@@ -242,13 +242,18 @@ function begunJobs(sql: Sql, route: string) {
   return sql.selectFrom("open_jobs").where("route", "=", route).where("state", "in", ["processing", "waiting"]);
 }
 
-async function closeName(transaction: Transaction, move: Move, records: NameRecord[], now: number): Promise<void> {
+async function closeName(
+  transaction: Transaction,
+  move: NameChange,
+  records: NameRecord[],
+  now: number,
+): Promise<void> {
   const { sql } = transaction;
   const { kind, from, to } = move;
   const pair = records.filter((record) => record.kind === kind && [from, to].includes(record.name));
   await saveNames(
     sql,
-    pair.map((record) => (record.name === from ? { ...record, standing: "moving" } : record)),
+    pair.map((record) => (record.name === from ? { ...record, status: "moving" } : record)),
   );
   await (kind === "route" ? closeRoute(transaction, move, now) : moveWatch(sql, move));
   // The new name can have tallies and a mark already, without ever having had an event.
@@ -266,7 +271,7 @@ async function closeName(transaction: Transaction, move: Move, records: NameReco
  * Leaves a worker nothing to do under the old name. A hold stops only queued jobs, so processing and waiting jobs are
  * moved at once.
  */
-async function closeRoute(transaction: Transaction, move: Move, now: number): Promise<void> {
+async function closeRoute(transaction: Transaction, move: NameChange, now: number): Promise<void> {
   const { sql } = transaction;
   const { from, to } = move;
   const begun = begunJobs(sql, from).select(["id", "lane"]).limit(SWEEP_BATCH);
@@ -283,7 +288,7 @@ async function closeRoute(transaction: Transaction, move: Move, now: number): Pr
 }
 
 /** Moves one batch of the route's open jobs, and says whether there were any. */
-async function moveSomeJobs(transaction: Transaction, move: Move): Promise<boolean> {
+async function moveSomeJobs(transaction: Transaction, move: NameChange): Promise<boolean> {
   const open = transaction.sql.selectFrom("open_jobs").select(["id", "lane"]).where("route", "=", move.from);
   const jobs = await open.limit(SWEEP_BATCH).execute();
   if (jobs.length > 0) await moveJobs(transaction, move, jobs);
@@ -291,7 +296,11 @@ async function moveSomeJobs(transaction: Transaction, move: Move): Promise<boole
 }
 
 /** Each job's whole lane moves with it, since the order of a subject's jobs is kept only within one route. */
-async function moveJobs({ sql, run }: Transaction, { from, to }: Move, jobs: { id: number; lane: string | null }[]) {
+async function moveJobs(
+  { sql, run }: Transaction,
+  { from, to }: NameChange,
+  jobs: { id: number; lane: string | null }[],
+) {
   const lanes = [...new Set(jobs.flatMap(({ lane }) => lane ?? []))];
   const others = lanes.length > 0 ? await jobsInLanes(sql, from).select("id").where("lane", "in", lanes).execute() : [];
   const ids = new Set([...jobs, ...others].map(({ id }) => id));
@@ -299,7 +308,7 @@ async function moveJobs({ sql, run }: Transaction, { from, to }: Move, jobs: { i
   await run("changeJobs", changes);
 }
 
-async function moveWatch(sql: Sql, { from, to }: Move): Promise<void> {
+async function moveWatch(sql: Sql, { from, to }: NameChange): Promise<void> {
   await sql.deleteFrom("notes").where("source", "=", to).execute();
   await sql.updateTable("notes").set({ source: to }).where("source", "=", from).execute();
   // A node that still watches the old name loses its lease. If it takes a new one, its events are refused, since the
@@ -311,7 +320,7 @@ async function moveWatch(sql: Sql, { from, to }: Move): Promise<void> {
 }
 
 /** Ended jobs were moved by plain updates, not by the rules, so their counters have to be moved here. */
-async function moveCountsOfEnded(sql: Sql, { from, to }: Move): Promise<void> {
+async function moveCountsOfEnded(sql: Sql, { from, to }: NameChange): Promise<void> {
   const counts = await sql.deleteFrom("job_counts").where("route", "=", from).returningAll().execute();
   for (const { state, count } of counts) {
     await sql

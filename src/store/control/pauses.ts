@@ -1,5 +1,5 @@
 import { sql as raw, type Updateable } from "kysely";
-import type { Deed } from "../../core/audit.ts";
+import type { AuditedAction } from "../../core/audit.ts";
 import type { PauseCause } from "../../core/job.ts";
 import { Problem } from "../../core/problem.ts";
 import { type Sql, StoreRecords } from "../engine.ts";
@@ -13,7 +13,7 @@ const NO_PROBE = Number.MAX_SAFE_INTEGER;
 const DEADLINES_PER_COMMIT = 5_000;
 
 /** What keeps one route from starting jobs, and how much of its daily budget it has used. */
-export interface Restraints {
+export interface RouteRestrictions {
   route: string;
   /** `awaitsMending` is set if the pause lasts until someone fixes its cause, since a probe would only fail again. */
   paused: { by: PauseCause; reason: string; since: number; awaitsMending?: true } | null;
@@ -23,7 +23,7 @@ export interface Restraints {
 }
 
 /** Who asked for a change and why, for the audit log. */
-export type OperatorRequest = Pick<Deed, "actor" | "reason">;
+export type OperatorRequest = Pick<AuditedAction, "actor" | "reason">;
 
 /**
  * The pause that the operator saw when asking for a change, or null if the route was running. If undefined, nothing is
@@ -68,7 +68,7 @@ export class Pauses extends StoreRecords {
   }
 
   /** Pauses a route for an operator. This replaces any other pause, and only an operator can end it. */
-  byOrder(route: string, request: OperatorRequest, seen?: SeenPause): Promise<void> {
+  byOperator(route: string, request: OperatorRequest, seen?: SeenPause): Promise<void> {
     return this.engine.changeQueue([route], async (sql, now) => {
       await refuseUnseenPause(sql, route, seen);
       const since = (await pauseOf(sql, route))?.since ?? now;
@@ -97,11 +97,11 @@ export class Pauses extends StoreRecords {
     });
   }
 
-  of(route: string): Promise<Restraints["paused"]> {
+  of(route: string): Promise<RouteRestrictions["paused"]> {
     return pauseOf(this.sql, route);
   }
 
-  list(): Promise<Restraints[]> {
+  list(): Promise<RouteRestrictions[]> {
     return this.engine.transact(async (sql, now) =>
       (await sql.selectFrom("routes").selectAll().execute()).map((row) => ({
         route: row.name,
@@ -218,7 +218,7 @@ async function moveDeadlines(sql: Sql, route: string, { since, now }: { since: n
   return from;
 }
 
-function readPause(row: Tables["routes"]): Restraints["paused"] {
+function readPause(row: Tables["routes"]): RouteRestrictions["paused"] {
   const { paused_at: since, paused_by: by, pause_reason: reason } = row;
   if (since === null || by === null) return null;
   return { by, reason: reason ?? "", since, ...(row.probe_at === NO_PROBE && { awaitsMending: true }) };

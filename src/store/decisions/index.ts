@@ -6,8 +6,8 @@ import type { RunCommand } from "../rules/index.ts";
 import { Previews } from "./previews.ts";
 import { type DecisionItem, type DecisionTerms, idsOf, markSkipped } from "./skips.ts";
 
-export type { Requeue } from "../rules/decisions.ts";
-export type { Preview, Proposal } from "./previews.ts";
+export type { RequeuePlan } from "../rules/decisions.ts";
+export type { DecisionPreview, DecisionProposal } from "./previews.ts";
 export type { DecisionItem } from "./skips.ts";
 
 /** The queue waits while one batch of a decision is carried out. */

@@ -9,7 +9,7 @@ const KEPT_PER_ACTOR = 100;
 const NO_ITEMS = "[]";
 
 /** What a dry run and the decision that follows it have in common. */
-export interface Proposal {
+export interface DecisionProposal {
   actor: string;
   action: AuditAction;
   /** Equal selections must be equal as JSON. */
@@ -19,7 +19,7 @@ export interface Proposal {
   dryRun?: boolean | undefined;
 }
 
-export interface Preview<Item> {
+export interface DecisionPreview<Item> {
   id: string;
   seen: Item[];
   /** Whether the dry run had a limit, and so may have left out some matches. */
@@ -35,7 +35,7 @@ export class Previews extends StoreRecords {
    * Stores a preview, and gives its id. Also deletes old previews: nothing else makes the table grow, so no timer is
    * needed.
    */
-  add<Item>(proposal: Proposal, seen: Item[]): Promise<string> {
+  add<Item>(proposal: DecisionProposal, seen: Item[]): Promise<string> {
     const row = { ...columnsOf(proposal), id: randomUUID(), max_items: proposal.limit, seen: JSON.stringify(seen) };
     return this.engine.transact(async (sql, now) => {
       // Retires earlier previews that were empty. A script that repeats a dry run until it finds something would be
@@ -60,7 +60,7 @@ export class Previews extends StoreRecords {
    * a token cannot be told apart, and only the oldest is sure to hold nothing that came after any of them looked.
    * A dry run is bound only to a preview that it names.
    */
-  async find<Item>(proposal: Proposal): Promise<Preview<Item> | undefined> {
+  async find<Item>(proposal: DecisionProposal): Promise<DecisionPreview<Item> | undefined> {
     const { previewId, dryRun } = proposal;
     if (dryRun && previewId === undefined) return undefined;
     return this.engine.transact(async (sql, now) => {
@@ -79,7 +79,7 @@ export class Previews extends StoreRecords {
    * Marks the decision's preview as used. Call it only after the decision is carried out, so that a failed request
    * which is sent again has the same preview.
    */
-  useUp(proposal: Proposal): Promise<void> {
+  consume(proposal: DecisionProposal): Promise<void> {
     const { previewId } = proposal;
     return this.engine.transact(async (sql, now) => {
       if (previewId !== undefined) return void (await markUsed(sql, now, recent(sql, now).where("id", "=", previewId)));
@@ -90,7 +90,7 @@ export class Previews extends StoreRecords {
   }
 }
 
-function columnsOf({ actor, action, selection }: Proposal) {
+function columnsOf({ actor, action, selection }: DecisionProposal) {
   return { actor, action, selection: digest(JSON.stringify(selection)) };
 }
 
@@ -106,7 +106,7 @@ function recent(sql: Sql, now: number) {
  * The actor's unused previews of this selection, oldest first. A preview with a limit counts only if the proposal's
  * limit is no higher.
  */
-function unused(sql: Sql, now: number, proposal: Proposal) {
+function unused(sql: Sql, now: number, proposal: DecisionProposal) {
   return recent(sql, now)
     .where((row) => row.and(columnsOf(proposal)))
     .where("used_at", "is", null)

@@ -2,8 +2,8 @@
 // run.
 
 import { sql as raw } from "kysely";
+import { getOrMake } from "../../core/collections.ts";
 import { type DeadLetterReason, type DecisionAction, type JobState, scopeOfDecision } from "../../core/job.ts";
-import { getOrMake } from "../../core/remembered.ts";
 import type { Sql } from "../engine.ts";
 import type { DecidedJob } from "../rules/decisions.ts";
 import { JOB_SQL } from "../schema/index.ts";

@@ -1,8 +1,8 @@
 import { type InferResult, sql as raw } from "kysely";
-import type { Deed } from "../../core/audit.ts";
+import type { AuditedAction } from "../../core/audit.ts";
 import type { JobState } from "../../core/job.ts";
 import { type Sql, StoreRecords } from "../engine.ts";
-import { type Page, type PageRequest, readPage } from "../paging.ts";
+import { type PageRequest, type RecordPage, readPage } from "../paging.ts";
 import type { RowOf } from "../schema/index.ts";
 
 type AuditRecord = InferResult<ReturnType<typeof selectEntries>>[number];
@@ -10,11 +10,11 @@ type AuditJobRecord = InferResult<ReturnType<typeof selectAuditJobs>>[number];
 
 export class AuditRecords extends StoreRecords {
   /** Audits an action that changes nothing else in the store. */
-  async record(entry: Deed): Promise<void> {
+  async record(entry: AuditedAction): Promise<void> {
     await this.engine.transact((sql, now) => writeAuditEntry(sql, now, entry));
   }
 
-  list(page: PageRequest): Promise<Page<AuditRecord>> {
+  list(page: PageRequest): Promise<RecordPage<AuditRecord>> {
     return readPage(selectEntries(this.sql), "id", page, (entry) => entry.id);
   }
 
@@ -23,7 +23,7 @@ export class AuditRecords extends StoreRecords {
   }
 
   /** The dead letters that an audited decision selected, each with what became of it. */
-  jobs(auditId: number, page: PageRequest): Promise<Page<AuditJobRecord>> {
+  jobs(auditId: number, page: PageRequest): Promise<RecordPage<AuditJobRecord>> {
     return readPage(selectAuditJobs(this.sql).where("audit_id", "=", auditId), "job_id", page, (job) => job.jobId);
   }
 
@@ -94,7 +94,7 @@ function ofJob<Column extends keyof RowOf<"jobs">>(sql: Sql, id: "job_id" | "new
 export async function writeAuditEntry(
   sql: Sql,
   now: number,
-  { selection, ...entry }: Deed,
+  { selection, ...entry }: AuditedAction,
   counts = { count: 1, skipped: 0 },
 ): Promise<number> {
   const { id } = await sql

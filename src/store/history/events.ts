@@ -3,7 +3,7 @@ import type { Trigger } from "../../core/event.ts";
 import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
 import { type Engine, type Sql, StoreRecords } from "../engine.ts";
-import { afterCursor, inRange, type Page, type PageRequest, scan, toPage } from "../paging.ts";
+import { afterCursor, inRange, type PageRequest, type RecordPage, scan, toPage } from "../paging.ts";
 import type { StoredTrigger } from "../queue.ts";
 import type { PayloadRemoval } from "../schema/index.ts";
 import { byCorrelation, bySubject, type SearchIndex, SHORT_TAIL } from "./search.ts";
@@ -33,7 +33,7 @@ export class EventRecords extends StoreRecords {
     this.#index = index;
   }
 
-  async list(filter: EventFilter, page: PageRequest): Promise<Page<EventRecord>> {
+  async list(filter: EventFilter, page: PageRequest): Promise<RecordPage<EventRecord>> {
     return toPage(await this.#read(filter, page), page, (event) => event.seq);
   }
 

@@ -7,13 +7,13 @@ import { ReplyRecords } from "./replies.ts";
 import { SearchIndex, SearchRecords } from "./search.ts";
 import { TraceRecords } from "./trace.ts";
 
-export type { Page, PageRequest } from "../paging.ts";
-export { PAYLOAD_FATES } from "../schema/index.ts";
+export type { PageRequest, RecordPage } from "../paging.ts";
+export { PAYLOAD_REMOVALS } from "../schema/index.ts";
 export type { EventRecord, VerdictRecord } from "./events.ts";
 export { readTrigger } from "./events.ts";
 export type { AttemptRecord, JobFilter, JobRecord, JobRecords } from "./jobs.ts";
-export type { Question, ReplyRecords, Standing } from "./replies.ts";
-export { MATCHES, type Match, SHORT_TAIL, WHOLE_MATCHES } from "./search.ts";
+export type { EventOnRoute, ReplyRecords, ReplyStatus } from "./replies.ts";
+export { MATCHES, type SearchMatch, SHORT_TAIL, WHOLE_MATCHES } from "./search.ts";
 
 /** What came in and what became of it, as lists, search, traces and the audit log show it. */
 export type HistoryStore = ReturnType<typeof createHistoryStore>;

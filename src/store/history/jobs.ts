@@ -1,7 +1,7 @@
 import { type InferResult, sql as raw } from "kysely";
 import { type DeadLetterReason, type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
 import { type Engine, type Sql, StoreRecords } from "../engine.ts";
-import { afterCursor, type IdRange, inRange, type Page, type PageRequest, scan, toPage } from "../paging.ts";
+import { afterCursor, type IdRange, inRange, type PageRequest, type RecordPage, scan, toPage } from "../paging.ts";
 import type { StoredTrigger } from "../queue.ts";
 import { type RowOf, SCHEMA } from "../schema/index.ts";
 import { PAYLOAD_GONE_COLUMNS, requirePayload, withEventId } from "./events.ts";
@@ -49,7 +49,7 @@ export class JobRecords extends StoreRecords {
     this.#index = index;
   }
 
-  async list(given: JobFilter, page: PageRequest): Promise<Page<JobRecord>> {
+  async list(given: JobFilter, page: PageRequest): Promise<RecordPage<JobRecord>> {
     const filter = { ...given, state: given.state ?? (given.reason && "dead-lettered") };
     const byId = new Map<number, JobRecord>();
     // A job that changes its state between two queries may be found by both.

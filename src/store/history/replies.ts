@@ -1,22 +1,22 @@
-import type { DeadLetterReason, JobResult, JobState, Reply } from "../../core/job.ts";
+import type { DeadLetterReason, JobResult, JobState, TargetReply } from "../../core/job.ts";
 import { type Engine, type Sql, StoreRecords } from "../engine.ts";
 import type { RunCommand } from "../rules/index.ts";
 
 /** An event on one route. */
-export interface Question {
+export interface EventOnRoute {
   eventSeq: number;
   route: string;
 }
 
 /** How far an event has come on one route, and the target's reply if there is one. */
-export interface Standing {
+export interface ReplyStatus {
   eventId: string;
   correlationId: string;
   /** Whether the event's key was held by an earlier job of the route. */
   isDuplicate: boolean;
   /** Null if the event made no job on the route, and is no duplicate of an event whose job is still stored. */
   job: { state: JobState; reason: DeadLetterReason | null; result: JobResult | null } | null;
-  reply: Reply | undefined;
+  reply: TargetReply | undefined;
 }
 
 /** Answers senders that wait for the target's reply, at once or later at a status URL. */
@@ -32,7 +32,7 @@ export class ReplyRecords extends StoreRecords {
    * How far the event has come on the route. A duplicate of an id or key has the first event's status, and a
    * reprocessed job has its successor's.
    */
-  async standing({ eventSeq, route }: Question): Promise<Standing | undefined> {
+  async status({ eventSeq, route }: EventOnRoute): Promise<ReplyStatus | undefined> {
     const { sql } = this;
     const event = await sql
       .selectFrom("events")
@@ -55,11 +55,11 @@ export class ReplyRecords extends StoreRecords {
     return { ...about, job, reply };
   }
 
-  async link(hash: string, { eventSeq, route }: Question): Promise<void> {
+  async link(hash: string, { eventSeq, route }: EventOnRoute): Promise<void> {
     await this.#run("addReplyLink", { hash, event_seq: eventSeq, route });
   }
 
-  linked(hash: string): Promise<Question | undefined> {
+  linked(hash: string): Promise<EventOnRoute | undefined> {
     return this.sql
       .selectFrom("reply_links")
       .select(["event_seq as eventSeq", "route"])

@@ -41,7 +41,7 @@ export const bySubject = (subject: string): NameQuery => ({ table: "events", col
 export const byCorrelation = (id: string): NameQuery => ({ table: "events", columns: ["correlation_id"], names: [id] });
 export const byKey = (key: string): NameQuery => ({ table: "jobs", columns: ["key"], names: [key] });
 
-export type Match = (typeof MATCHES)[number];
+export type SearchMatch = (typeof MATCHES)[number];
 
 /** A search for the rows of a table that have one of the names in one of the columns. */
 type NameQuery = {

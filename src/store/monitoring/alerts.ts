@@ -3,7 +3,7 @@ import type { DeadLetterReason } from "../../core/job.ts";
 import type { OperatorRequest } from "../control/pauses.ts";
 import { type Sql, StoreRecords } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
-import { type Page, type PageRequest, readPage } from "../paging.ts";
+import { type PageRequest, type RecordPage, readPage } from "../paging.ts";
 import type { RowOf } from "../schema/index.ts";
 import { type NoticeKind, type NoticeRecord, noticesOf } from "./notices.ts";
 
@@ -130,7 +130,7 @@ export class AlertRecords extends StoreRecords {
     return (await this.#select().where("cleared_at", "is", null).orderBy("key").execute()).map(fromRow);
   }
 
-  async list(state: AlertRecord["state"] | undefined, page: PageRequest): Promise<Page<AlertDetail>> {
+  async list(state: AlertRecord["state"] | undefined, page: PageRequest): Promise<RecordPage<AlertDetail>> {
     const all = this.#select();
     const matching = state === undefined ? all : all.where("cleared_at", state === "firing" ? "is" : "is not", null);
     const { items, next } = await readPage(matching, "id", page, (alert) => alert.id);

@@ -6,7 +6,7 @@ import { StoreRecords } from "../engine.ts";
 import { JOB_SQL } from "../schema/index.ts";
 
 /** The most jobs that one of these queries reads, however long the backlog is. */
-export const MOST_JOBS_READ = 1_000;
+export const MAX_JOBS_READ = 1_000;
 
 const ENDS_AT = raw.raw<number>(JOB_SQL.endsAt);
 const CAN_END = raw<boolean>`state = 'queued' and ${ENDS_AT} > 0`;
@@ -20,14 +20,14 @@ const FAILED = ["transient", "unknown", "permanent"] as const;
 const ATTEMPTS_SEARCHED = 5_000;
 
 /** The job that has been queued, or under way, for longest. */
-export interface Oldest {
+export interface OldestJob {
   jobId: number;
   attempts: number;
   since: number;
 }
 
 /** The dead letters of one route that have one reason. */
-export interface DeadLetterGroup {
+export interface DeadLetterGroupRecord {
   route: string;
   reason: DeadLetterReason;
   count: number;
@@ -67,7 +67,7 @@ export class BacklogRecords extends StoreRecords {
       .selectFrom("open_jobs")
       .select(["id", "state", "attempts", "updated_at", "detail"])
       .where("route", "=", route)
-      .limit(MOST_JOBS_READ);
+      .limit(MAX_JOBS_READ);
     const candidates = [
       jobs.where(CAN_END).orderBy(ENDS_AT),
       jobs.where(IS_DELAYED).orderBy("due_at"),
@@ -104,7 +104,7 @@ export class BacklogRecords extends StoreRecords {
         .where("state", "=", raw.lit(state))
         .where(AWAITS_LOOKUP)
         .where("deadline_at", ">", time)
-        .limit(MOST_JOBS_READ)
+        .limit(MAX_JOBS_READ)
         .execute();
       found.push(...rows);
     }
@@ -139,7 +139,7 @@ export class BacklogRecords extends StoreRecords {
     return found.count > 0 ? found : undefined;
   }
 
-  oldestQueued(route: string): Promise<Oldest | undefined> {
+  oldestQueued(route: string): Promise<OldestJob | undefined> {
     const indexKey = raw`(route, state, id)`;
     return this.sql
       .selectFrom("open_jobs")
@@ -154,7 +154,7 @@ export class BacklogRecords extends StoreRecords {
   }
 
   /** The processing or waiting job whose attempt began first. */
-  oldestUnderWay(route: string): Promise<Oldest | undefined> {
+  oldestUnderWay(route: string): Promise<OldestJob | undefined> {
     return this.sql
       .selectFrom("open_jobs")
       .leftJoin("attempts as attempt", (join) =>
@@ -169,7 +169,7 @@ export class BacklogRecords extends StoreRecords {
   }
 
   /** Counts the dead letters by route and reason. This reads one index entry for each dead letter. */
-  deadLetterGroups(): Promise<DeadLetterGroup[]> {
+  deadLetterGroups(): Promise<DeadLetterGroupRecord[]> {
     return this.sql
       .selectFrom("open_jobs")
       .select(({ fn }) => [
@@ -188,7 +188,7 @@ export class BacklogRecords extends StoreRecords {
   }
 
   /** A group's newest dead letters. */
-  newestDeadLetters({ route, reason }: Pick<DeadLetterGroup, "route" | "reason">, limit: number) {
+  newestDeadLetters({ route, reason }: Pick<DeadLetterGroupRecord, "route" | "reason">, limit: number) {
     return this.sql
       .selectFrom("open_jobs")
       .select(["id as jobId", "attempts", "detail"])

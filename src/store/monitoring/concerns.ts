@@ -16,7 +16,7 @@ export interface ReportedConcern {
 }
 
 /** Counts the requests that one source has refused for one reason. It holds nothing that a sender wrote. */
-export interface Refusal {
+export interface RefusalRecord {
   /** Null for requests to the API that were refused before they had named their source. */
   source: string | null;
   reason: string;
@@ -31,7 +31,7 @@ export interface Refusal {
   relapseMs: number;
 }
 
-export type RefusalName = Pick<Refusal, "source" | "reason">;
+export type RefusalName = Pick<RefusalRecord, "source" | "reason">;
 
 /** Concerns that only one node can detect, stored for the other nodes and for the next start. */
 export class ConcernRecords extends StoreRecords {
@@ -68,13 +68,16 @@ export class ConcernRecords extends StoreRecords {
 
 /** One row of the table `concerns` for each source and reason, which all nodes add to. */
 export class RefusalRecords extends StoreRecords {
-  async list(): Promise<Refusal[]> {
+  async list(): Promise<RefusalRecord[]> {
     const rows = this.sql.selectFrom("concerns").select("content").where("key", "like", `${REFUSAL_PREFIX}%`);
     return (await rows.orderBy("key").execute()).map(({ content }) => JSON.parse(content));
   }
 
   /** Replaces the stored record with the result of `change`, or deletes it if the result is undefined. */
-  change(name: RefusalName, change: (stored: Refusal | undefined, now: number) => Refusal | undefined): Promise<void> {
+  change(
+    name: RefusalName,
+    change: (stored: RefusalRecord | undefined, now: number) => RefusalRecord | undefined,
+  ): Promise<void> {
     const key = keyOfRefusal(name);
     // `changeQueue` runs on one node at a time, so no node overwrites another's counts.
     return this.engine.changeQueue([], async (sql, now) => {

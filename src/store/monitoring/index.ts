@@ -8,9 +8,15 @@ import { TallyRecords } from "./tallies.ts";
 
 export { lastEventMark, lastSuccessMark, lastVisitMark } from "../marks.ts";
 export type { AlertContent, AlertRecord, ClearedBecause } from "./alerts.ts";
-export { type DeadLetterGroup, MOST_JOBS_READ, type Oldest, type RetriedJob } from "./backlog.ts";
-export { HOLD_CONCERN_MS, keyOfRefusal, type Refusal, type RefusalName, type ReportedConcern } from "./concerns.ts";
-export type { ClaimedNotice, Health, NoticeEnding, NoticeKind } from "./notices.ts";
+export { type DeadLetterGroupRecord, MAX_JOBS_READ, type OldestJob, type RetriedJob } from "./backlog.ts";
+export {
+  HOLD_CONCERN_MS,
+  keyOfRefusal,
+  type RefusalName,
+  type RefusalRecord,
+  type ReportedConcern,
+} from "./concerns.ts";
+export type { ChannelHealth, ClaimedNotice, NoticeKind, NoticeResult } from "./notices.ts";
 export {
   NO_ROUTE_TALLY,
   NO_SOURCE_TALLY,
@@ -26,7 +32,7 @@ export function createMonitoringStore(engine: Engine) {
   return {
     tallies: new TallyRecords(engine),
     marks: new MarkRecords(engine),
-    holdups: new BacklogRecords(engine),
+    backlog: new BacklogRecords(engine),
     concerns: new ConcernRecords(engine),
     refusals: new RefusalRecords(engine),
     alerts: new AlertRecords(engine),

@@ -8,11 +8,11 @@ export type NoticeKind = "fired" | "cleared";
 export type NoticeRecord = ReturnType<typeof fromRow>;
 export type ClaimedNotice = RowOf<"notices"> & { ageMs: number };
 
-export type NoticeEnding =
+export type NoticeResult =
   | { state: "delivered" | "abandoned"; error: string | null }
   | { state: "pending"; error: string | null; retryInMs: number };
 
-export interface Health {
+export interface ChannelHealth {
   state: "unused" | "working" | "failing";
   lastDeliveredAt: number | null;
   failingSince: number | null;
@@ -69,7 +69,7 @@ export class NoticeRecords extends StoreRecords {
     });
   }
 
-  settle({ id, channel, attempts, failed_at }: ClaimedNotice, result: NoticeEnding): Promise<void> {
+  settle({ id, channel, attempts, failed_at }: ClaimedNotice, result: NoticeResult): Promise<void> {
     const { state, error } = result;
     return this.engine.transact(async (sql, now) => {
       const hasFailed = state !== "delivered" && error !== null;
@@ -111,7 +111,7 @@ export class NoticeRecords extends StoreRecords {
    * A channel is failing while a notice waits to be retried, or if a notice was abandoned or a test failed since its
    * last delivery.
    */
-  async health(channel: string): Promise<Health> {
+  async health(channel: string): Promise<ChannelHealth> {
     const { sql } = this;
     const [lastDeliveredAt = null, oldest, lost] = await Promise.all([
       readMark(sql, deliveredMark(channel)),

@@ -1,5 +1,5 @@
 import { sql as raw } from "kysely";
-import { HOUR_MS, MINUTE_MS } from "../../core/time-units.ts";
+import { HOUR_MS, MINUTE_MS } from "../../core/clock.ts";
 import { type Sql, StoreRecords } from "../engine.ts";
 import { lastEventMark, lastSuccessMark, raiseMark } from "../marks.ts";
 import { type RowOf, SCHEMA } from "../schema/index.ts";

@@ -2,11 +2,11 @@ import { sql as raw } from "kysely";
 import { systemClock } from "../../core/clock.ts";
 import {
   type AnyRow,
+  COPIED_TABLES,
   comparePrimaryKey,
   findColumn,
   MAX_PER_STATEMENT,
   primaryKeyOf,
-  TABLES,
 } from "../backup/copied-tables.ts";
 import { inBatchesBySize } from "../batches.ts";
 import type { Sql } from "../engine.ts";
@@ -26,7 +26,7 @@ export async function copyToSqlite(postgres: Sql, file: string): Promise<void> {
       await raw`set transaction isolation level repeatable read, read only`.execute(snapshot);
       // Without a timeout, this transaction would hold up vacuum for good if the node froze.
       await raw`set local idle_in_transaction_session_timeout = '5min'`.execute(snapshot);
-      for (const table of TABLES) {
+      for (const table of COPIED_TABLES) {
         for await (const rows of readInBatches(snapshot, table)) await copy.insertInto(table).values(rows).execute();
       }
     });

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from "kysely";
 import pg from "pg";
-import { remembered } from "../../core/remembered.ts";
+import { memoised } from "../../core/collections.ts";
 import { storeUnavailable } from "../problems.ts";
 import type { DatabaseAddress } from "./address.ts";
 
@@ -17,7 +17,7 @@ const UNAVAILABLE = /^(08|25|28|3D|40|53|55P03|57|58)/;
 
 const NO_SUCH_STATEMENT = "26000";
 
-const preparedOn = remembered((_client: pg.PoolClient) => new PreparedStatements());
+const preparedOn = memoised((_client: pg.PoolClient) => new PreparedStatements());
 
 /**
  * Each prepared statement costs the server some memory. Statements beyond this number are planned each time they run.

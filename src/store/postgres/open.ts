@@ -1,7 +1,7 @@
 // Opens a PostgreSQL store: checks the server's settings and the role's rights, and creates or migrates the schema.
 import pg from "pg";
 import type { Clock } from "../../core/clock.ts";
-import { type ProbeResult, resultOf } from "../../core/probe.ts";
+import { type ProbeResult, probeResultOf } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Engine } from "../engine.ts";
 import { isOlderFormat, type ReportMigration, statementsFrom, WAITING_FOR_MIGRATION } from "../migrations.ts";
@@ -55,7 +55,7 @@ export async function openPostgres(
 
 /** Checks that a store could be opened there. It only reads, and takes no lock that a node would wait for. */
 export function probePostgres(url: string): Promise<ProbeResult> {
-  return resultOf(async () => {
+  return probeResultOf(async () => {
     const address = readAddress(url);
     const isSetUp = await withConnection(address, (client) => inspect(client, address));
     return `The role may ${isSetUp ? "use" : "set up"} ${address.description}.`;

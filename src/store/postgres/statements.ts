@@ -1,6 +1,6 @@
 // The two statements of a commit: the load and the write. Both are generated from the declared lookups and tables, and
 // hold no rule.
-import { getOrMake } from "../../core/remembered.ts";
+import { getOrMake } from "../../core/collections.ts";
 import type { CommitWrites } from "../commit/draft.ts";
 import { columnsOf, onConflict, type TableChange } from "../commit/draft-rows.ts";
 import type { KeyPart, ReadRows, RowLookup } from "../commit/lookups.ts";

@@ -1,18 +1,18 @@
 // Accepting events: whether each is new or a duplicate, and what is stored of it.
 
+import { getOrMake, memoised } from "../../core/collections.ts";
 import {
   type EarlierJob,
+  type EarlierMatches,
   isSameJson,
-  type Lookalikes,
   type Recognition,
   recognise,
   SAME_CONTENT_MS,
 } from "../../core/identity.ts";
-import { getOrMake, remembered } from "../../core/remembered.ts";
 import type { Draft } from "../commit/draft.ts";
 import type { EarlierEvent } from "../commit/lookups.ts";
 import { nameClosed, turnPassed } from "../problems.ts";
-import { type Acceptance, type NewEvent, type Progress, WATCH_DUTY } from "../queue.ts";
+import { type Acceptance, type EventToStore, type SourceProgress, WATCH_DUTY } from "../queue.ts";
 import type { RowOf } from "../schema/index.ts";
 import { applyGates } from "./gates.ts";
 
@@ -26,9 +26,12 @@ const MAX_WHITESPACE_FACTOR = 16;
  * Caches whether a new event has the same content as each earlier one. The rules may run several times for one commit,
  * and comparing large bodies is slow.
  */
-const comparisonsOf = remembered((_event: NewEvent) => new Map<string, boolean>());
+const comparisonsOf = memoised((_event: EventToStore) => new Map<string, boolean>());
 
-export function accept(draft: Draft, input: { events: NewEvent[]; progress?: Progress | undefined }): Acceptance[] {
+export function accept(
+  draft: Draft,
+  input: { events: EventToStore[]; progress?: SourceProgress | undefined },
+): Acceptance[] {
   const { events, progress } = input;
   if (draft.closedNames.some((closed) => events.some((event) => usesName(event, closed)))) throw nameClosed();
   if (progress && draft.rows.get("duties", WATCH_DUTY + progress.source)?.holder !== progress.holder)
@@ -44,7 +47,7 @@ export function accept(draft: Draft, input: { events: NewEvent[]; progress?: Pro
  */
 export function recogniseEvent(
   draft: Draft,
-  input: { event: NewEvent; routes: string[] },
+  input: { event: EventToStore; routes: string[] },
 ): Recognition<{ seq: number }> {
   const { duplicateOf, resemblance } = recognise(
     input.event,
@@ -53,7 +56,7 @@ export function recogniseEvent(
   return { duplicateOf: duplicateOf && { seq: duplicateOf.seq }, resemblance };
 }
 
-function acceptEvent(draft: Draft, event: NewEvent): Acceptance {
+function acceptEvent(draft: Draft, event: EventToStore): Acceptance {
   const routes = () => event.jobs.map(({ route }) => route);
   const recognition = recognise(event, lookalikesOf(draft, event, routes));
   const { duplicateOf, resemblance } = recognition;
@@ -74,7 +77,7 @@ function acceptEvent(draft: Draft, event: NewEvent): Acceptance {
 }
 
 /** Finds the earlier events that this one may repeat, by id and by content. `recognise` judges them. */
-function lookalikesOf(draft: Draft, event: NewEvent, routes: () => string[]): Lookalikes<EarlierEvent> {
+function lookalikesOf(draft: Draft, event: EventToStore, routes: () => string[]): EarlierMatches<EarlierEvent> {
   const { source, eventId, dedupeMs, digest } = event;
   if (dedupeMs === null) {
     const since = event.isRedelivered ? 0 : draft.now - SAME_CONTENT_MS;
@@ -96,7 +99,7 @@ function lookalikesOf(draft: Draft, event: NewEvent, routes: () => string[]): Lo
   };
 }
 
-function hasSameContent(draft: Draft, earlier: EarlierEvent, event: NewEvent): boolean {
+function hasSameContent(draft: Draft, earlier: EarlierEvent, event: EventToStore): boolean {
   const { digest, body } = event;
   if (earlier.digest === digest) return true;
   const payload = draft.events.payloadOf(earlier, MAX_WHITESPACE_FACTOR * body.length);
@@ -107,18 +110,18 @@ function hasSameContent(draft: Draft, earlier: EarlierEvent, event: NewEvent): b
   return getOrMake(comparisonsOf(event), `${earlier.seq} ${earlier.digest}`, compare);
 }
 
-function latestJob(draft: Draft, event: NewEvent, route: string): EarlierJob | undefined {
+function latestJob(draft: Draft, event: EventToStore, route: string): EarlierJob | undefined {
   const latest = draft.events.latestJob(event, route, startOfWindow(draft, event));
   return latest && draft.jobs.earlier(latest.id, latest.stored);
 }
 
-function startOfWindow({ now }: Draft, { dedupeMs }: NewEvent): number {
+function startOfWindow({ now }: Draft, { dedupeMs }: EventToStore): number {
   return Math.max(-1, now - (dedupeMs ?? 0));
 }
 
 function rowOf(
   draft: Draft,
-  event: NewEvent,
+  event: EventToStore,
   { duplicateOf, resemblance }: Recognition<EarlierEvent>,
 ): RowOf<"events"> {
   const isFoundByContent = resemblance !== undefined || (event.dedupeMs === null && event.digest !== null);
@@ -150,11 +153,11 @@ function rowOf(
 /**
  * Whether the event uses a source's or route's old name. De-duplication under the new name would miss such an event.
  */
-function usesName({ source, jobs }: NewEvent, { kind, name }: Draft["closedNames"][number]): boolean {
+function usesName({ source, jobs }: EventToStore, { kind, name }: Draft["closedNames"][number]): boolean {
   return kind === "source" ? source === name : jobs.some(({ route }) => route === name);
 }
 
-function saveProgress({ rows }: Draft, { source, notes, snapshots }: Progress, acceptances: Acceptance[]): void {
+function saveProgress({ rows }: Draft, { source, notes, snapshots }: SourceProgress, acceptances: Acceptance[]): void {
   for (const { kind, key, value, awaits } of notes) {
     const [first = null, last = null] = awaits?.map((index) => acceptances[index]?.seq) ?? [];
     if (value === null) rows.delete("notes", source, kind, key);

@@ -10,7 +10,7 @@ import { keyHolder } from "./gates.ts";
 import { addJob, freeKey, holdsItsKey } from "./jobs.ts";
 
 /** How a reprocessed dead letter is queued. */
-export interface Requeue extends Pick<NewJob, "priority" | "delayMs" | "ttlMs"> {
+export interface RequeuePlan extends Pick<NewJob, "priority" | "delayMs" | "ttlMs"> {
   /** Set if the dead letter had no key because its event was invalid, or if a correction has changed the key. */
   newKey: string | undefined;
   /**
@@ -27,7 +27,7 @@ export interface Requeue extends Pick<NewJob, "priority" | "delayMs" | "ttlMs"> 
 export interface DecidedJob {
   jobId: number;
   route: string;
-  requeue?: Requeue | undefined;
+  requeue?: RequeuePlan | undefined;
   /** For a discard: the job's key stays held for this long, even if the job had no effect. */
   blockKeyMs?: number | undefined;
 }
@@ -83,7 +83,7 @@ function settleKey(draft: Draft, job: JobRow, blockMs: number | undefined): void
 }
 
 /** Adds the job that a dead letter is reprocessed as. */
-function addSuccessor(draft: Draft, predecessor: JobRow, plan: Requeue, size: number): JobRow {
+function addSuccessor(draft: Draft, predecessor: JobRow, plan: RequeuePlan, size: number): JobRow {
   const { route } = predecessor;
   // The old key is freed, since another event may rightly have it.
   if (plan.newKey !== undefined && predecessor.had_no_effect) freeKey(draft, predecessor);

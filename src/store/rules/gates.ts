@@ -1,7 +1,7 @@
 // The gates that need stored state: a route's keys, and its memory of each subject.
 import { claimOnKey, conflictOf, type EarlierJob, type KeyWindow, type Resemblance } from "../../core/identity.ts";
 import { type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
-import type { Fate, StartingReason } from "../../core/observer.ts";
+import type { EventDisposition, StartingReason } from "../../core/observer.ts";
 import {
   isIncomparable,
   isLooping,
@@ -50,7 +50,7 @@ const INCOMPARABLE: DeadLetterCause = { reason: "invalid", detail: DETAILS.incom
 const DELETED_MARK = " deleted";
 
 /** Makes the event's job on one route, or records why there is none. */
-export function applyGates(draft: Draft, input: GateInput): Fate {
+export function applyGates(draft: Draft, input: GateInput): EventDisposition {
   const { event, job, resemblance, corrected } = input;
   if (corrected && !corrected.hadNoEffect) {
     return recordVerdict(draft, input, "duplicate", DETAILS.duplicateId, corrected.id);
@@ -61,7 +61,7 @@ export function applyGates(draft: Draft, input: GateInput): Fate {
 
   const takesOverFrom = claim === "take-over" ? holder : undefined;
   const conflict = conflictOf(resemblance, { hasKey: job.key !== null, takesOverFrom });
-  const conflictDetail = conflict ? DETAILS[conflict] : job.doubt;
+  const conflictDetail = conflict ? DETAILS[conflict] : job.conflictDetail;
   const candidate: Candidate = {
     event,
     job,
@@ -103,7 +103,7 @@ export function recall(draft: Draft, { route, subject, key }: MemoryQuery): Rout
 }
 
 /** Applies the gates that remember a subject: stale versions, `changed`, debounce and the loop breaker. */
-function applySubjectGates(draft: Draft, candidate: Candidate, check: SubjectCheck): Fate {
+function applySubjectGates(draft: Draft, candidate: Candidate, check: SubjectCheck): EventDisposition {
   const { job, replaced, failed, conflict } = candidate;
   const { now } = draft;
   const row = draft.rows.get("subjects", job.route, check.subject);
@@ -112,7 +112,12 @@ function applySubjectGates(draft: Draft, candidate: Candidate, check: SubjectChe
 
   const after = remember(check, before);
   const waitingSince = row?.waiting_since ?? null;
-  const save = (fate: Fate, jobTimes = before.jobTimes, jobId = row?.job_id ?? null, since = waitingSince) => {
+  const save = (
+    fate: EventDisposition,
+    jobTimes = before.jobTimes,
+    jobId = row?.job_id ?? null,
+    since = waitingSince,
+  ) => {
     draft.rows.put("subjects", {
       route: job.route,
       subject: check.subject,
@@ -176,7 +181,7 @@ function admit(
   return id;
 }
 
-function admitAsDeadLetter(draft: Draft, candidate: Candidate, deadLetter: DeadLetterCause): Fate {
+function admitAsDeadLetter(draft: Draft, candidate: Candidate, deadLetter: DeadLetterCause): EventDisposition {
   // An invalid job keeps the conflict in its detail, so that it is still known as a possible repeat when someone
   // reprocesses it.
   const conflictDetail = deadLetter.reason === "invalid" ? candidate.conflict?.detail : undefined;
@@ -195,7 +200,7 @@ function recordVerdict(
   verdict: "filtered" | "duplicate",
   detail: string,
   jobId?: number,
-): Fate {
+): EventDisposition {
   draft.rows.write("insert", "verdicts", { event_seq: event.row.seq, route, verdict, detail, job_id: jobId ?? null });
   return verdict;
 }

@@ -1,6 +1,7 @@
 // Applies the ledger's rules to a draft, and records each change in the effect's history.
-import { type Effect, type EffectAction, type EffectName, statusAt } from "../../core/effect.ts";
+
 import type { LedgerAnswer, LedgerCall } from "../../core/ledger/claims.ts";
+import { type Effect, type EffectAction, type EffectName, statusAt } from "../../core/ledger/effect.ts";
 import { applyStep } from "../../core/ledger/rules.ts";
 import type { Draft } from "../commit/draft.ts";
 import { LOOKUPS } from "../commit/lookups.ts";

@@ -1,7 +1,7 @@
 // How many jobs a route may start now, given its rate, its daily budget, any pause, and any hold that its target asked
 // for.
 
-import { DAY_MS } from "../../core/time-units.ts";
+import { DAY_MS } from "../../core/clock.ts";
 import type { RouteThrottle } from "../commit/cache.ts";
 import { DETAILS } from "../details.ts";
 import { budgetDay, CATCH_UP_MS, PROBE_GAP_MS, type RouteLimits } from "../queue.ts";

@@ -2,8 +2,8 @@
 import { bytes, integer, nullable, type TableDefinition, text } from "./table.ts";
 
 /** Why a payload is no longer stored. */
-export const PAYLOAD_FATES = ["expired", "erased"] as const;
-export type PayloadRemoval = (typeof PAYLOAD_FATES)[number];
+export const PAYLOAD_REMOVALS = ["expired", "erased"] as const;
+export type PayloadRemoval = (typeof PAYLOAD_REMOVALS)[number];
 
 export const EVENT_TABLES = {
   events: {

@@ -9,7 +9,7 @@ import { MONITORING_TABLES } from "./monitoring.ts";
 import { OPERATION_TABLES } from "./operations.ts";
 import type { ColumnDefinition, TableDefinition } from "./table.ts";
 
-export { PAYLOAD_FATES, type PayloadRemoval } from "./events.ts";
+export { PAYLOAD_REMOVALS, type PayloadRemoval } from "./events.ts";
 export { JOB_SQL } from "./jobs.ts";
 export type { ColumnDefinition, TableDefinition } from "./table.ts";
 

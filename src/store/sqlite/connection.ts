@@ -1,6 +1,6 @@
 import { open } from "node:fs/promises";
 import Database from "better-sqlite3";
-import { getOrMake } from "../../core/remembered.ts";
+import { getOrMake } from "../../core/collections.ts";
 import { QueueCache } from "../commit/cache.ts";
 import { Draft } from "../commit/draft.ts";
 import { columnsOf, onConflict, type TableChange } from "../commit/draft-rows.ts";

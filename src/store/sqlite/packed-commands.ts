@@ -1,6 +1,6 @@
 // Packs commands for the store's thread as one JSON text and one buffer. That is several times faster than passing
 // objects. Writing the commonest objects as lists halves the time again.
-import type { NewEvent, NewJob, Settlement } from "../queue.ts";
+import type { EventToStore, NewJob, Settlement } from "../queue.ts";
 import type { StoreCommand } from "../rules/index.ts";
 
 export interface PackedCommands {
@@ -72,7 +72,7 @@ function unpackCommand(packed: PackedCommand, takeBody: TakeBody): StoreCommand 
 // Each `unpack…` must return every member of its type, so forgetting a new member here does not compile.
 
 // biome-ignore format: two short lists are easier to compare than two long columns
-function packEvent(event: NewEvent, addBody: AddBody) {
+function packEvent(event: EventToStore, addBody: AddBody) {
   return [
     event.source, event.eventId, event.idScope, event.dedupeMs, event.digest, event.isIdGuessed,
     event.isRedelivered ?? false, event.type, event.subject, event.version, event.actor, event.occurredAt,
@@ -82,7 +82,7 @@ function packEvent(event: NewEvent, addBody: AddBody) {
 }
 
 // biome-ignore format: kept in the layout of the function that it mirrors
-function unpackEvent(list: ReturnType<typeof packEvent>, takeBody: TakeBody): Required<NewEvent> {
+function unpackEvent(list: ReturnType<typeof packEvent>, takeBody: TakeBody): Required<EventToStore> {
   return {
     source: list[0], eventId: list[1], idScope: list[2], dedupeMs: list[3], digest: list[4], isIdGuessed: list[5],
     isRedelivered: list[6], type: list[7], subject: list[8], version: list[9], actor: list[10], occurredAt: list[11],
@@ -95,7 +95,7 @@ function unpackEvent(list: ReturnType<typeof packEvent>, takeBody: TakeBody): Re
 function packJob(job: NewJob) {
   return [
     job.route, job.key, job.idempotencyKey, job.priority, job.delayMs, job.ttlMs, job.defect,
-    job.doubt ?? null, job.subject ?? null, job.filtered ?? null,
+    job.conflictDetail ?? null, job.subject ?? null, job.filtered ?? null,
   ] as const;
 }
 
@@ -103,7 +103,7 @@ function packJob(job: NewJob) {
 function unpackJob(list: ReturnType<typeof packJob>): NewJob & Record<keyof NewJob, unknown> {
   return {
     route: list[0], key: list[1], idempotencyKey: list[2], priority: list[3], delayMs: list[4], ttlMs: list[5], defect: list[6],
-    doubt: list[7] ?? undefined, subject: list[8] ?? undefined, filtered: list[9] ?? undefined,
+    conflictDetail: list[7] ?? undefined, subject: list[8] ?? undefined, filtered: list[9] ?? undefined,
   };
 }
 

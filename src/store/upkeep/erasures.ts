@@ -1,15 +1,15 @@
 import { sql as raw } from "kysely";
-import type { Deed } from "../../core/audit.ts";
-import { ownerOfAttempt } from "../../core/effect.ts";
+import type { AuditedAction } from "../../core/audit.ts";
+import { ownerOfAttempt } from "../../core/ledger/effect.ts";
 import { inBatches } from "../batches.ts";
 import { type Engine, type Sql, StoreRecords } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { bySubject, SearchIndex } from "../history/search.ts";
 import { type EventUsage, readEventUsage, removePayloads } from "./removal.ts";
-import { BATCH } from "./retention.ts";
+import { REMOVAL_BATCH } from "./retention.ts";
 
 /** What is stored of one subject. */
-export interface Holdings {
+export interface SubjectData {
   subject: string;
   /** The `seq` of each of the subject's events. */
   seqs: number[];
@@ -38,14 +38,14 @@ export class Erasures extends StoreRecords {
    * Finds what is stored of a subject, and changes nothing. If `seen` is given, only the events with those `seq` are
    * included.
    */
-  async find(subject: string, source: string | undefined, seen?: Set<number>): Promise<Holdings> {
+  async find(subject: string, source: string | undefined, seen?: Set<number>): Promise<SubjectData> {
     const { sql } = this;
     const events: EventUsage[] = [];
     const effectIds = new Set<number>();
     const routes = new Set<string>();
     const all = await eventsOf(this.engine, subject, source);
     const taken = all.filter((seq) => seen?.has(seq) ?? true);
-    for (const seqs of inBatches(taken, BATCH)) {
+    for (const seqs of inBatches(taken, REMOVAL_BATCH)) {
       const found = await readEventUsage(sql, seqs);
       const verdicts = await sql.selectFrom("verdicts").select("route").where("event_seq", "in", seqs).execute();
       for (const { route } of [...verdicts, ...found.flatMap(({ jobs }) => jobs)]) routes.add(route);
@@ -71,14 +71,17 @@ export class Erasures extends StoreRecords {
    * Erasing takes many transactions, so the audit entry is written first. `isScrubbed` says whether the bytes were
    * wiped from the database's files too.
    */
-  async erase(data: Holdings, audit: Omit<Deed, "action">): Promise<{ auditId: number; isScrubbed: boolean }> {
+  async erase(
+    data: SubjectData,
+    audit: Omit<AuditedAction, "action">,
+  ): Promise<{ auditId: number; isScrubbed: boolean }> {
     const { subject, erasable, needed, remembering, effectIds } = data;
     const counts = { count: erasable.length, skipped: needed.length };
     const auditId = await this.engine.transact((sql, now) =>
       writeAuditEntry(sql, now, { ...audit, action: "erase" }, counts),
     );
-    for (const events of inBatches(erasable, BATCH)) await removePayloads(this.engine, events, "erased");
-    for (const ids of inBatches(effectIds, BATCH)) {
+    for (const events of inBatches(erasable, REMOVAL_BATCH)) await removePayloads(this.engine, events, "erased");
+    for (const ids of inBatches(effectIds, REMOVAL_BATCH)) {
       await this.engine.transact((sql) =>
         sql.updateTable("effects").set({ result: null }).where("id", "in", ids).execute(),
       );
@@ -126,7 +129,7 @@ async function effectsOf(sql: Sql, events: EventUsage[]): Promise<number[]> {
     .execute();
 
   const ids: number[] = [];
-  for (const some of inBatches(attempts, BATCH)) {
+  for (const some of inBatches(attempts, REMOVAL_BATCH)) {
     const owners = some.flatMap(({ id, number, run_id }) => [ownerOfAttempt(id, number), ...(run_id ? [run_id] : [])]);
     const keys = some.flatMap(({ key, idempotency_key }) => [idempotency_key, ...(key === null ? [] : [key])]);
     const claims = sql

@@ -5,10 +5,10 @@ import { Restores } from "./restores.ts";
 import { Retention } from "./retention.ts";
 
 export { diskCheck, freeBytesIn } from "../sqlite/data-folder.ts";
-export type { Holdings } from "./erasures.ts";
+export type { SubjectData } from "./erasures.ts";
 export { isRestorePause } from "./restores.ts";
-export type { SubjectPlace } from "./retention.ts";
-export { BATCH, type Period } from "./retention.ts";
+export type { SubjectCursor } from "./retention.ts";
+export { REMOVAL_BATCH, type RetentionPeriod } from "./retention.ts";
 
 /** Removes what is old or must be erased, and makes and marks backups. */
 export type UpkeepStore = ReturnType<typeof createUpkeepStore>;

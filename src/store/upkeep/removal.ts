@@ -1,7 +1,7 @@
 // Removes the payloads of events, or events with all of their history. Retention and erasure both use it.
 
 import { sql as raw } from "kysely";
-import { groupBy } from "../../core/group-by.ts";
+import { groupBy } from "../../core/collections.ts";
 import { UNRESOLVED_STATES } from "../../core/job.ts";
 import { inBatchesBySize } from "../batches.ts";
 import { removeJournals } from "../effects.ts";

@@ -2,14 +2,14 @@
 // tables. A mark says how far a sweep has come. Rows that it had to leave are noted in `retention_deferrals`.
 
 import { sql as raw } from "kysely";
-import { groupBy } from "../../core/group-by.ts";
-import { DAY_MS } from "../../core/time-units.ts";
+import { DAY_MS } from "../../core/clock.ts";
+import { groupBy } from "../../core/collections.ts";
 import { type Engine, type Sql, StoreRecords } from "../engine.ts";
 import { raiseMark, readMark } from "../marks.ts";
 import { type EventUsage, readEventUsage, removeEvents, removePayloads } from "./removal.ts";
 
 /** How many rows are removed at a time. Commits wait for each batch. */
-export const BATCH = 200;
+export const REMOVAL_BATCH = 200;
 
 const SWEPT_COLUMNS = {
   events: { id: "seq", at: "received_at" },
@@ -18,9 +18,9 @@ const SWEPT_COLUMNS = {
 } as const;
 
 /** The rows of `audit_jobs` are small, and one decision can have tens of thousands. */
-const AUDIT_JOBS_BATCH = 5 * BATCH;
+const AUDIT_JOBS_BATCH = 5 * REMOVAL_BATCH;
 
-export interface Period {
+export interface RetentionPeriod {
   now: number;
   /** A row that has not changed since this time is due for removal. */
   cutoff: number;
@@ -42,20 +42,20 @@ interface RetentionTask {
   clear(ids: number[]): Promise<DeferredRow[]>;
 }
 
-export interface SubjectPlace {
+export interface SubjectCursor {
   route: string;
   subject: string;
 }
 
 /** Each method removes one small batch of what is due, and says whether there may be more. */
 export class Retention extends StoreRecords {
-  payloads(period: Period): Promise<boolean> {
+  payloads(period: RetentionPeriod): Promise<boolean> {
     const clear = (seqs: number[]) => clearPayloads(this.engine, seqs, period);
     return sweepBatch(this.engine, { name: "payloads", table: "events", clear }, period);
   }
 
   /** `dedupeOf` says for how long a source's event ids have to be known. */
-  history(period: Period, dedupeOf: (source: string) => number): Promise<boolean> {
+  history(period: RetentionPeriod, dedupeOf: (source: string) => number): Promise<boolean> {
     const clear = (seqs: number[]) => clearHistory(this.engine, seqs, period, dedupeOf);
     return sweepBatch(this.engine, { name: "history", table: "events", clear }, period);
   }
@@ -64,12 +64,12 @@ export class Retention extends StoreRecords {
     return clearLingeringKeys(this.engine, now);
   }
 
-  audit(period: Period): Promise<boolean> {
+  audit(period: RetentionPeriod): Promise<boolean> {
     const clear = (ids: number[]) => clearAudit(this.engine, ids, period);
     return sweepBatch(this.engine, { name: "audit", table: "audit", clear }, period);
   }
 
-  effects(period: Period): Promise<boolean> {
+  effects(period: RetentionPeriod): Promise<boolean> {
     const clear = (ids: number[]) => clearEffects(this.engine, ids, period);
     return sweepBatch(this.engine, { name: "effects", table: "effect_history", clear }, period);
   }
@@ -78,12 +78,15 @@ export class Retention extends StoreRecords {
    * Subjects are not stored in order of time, so all are looked at in passes. This gives the cursor for the next batch,
    * or undefined at the end of a pass.
    */
-  subjects(period: Period, after: SubjectPlace = { route: "", subject: "" }): Promise<SubjectPlace | undefined> {
+  subjects(
+    period: RetentionPeriod,
+    after: SubjectCursor = { route: "", subject: "" },
+  ): Promise<SubjectCursor | undefined> {
     return clearSubjects(this.engine, after, period);
   }
 }
 
-async function clearPayloads(engine: Engine, seqs: number[], { now, cutoff }: Period): Promise<DeferredRow[]> {
+async function clearPayloads(engine: Engine, seqs: number[], { now, cutoff }: RetentionPeriod): Promise<DeferredRow[]> {
   const events = await readEventUsage(engine.sql, seqs);
   const sinceOf = (event: EventUsage) => (event.isNeeded ? now : event.changedAt);
   const due = events.filter((event) => sinceOf(event) <= cutoff);
@@ -94,7 +97,7 @@ async function clearPayloads(engine: Engine, seqs: number[], { now, cutoff }: Pe
 async function clearHistory(
   engine: Engine,
   seqs: number[],
-  { now, cutoff }: Period,
+  { now, cutoff }: RetentionPeriod,
   dedupeOf: (source: string) => number,
 ): Promise<DeferredRow[]> {
   const events = await readEventUsage(engine.sql, seqs);
@@ -128,7 +131,7 @@ async function lastDuplicates(sql: Sql, seqs: number[]): Promise<Map<number | nu
 }
 
 /** Handles one batch of rows, the deferred ones first, and says whether there may be more. */
-async function sweepBatch(engine: Engine, task: RetentionTask, period: Period): Promise<boolean> {
+async function sweepBatch(engine: Engine, task: RetentionTask, period: RetentionPeriod): Promise<boolean> {
   const mark = `retention/${task.name}`;
   const deferred = await engine.sql
     .selectFrom("retention_deferrals")
@@ -137,9 +140,9 @@ async function sweepBatch(engine: Engine, task: RetentionTask, period: Period): 
     .where("since", "<=", period.cutoff)
     .orderBy("since")
     .orderBy("id")
-    .limit(BATCH)
+    .limit(REMOVAL_BATCH)
     .execute();
-  const fresh = await rowsAfter(engine.sql, mark, task, period, BATCH - deferred.length);
+  const fresh = await rowsAfter(engine.sql, mark, task, period, REMOVAL_BATCH - deferred.length);
   if (deferred.length + fresh.length === 0) return false;
 
   const due = [...deferred, ...fresh].filter(({ since }) => since <= period.cutoff).map(({ id }) => id);
@@ -160,14 +163,20 @@ async function sweepBatch(engine: Engine, task: RetentionTask, period: Period): 
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   });
-  return deferred.length + fresh.length === BATCH;
+  return deferred.length + fresh.length === REMOVAL_BATCH;
 }
 
 /**
  * The rows after the task's mark, up to the first that is too young. A row that a wrong clock has dated in the future
  * does not stop the sweep.
  */
-async function rowsAfter(sql: Sql, mark: string, { table }: RetentionTask, { now, cutoff }: Period, limit: number) {
+async function rowsAfter(
+  sql: Sql,
+  mark: string,
+  { table }: RetentionTask,
+  { now, cutoff }: RetentionPeriod,
+  limit: number,
+) {
   const { id, at } = SWEPT_COLUMNS[table];
   const rows = await sql
     .selectFrom(table)
@@ -190,11 +199,11 @@ async function newestId(sql: Sql, table: "audit" | "effects" | "effect_history")
 }
 
 /** The `since` for a row that is kept only because it is its table's newest. */
-function deferForADay({ now, cutoff }: Period): number {
+function deferForADay({ now, cutoff }: RetentionPeriod): number {
   return Math.min(now, cutoff + DAY_MS);
 }
 
-async function clearAudit(engine: Engine, ids: number[], period: Period): Promise<DeferredRow[]> {
+async function clearAudit(engine: Engine, ids: number[], period: RetentionPeriod): Promise<DeferredRow[]> {
   const newest = await newestId(engine.sql, "audit");
   const due = ids.filter((id) => id !== newest);
   for (let isDone = due.length === 0; !isDone; ) {
@@ -216,7 +225,7 @@ async function clearAudit(engine: Engine, ids: number[], period: Period): Promis
  * Takes ids of `effect_history`, and removes their effects if those are finished and old. Other effects need not be
  * deferred, since their next change writes a new entry.
  */
-async function clearEffects(engine: Engine, ids: number[], period: Period): Promise<DeferredRow[]> {
+async function clearEffects(engine: Engine, ids: number[], period: RetentionPeriod): Promise<DeferredRow[]> {
   const newestEffect = await newestId(engine.sql, "effects");
   const newestEntry = await newestId(engine.sql, "effect_history");
   const effects = engine.sql
@@ -258,7 +267,7 @@ async function clearLingeringKeys(engine: Engine, now: number): Promise<boolean>
     .select(["route", "key", "expires_at"])
     .where("expires_at", "<=", now)
     .orderBy(raw`expires_at, route, key`);
-  const keys = await due.limit(BATCH).execute();
+  const keys = await due.limit(REMOVAL_BATCH).execute();
   if (keys.length === 0) return false;
 
   const rows = raw.join(
@@ -270,22 +279,22 @@ async function clearLingeringKeys(engine: Engine, now: number): Promise<boolean>
     await sql.deleteFrom("job_keys").where(isListed).execute();
     await sql.deleteFrom("lingering_keys").where(isListed).execute();
   });
-  return keys.length === BATCH;
+  return keys.length === REMOVAL_BATCH;
 }
 
 /** Forgets the idle subjects in one batch. Gives the cursor for the next batch, unless this was the last. */
 async function clearSubjects(
   engine: Engine,
-  after: SubjectPlace,
-  { now, cutoff }: Period,
-): Promise<SubjectPlace | undefined> {
+  after: SubjectCursor,
+  { now, cutoff }: RetentionPeriod,
+): Promise<SubjectCursor | undefined> {
   const isAfter = raw<boolean>`(route, subject) > (${after.route}, ${after.subject})`;
   const rows = await engine.sql
     .selectFrom("subjects")
     .select(["route", "subject", "waiting_since"])
     .where(isAfter)
     .orderBy(raw`route, subject`)
-    .limit(BATCH)
+    .limit(REMOVAL_BATCH)
     .execute();
 
   const idle = rows.filter((row) => (row.waiting_since ?? cutoff) <= cutoff);
@@ -310,5 +319,5 @@ async function clearSubjects(
         .execute();
     });
   }
-  return rows.length === BATCH ? rows.at(-1) : undefined;
+  return rows.length === REMOVAL_BATCH ? rows.at(-1) : undefined;
 }

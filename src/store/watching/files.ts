@@ -4,7 +4,7 @@ import { type Expression, type InferResult, sql as raw, type SqlBool } from "kys
 import type { EventFile } from "../../core/file.ts";
 import { FILE_NOTES, type FileEnding, type StoredRow } from "../../core/watch.ts";
 import { type Engine, type Sql, StoreRecords } from "../engine.ts";
-import { type Page, type PageRequest, readPage } from "../paging.ts";
+import { type PageRequest, type RecordPage, readPage } from "../paging.ts";
 import type { RunCommand } from "../rules/index.ts";
 import { readNote, selectNotes, UNSPLIT } from "./notes.ts";
 
@@ -14,7 +14,7 @@ const ROWS_PER_READ = 250;
 export const MAY_HAVE_EFFECT = raw<SqlBool>`state || '' not in ('requeued', 'superseded') and had_no_effect = 0`;
 
 /** The id of an empty snapshot. Finding it in a storage shows that this storage is the one that has been in use. */
-export const PROBE = "probe";
+export const PROBE_SNAPSHOT = "probe";
 export const PROBE_MARK = "snapshots/probed";
 
 const HOLD_DUTY = "hold-snapshots/";
@@ -36,7 +36,7 @@ export interface SplitFailures {
 
 /** Reads the events that carry a file. An event whose payload was removed no longer counts as one. */
 export class FileRecords extends StoreRecords {
-  async list(source: string | undefined, page: PageRequest): Promise<Page<FileRecord>> {
+  async list(source: string | undefined, page: PageRequest): Promise<RecordPage<FileRecord>> {
     let query = this.sql
       .selectFrom("events")
       .select(["seq", "source", "event_id as eventId", "correlation_id as correlationId", "file"])
@@ -56,7 +56,7 @@ export class FileRecords extends StoreRecords {
   }
 
   /** Whether the source has taken the file and not yet finished with it. */
-  async isFollowed({ source, eventId }: FileRecord): Promise<boolean> {
+  async isInProgress({ source, eventId }: FileRecord): Promise<boolean> {
     return (await readNote(this.sql, source, FILE_NOTES.work, eventId)) !== undefined;
   }
 

@@ -4,7 +4,7 @@ import { FileRecords, LooseSnapshots } from "./files.ts";
 import { WatchRecords } from "./sources.ts";
 
 export type { FileRecord, SplitFailures } from "./files.ts";
-export { type LooseSnapshots, PROBE, PROBE_MARK } from "./files.ts";
+export { type LooseSnapshots, PROBE_MARK, PROBE_SNAPSHOT } from "./files.ts";
 export { STATUS_NOTE } from "./sources.ts";
 
 /** What sources that poll or watch remember: their notes, their files and the files' snapshots. */

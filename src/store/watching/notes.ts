@@ -4,7 +4,7 @@
 import { type Expression, sql as raw, type SqlBool } from "kysely";
 import type { EventFile } from "../../core/file.ts";
 import { LIVE_STATES } from "../../core/job.ts";
-import type { Results } from "../../core/watch.ts";
+import type { EventResults } from "../../core/watch.ts";
 import type { Sql } from "../engine.ts";
 
 /**
@@ -67,7 +67,7 @@ export function resultColumns(sql: Sql, source: string) {
  */
 export function readResults(
   row: Record<"failed" | "received" | "deadLetter" | "deliveredFile" | "file", string | null>,
-): Results {
+): EventResults {
   const [delivered, own] = [row.deliveredFile, row.file].map(
     (file) => file && (JSON.parse(file) as EventFile).snapshot?.hash,
   );

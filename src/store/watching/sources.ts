@@ -1,7 +1,6 @@
 import { sql as raw } from "kysely";
-import type { Deed } from "../../core/audit.ts";
-import { type Choice, QUESTION_NOTE, type Question } from "../../core/question.ts";
-import type { SourceStatus } from "../../core/watch.ts";
+import type { AuditedAction } from "../../core/audit.ts";
+import { type ListingChoice, type ListingQuestion, QUESTION_NOTE, type SourceStatus } from "../../core/watch.ts";
 import { type Sql, StoreRecords } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { WATCH_DUTY } from "../queue.ts";
@@ -14,8 +13,8 @@ export const STATUS_NOTE = "status";
 const NOTES_PER_READ = 500;
 const CORRECTED = "Its file came again, with another row in its place.";
 
-interface ListingAnswer extends Pick<Deed, "actor" | "reason"> {
-  choice: Choice;
+interface AnswerToListing extends Pick<AuditedAction, "actor" | "reason"> {
+  choice: ListingChoice;
   /** The `since` of the question that the person saw. An answer to an older question is ignored. */
   since?: number | undefined;
 }
@@ -141,19 +140,19 @@ export class WatchRecords extends StoreRecords {
   }
 
   /** The question that the source has asked about its first listing: whether to deliver or skip the items in it. */
-  async question(source: string): Promise<Question | null> {
+  async question(source: string): Promise<ListingQuestion | null> {
     return JSON.parse(await readQuestion(this.sql, source));
   }
 
   /** Stores an answer, unless the question has one already. Gives the question as it is then stored. */
-  answer(source: string, { choice, since, actor, reason }: ListingAnswer): Promise<Question | null> {
+  answer(source: string, { choice, since, actor, reason }: AnswerToListing): Promise<ListingQuestion | null> {
     return this.engine.transact(async (sql, now) => {
       const stored = await readQuestion(sql, source);
-      const question: Question | null = JSON.parse(stored);
+      const question: ListingQuestion | null = JSON.parse(stored);
       if (!question || question.answer || (since ?? question.since) !== question.since) return question;
       const { numUpdatedRows } = await sql
         .updateTable("notes")
-        .set({ value: JSON.stringify({ ...question, answer: { choice, actor, at: now } } satisfies Question) })
+        .set({ value: JSON.stringify({ ...question, answer: { choice, actor, at: now } } satisfies ListingQuestion) })
         .where((row) => row.and({ source, kind: QUESTION_NOTE, key: QUESTION_NOTE, value: stored }))
         .executeTakeFirstOrThrow();
       if (numUpdatedRows > 0) {

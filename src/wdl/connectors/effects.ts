@@ -1,6 +1,6 @@
 // What an action does outside its run, and so whether running the action twice is safe.
-import { remembered } from "../../core/remembered.ts";
-import type { Operation, Step } from "../definitions/model.ts";
+import { memoised } from "../../core/collections.ts";
+import type { ConnectorOperation, Step } from "../definitions/model.ts";
 import { onceflowField, onceflowOperationOf, requestOf } from "./requests.ts";
 
 /**
@@ -12,15 +12,15 @@ import { onceflowField, onceflowOperationOf, requestOf } from "./requests.ts";
  */
 type StepEffectKind = "none" | "read" | "repeatable" | "visible" | "unknown";
 
-export interface Effect {
+export interface StepEffect {
   kind: StepEffectKind;
   /** Follows the action's name in a sentence, as in "sends an e-mail". */
   words: string;
 }
 
-const NONE: Effect = { kind: "none", words: "stays inside the run" };
-const READS: Effect = { kind: "read", words: "reads data" };
-const UNKNOWN: Effect = { kind: "unknown", words: "calls another system" };
+const NONE: StepEffect = { kind: "none", words: "stays inside the run" };
+const READS: StepEffect = { kind: "read", words: "reads data" };
+const UNKNOWN: StepEffect = { kind: "unknown", words: "calls another system" };
 const UPDATES = repeatable("updates something");
 const DELETES = repeatable("deletes something");
 const UPSERTS = repeatable("creates or updates a row");
@@ -36,7 +36,7 @@ const QUEUES = /servicebus|queue|eventhub|eventgrid|rabbitmq|^mq$/;
  * The first row that matches both the connector and the operation applies. An operation is known by its id or, in Logic
  * Apps, by its method and path.
  */
-const CATALOGUE: [connector: RegExp, operation: RegExp, effect: Effect][] = [
+const CATALOGUE: [connector: RegExp, operation: RegExp, effect: StepEffect][] = [
   [ANY, /^GET /, READS],
   [/openai|formrecognizer|cognitive|conversionservice|azuremonitorlogs|^(?:as2|x12|edifact)$/, ANY, READS],
   [/^approvals$/, /^WaitFor|^\w+ \/approvals\//i, READS],
@@ -64,7 +64,7 @@ const CATALOGUE: [connector: RegExp, operation: RegExp, effect: Effect][] = [
   [/^(?:jira|github|zendesk|service-?now)$/, /^CreateIssue|^POST .*\/issues?$/i, visible("opens a ticket")],
 ];
 
-const EFFECTS_OF_VERBS: [verbs: string, effect: Effect][] = [
+const EFFECTS_OF_VERBS: [verbs: string, effect: StepEffect][] = [
   ["get list read find search query check export download peek receive convert parse analyze detect exists", READS],
   ["profile manager decode encode", READS],
   ["update patch put set edit modify replace merge move rename mark flag assign associate disassociate", UPDATES],
@@ -105,7 +105,7 @@ const CALLS_OUT = /^(?:Function|InvokeFunction|ApiManagement|SendToBatch|Agent|(
 const NAMED_AS_READ = /^(?:HTTP[_-]*)?(?:[Gg]et|[Ll]ist|[Ff]ind|[Ss]earch|[Qq]uery)(?![a-z]|_or_|Or[A-Z])/;
 
 /** The step's own effect, without those of nested actions or of a child flow that the step starts. */
-export const effectOf = remembered((step: Step): Effect => {
+export const effectOf = memoised((step: Step): StepEffect => {
   const ours = onceflowOperationOf(step);
   if (ours === "SendEvent" && !onceflowField(step, "eventId")) return visible("sends an event");
   if (ours) return repeatable("calls Onceflow");
@@ -126,32 +126,32 @@ export function isBookkeeping(step: Step): boolean {
   return isToQueue && effectOf(step).kind === "repeatable";
 }
 
-export function cataloguedEffect(connector: string, id: string): Effect | undefined {
+export function cataloguedEffect(connector: string, id: string): StepEffect | undefined {
   return CATALOGUE.find(([connectors, operations]) => connectors.test(connector) && operations.test(id))?.[2];
 }
 
-function effectOfPost(uri: string, name: string): Effect {
+function effectOfPost(uri: string, name: string): StepEffect {
   if (READING_POSTS.some((address) => address.test(uri))) return READS;
   if (REPEATABLE_POSTS.test(uri)) return UPDATES;
   return NAMED_AS_READ.test(name) ? UNKNOWN : visible("sends an HTTP POST");
 }
 
-function effectOfOperation({ connector, id }: Operation): Effect {
+function effectOfOperation({ connector, id }: ConnectorOperation): StepEffect {
   const [, method = "", path] = /^(\w+) (.*)$/s.exec(id) ?? [];
   const name = path?.split("/").at(-1) ?? id;
   return cataloguedEffect(connector, id) ?? BY_METHOD.get(method) ?? effectOfVerb(name) ?? UNKNOWN;
 }
 
 /** Guesses the effect from the first known verb in an operation's name, such as `V4CalendarGetItems`. */
-function effectOfVerb(name: string): Effect | undefined {
+function effectOfVerb(name: string): StepEffect | undefined {
   const words = name.match(/[A-Z]?[a-z]+/g) ?? [];
   return words.map((word) => BY_VERB.get(word.toLowerCase())).find((effect) => effect !== undefined);
 }
 
-function visible(words: string): Effect {
+function visible(words: string): StepEffect {
   return { kind: "visible", words };
 }
 
-function repeatable(words: string): Effect {
+function repeatable(words: string): StepEffect {
   return { kind: "repeatable", words };
 }

@@ -1,7 +1,13 @@
 // Reads a connector's operation into one form, whichever way the definition writes it: by operation id, by method and
 // path, or for one of Dataverse's two older connectors.
 import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
-import { CONNECTOR_TYPES, type FlowConnection, isOneOf, type Operation, type StepType } from "../definitions/model.ts";
+import {
+  CONNECTOR_TYPES,
+  type ConnectorOperation,
+  type FlowConnection,
+  isOneOf,
+  type StepType,
+} from "../definitions/model.ts";
 import { leavesOf, objectAt, textAt, valueAt } from "../definitions/values.ts";
 import { ROUTES } from "./routes.ts";
 
@@ -45,7 +51,7 @@ export function readOperation(
   type: StepType,
   step: JsonObject,
   connections: Map<string, FlowConnection>,
-): Operation | undefined {
+): ConnectorOperation | undefined {
   if (!isOneOf(type, CONNECTOR_TYPES)) return undefined;
   const inputs = objectAt(step, "inputs");
   const host = objectAt(inputs, type === "ServiceProvider" ? "serviceProviderConfiguration" : "host");
@@ -101,7 +107,7 @@ function readRouteCall(
   connector: string,
   inputs: JsonObject,
   isWebhook: boolean,
-): Pick<Operation, "id" | "parameters"> {
+): Pick<ConnectorOperation, "id" | "parameters"> {
   // A notification trigger is woken by one request and fetches with another.
   const request = isJsonObject(valueAt(inputs, "fetch")) ? objectAt(inputs, "fetch") : inputs;
   const path = textAt(request, "path") ?? textAt(request, "pathTemplate", "template") ?? "";
@@ -145,7 +151,7 @@ function withoutEncoding(source: string): string {
   return inner === undefined ? source.trim() : withoutEncoding(inner);
 }
 
-function upgradeDataverseOperation(operation: Operation): Operation {
+function upgradeDataverseOperation(operation: ConnectorOperation): ConnectorOperation {
   if (!OLDER_DATAVERSE_CONNECTORS.includes(operation.connector)) return operation;
   const current = { ...operation, connector: "commondataserviceforapps" };
   const id = operation.id.replace(/_?V\d$/, "");

@@ -1,11 +1,12 @@
 // The HTTP requests that a flow's steps write out, and which steps call Onceflow.
+
+import { memoised } from "../../core/collections.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
-import { remembered } from "../../core/remembered.ts";
 import type { Step } from "../definitions/model.ts";
 import { objectAt, textAt, valueAt } from "../definitions/values.ts";
 
 /** An HTTP request that a flow's author has written out. Each part is a template. */
-export interface WrittenRequest {
+export interface RequestTemplate {
   /** In upper case, such as `POST`. */
   method: string;
   uri: string;
@@ -42,7 +43,7 @@ const ONCEFLOW_PATHS = {
 
 const ONCEFLOW_OPERATIONS = Object.keys(ONCEFLOW_PATHS) as OnceflowOperation[];
 
-export const requestOf = remembered(({ type, inputs, operation }: Step): WrittenRequest | undefined => {
+export const requestOf = memoised(({ type, inputs, operation }: Step): RequestTemplate | undefined => {
   if (type === "Http") return readRequest(objectAt(inputs));
   if (!operation || !PASSES_THROUGH.test(operation.id)) return undefined;
   const unnested = Object.entries(operation.parameters).map(([key, value]) => [key.replace(/^\w+\//, ""), value]);
@@ -50,7 +51,7 @@ export const requestOf = remembered(({ type, inputs, operation }: Step): Written
 });
 
 /** The Onceflow operation that a step calls, through Onceflow's connector or by an HTTP action. */
-export const onceflowOperationOf = remembered((step: Step): OnceflowOperation | undefined => {
+export const onceflowOperationOf = memoised((step: Step): OnceflowOperation | undefined => {
   const address = requestOf(step)?.uri ?? textAt(step.inputs, "path") ?? "";
   const named = ONCEFLOW_OPERATIONS.find((id) => id === step.operation?.id || ONCEFLOW_PATHS[id].test(address));
   // The Event Hubs connector also has an operation named SendEvent, but without a `source`.
@@ -62,7 +63,7 @@ export function onceflowField({ operation, inputs }: Step, name: string): Json |
   return valueAt(operation?.parameters, `body/${name}`) ?? valueAt(inputs, "body", name);
 }
 
-function readRequest(parts: JsonObject): WrittenRequest {
+function readRequest(parts: JsonObject): RequestTemplate {
   const headers = objectAt(parts, "headers");
   // SharePoint takes an update or a deletion as a POST that names its real method in a header.
   const method = textAt(headers, "X-HTTP-Method") ?? textAt(parts, "method") ?? "GET";

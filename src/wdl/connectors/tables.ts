@@ -1,28 +1,27 @@
 // Which table, list or library an action reads or writes.
 
-import { groupBy } from "../../core/group-by.ts";
+import { groupBy, memoised } from "../../core/collections.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
-import { remembered } from "../../core/remembered.ts";
-import type { Flow, Operation, Step } from "../definitions/model.ts";
-import { settledText } from "../definitions/static-text.ts";
+import type { ConnectorOperation, Flow, Step } from "../definitions/model.ts";
+import { staticText } from "../definitions/static-text.ts";
 import { leavesOf, listAt, textAt, valueAt } from "../definitions/values.ts";
 import { undefinedOn } from "../expressions/error.ts";
 
 /** `dataset` and `name` are as `staticText` gives them. Compare two tables with `isSameTable`. */
-export interface Table {
+export interface ConnectorTable {
   connector: string;
   /** The site, database, workbook or environment. Empty for the connection's default. */
   dataset: string;
   name: string;
 }
 
-export type Verb = "list" | "get" | "create" | "update" | "upsert" | "delete";
+export type TableVerb = "list" | "get" | "create" | "update" | "upsert" | "delete";
 
-export interface Access {
-  table: Table;
-  verb: Verb;
+export interface TableAccess {
+  table: ConnectorTable;
+  verb: TableVerb;
   /** The template for the row's id, if the verb works on one row. */
   row: Json | undefined;
   /**
@@ -36,7 +35,7 @@ export const DATAVERSE = "commondataserviceforapps";
 export const SHAREPOINT = "sharepointonline";
 
 /** Connectors for tables use the same operation ids, apart from the suffixes in `VARIANT`. */
-const VERBS: [id: RegExp, verb: Verb][] = [
+const VERBS: [id: RegExp, verb: TableVerb][] = [
   [/^(?:ListRecords|GetItems|GetFileItems|getRows)$/i, "list"],
   [/^(?:GetItem|GetFileItem)$/i, "get"],
   [/^(?:CreateRecord|PostItem|AddRow|insertRow)$/i, "create"],
@@ -56,7 +55,7 @@ const REST_LIST = /\blists(?:\/getBy(?:Title|Id))?\((?:guid)?'(.+?)'\)\//i;
 const REST_ITEMS =
   /^(?:(?:items|getItemById)(?:\(((?:@\{[^}]*\}|[^)@])+)\))?)?\/?(\w*(?:UpdateListItem|UpdateItemUsingPath)|recycle)?(?:\(\))?(?:\?.*)?$/is;
 
-export const accessOf = remembered(({ operation }: Step, flow: Flow): Access | undefined => {
+export const accessOf = memoised(({ operation }: Step, flow: Flow): TableAccess | undefined => {
   if (!operation) return undefined;
   if (operation.connector === SHAREPOINT && operation.id === "HttpRequest") return restAccessOf(operation, flow);
   const verb = VERBS.find(([id]) => id.test(operation.id.replace(VARIANT, "")))?.[1];
@@ -65,7 +64,7 @@ export const accessOf = remembered(({ operation }: Step, flow: Flow): Access | u
   return { table, verb, row: firstParameter(operation, "recordId", "id"), columns: columnsOf(operation.parameters) };
 });
 
-export function isWrite({ verb }: Access): boolean {
+export function isWrite({ verb }: TableAccess): boolean {
   return verb !== "list" && verb !== "get";
 }
 
@@ -73,14 +72,14 @@ export function isWrite({ verb }: Access): boolean {
  * The table that an operation names. Undefined if the name is missing or blank. `given` overrides the flow's
  * parameters.
  */
-export function tableOf(operation: Operation, flow: Flow, given?: JsonObject): Table | undefined {
-  const text = (...keys: string[]) => settledText(firstParameter(operation, ...keys), flow, given).trim();
+export function tableOf(operation: ConnectorOperation, flow: Flow, given?: JsonObject): ConnectorTable | undefined {
+  const text = (...keys: string[]) => staticText(firstParameter(operation, ...keys), flow, given).trim();
   const name = text("table", "tableName", "entityName", "subscriptionRequest/entityname");
   const dataset = text("dataset", "organization", "database", "file");
   return name === "" ? undefined : { connector: operation.connector, dataset, name };
 }
 
-export function isSameTable(one: Table, other: Table): boolean {
+export function isSameTable(one: ConnectorTable, other: ConnectorTable): boolean {
   if (one.connector !== other.connector) return false;
   if (one.dataset === other.dataset && one.name === other.name) return true;
   if (datasetKey(one) !== datasetKey(other)) return false;
@@ -90,13 +89,13 @@ export function isSameTable(one: Table, other: Table): boolean {
 }
 
 /** A key that is equal for two tables only if they are spelt exactly alike. */
-export function tableKey({ connector, dataset, name }: Table): string {
+export function tableKey({ connector, dataset, name }: ConnectorTable): string {
   return JSON.stringify([connector, dataset, name]);
 }
 
 /** Looks up facts by table, without comparing the table with every other. */
-export class TableIndex<Item extends { table: Table }, Fact> {
-  readonly #byStem: Map<string, { table: Table; fact: Fact }[]>;
+export class TableIndex<Item extends { table: ConnectorTable }, Fact> {
+  readonly #byStem: Map<string, { table: ConnectorTable; fact: Fact }[]>;
 
   /** `factOf` makes one fact from each group of items whose tables are spelt exactly alike. */
   constructor(items: Item[], factOf: (alike: Item[]) => Fact) {
@@ -106,7 +105,7 @@ export class TableIndex<Item extends { table: Table }, Fact> {
   }
 
   /** One fact for each spelling of this table. */
-  find(table: Table): Fact[] {
+  find(table: ConnectorTable): Fact[] {
     const near = this.#byStem.get(stemOf(table)) ?? [];
     return near.filter((one) => isSameTable(one.table, table)).map(({ fact }) => fact);
   }
@@ -128,22 +127,22 @@ function isSetOf(set: string, logicalName: string): boolean {
 }
 
 /** An index key without the last letters, in which an entity set's name can differ from its table's. */
-function stemOf(table: Table): string {
+function stemOf(table: ConnectorTable): string {
   const name = nameKey(table);
   let end = name.length;
   while (end > 0 && "eisty".includes(name.charAt(end - 1))) end--;
   return `${datasetKey(table)} ${name.slice(0, end)}`;
 }
 
-function datasetKey({ dataset }: Table): string {
+function datasetKey({ dataset }: ConnectorTable): string {
   return dataset.toLowerCase().replace(/\/$|^(?:default(?:\.cds)?|current)$/, "");
 }
 
-function nameKey({ name }: Table): string {
+function nameKey({ name }: ConnectorTable): string {
   return name.toLowerCase().replace(/^\{(.*)\}$/, "$1");
 }
 
-function firstParameter({ parameters }: Operation, ...keys: string[]): Json | undefined {
+function firstParameter({ parameters }: ConnectorOperation, ...keys: string[]): Json | undefined {
   return keys.map((key) => valueAt(parameters, key)).find((value) => value !== undefined);
 }
 
@@ -156,8 +155,8 @@ function columnsOf(parameters: JsonObject): JsonObject | undefined {
   );
 }
 
-function restAccessOf({ connector, parameters }: Operation, flow: Flow): Access | undefined {
-  const text = (...keys: string[]) => settledText(valueAt(parameters, ...keys), flow).trim();
+function restAccessOf({ connector, parameters }: ConnectorOperation, flow: Flow): TableAccess | undefined {
+  const text = (...keys: string[]) => staticText(valueAt(parameters, ...keys), flow).trim();
   const uri = text("parameters/uri").replaceAll("%20", " ");
   const list = REST_LIST.exec(uri);
   const rest = list && uri.slice(list.index + list[0].length);
@@ -171,7 +170,7 @@ function restAccessOf({ connector, parameters }: Operation, flow: Flow): Access 
   return { table, verb, row, columns: restColumnsOf(valueAt(parameters, "parameters/body")) };
 }
 
-function restVerbOf(method: string, call: string, hasRow: boolean): Verb {
+function restVerbOf(method: string, call: string, hasRow: boolean): TableVerb {
   if (method === "GET" || method === "") return hasRow ? "get" : "list";
   if (method === "DELETE" || call === "recycle") return "delete";
   return hasRow ? "update" : "create";

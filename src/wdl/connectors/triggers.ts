@@ -1,24 +1,24 @@
 // Which table a trigger watches, and which changes fire the trigger.
 import type { Json } from "../../core/json.ts";
-import { type Flow, isOneOf, type Operation, type Step } from "../definitions/model.ts";
-import { settledText } from "../definitions/static-text.ts";
+import { type ConnectorOperation, type Flow, isOneOf, type Step } from "../definitions/model.ts";
+import { staticText } from "../definitions/static-text.ts";
 import { listAt, valueAt } from "../definitions/values.ts";
-import { type Table, tableOf } from "./tables.ts";
+import { type ConnectorTable, tableOf } from "./tables.ts";
 
-export type Change = "create" | "update" | "delete";
+export type ChangeKind = "create" | "update" | "delete";
 
 /** The changes to rows that fire a trigger. */
-export interface Watch {
+export interface TableWatch {
   /** Undefined if the table's name was left blank. */
-  table: Table | undefined;
-  changes: Change[];
+  table: ConnectorTable | undefined;
+  changes: ChangeKind[];
   /** In lower case. An update fires the trigger only if it writes one of these columns. If empty, any column does. */
   columns: string[];
   /** An OData filter, as `staticText` gives it. */
   rowFilter: string | undefined;
 }
 
-const BY_DATAVERSE_MESSAGE = new Map<string, Change[]>([
+const BY_DATAVERSE_MESSAGE = new Map<string, ChangeKind[]>([
   ["1", ["create"]],
   ["2", ["delete"]],
   ["3", ["update"]],
@@ -29,7 +29,7 @@ const BY_DATAVERSE_MESSAGE = new Map<string, Change[]>([
 ]);
 
 /** The changes that a polling trigger fires on, by its operation id or, if no id is known, by the end of its path. */
-const POLLING_TRIGGERS: [id: RegExp, changes: Change[]][] = [
+const POLLING_TRIGGERS: [id: RegExp, changes: ChangeKind[]][] = [
   [/OnNew(?:File)?Items|whenARowIsInserted/i, ["create"]],
   [/On(?:Updated|Changed)(?:File)?Items/i, ["create", "update"]],
   [/whenARowIsUpdated/i, ["update"]],
@@ -37,10 +37,10 @@ const POLLING_TRIGGERS: [id: RegExp, changes: Change[]][] = [
 ];
 
 /** Undefined for a trigger that watches no table, list or library. */
-export function watchOf({ operation }: Step, flow: Flow): Watch | undefined {
+export function watchOf({ operation }: Step, flow: Flow): TableWatch | undefined {
   const changes = operation && changesOf(operation, flow);
   if (!operation || !changes) return undefined;
-  const text = (key: string) => settledText(valueAt(operation.parameters, key), flow).trim();
+  const text = (key: string) => staticText(valueAt(operation.parameters, key), flow).trim();
   const columns = text("subscriptionRequest/filteringattributes").toLowerCase();
   return {
     table: tableOf(operation, flow),
@@ -64,8 +64,8 @@ export function polls({ type, json }: Step): boolean {
   return asks && valueAt(json, "recurrence") !== undefined;
 }
 
-function changesOf({ id, parameters }: Operation, flow: Flow): Change[] | undefined {
+function changesOf({ id, parameters }: ConnectorOperation, flow: Flow): ChangeKind[] | undefined {
   const message = valueAt(parameters, "subscriptionRequest/message");
-  if (message !== undefined) return BY_DATAVERSE_MESSAGE.get(settledText(message, flow));
+  if (message !== undefined) return BY_DATAVERSE_MESSAGE.get(staticText(message, flow));
   return POLLING_TRIGGERS.find(([pattern]) => pattern.test(id))?.[1];
 }

@@ -1,6 +1,5 @@
 // Which flows start which. A list of `others` is indexed when first searched, so the list must not change afterwards.
-import { groupBy } from "../../core/group-by.ts";
-import { remembered } from "../../core/remembered.ts";
+import { groupBy, memoised } from "../../core/collections.ts";
 import type { Flow, Step } from "./model.ts";
 
 /** The flow, and every flow among `others` that it starts, directly or through another child flow. */
@@ -20,18 +19,18 @@ export function childFlowOf({ childFlow }: Step, others: Flow[]): Flow | undefin
 }
 
 /** The actions of `others` that start the flow. */
-export function startersOf({ id }: Flow, others: Flow[]): { flow: Flow; step: Step }[] {
+export function callersOf({ id }: Flow, others: Flow[]): { flow: Flow; step: Step }[] {
   return (id && callersById(others).get(id)) || [];
 }
 
-const childFlowStepsIn = remembered(({ allActions }: Flow) =>
+const childFlowStepsIn = memoised(({ allActions }: Flow) =>
   allActions.filter(({ childFlow }) => childFlow !== undefined),
 );
 
 /** If two flows have the same id, the first wins. */
-const byId = remembered((flows: Flow[]) => new Map(flows.toReversed().map((flow) => [flow.id, flow])));
+const byId = memoised((flows: Flow[]) => new Map(flows.toReversed().map((flow) => [flow.id, flow])));
 
-const callersById = remembered((flows: Flow[]) =>
+const callersById = memoised((flows: Flow[]) =>
   groupBy(
     flows.flatMap((flow) => childFlowStepsIn(flow).map((step) => ({ flow, step }))),
     ({ step }) => step.childFlow,

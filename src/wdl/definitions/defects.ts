@@ -1,14 +1,13 @@
 // Finds what is wrong with a definition. Power Automate and Logic Apps refuse to save a flow that has any of these
 // defects.
 
-import { groupBy } from "../../core/group-by.ts";
-import { remembered } from "../../core/remembered.ts";
+import { groupBy, memoised } from "../../core/collections.ts";
 import { ExpressionError } from "../expressions/error.ts";
 import { compileInFlow } from "../expressions/index.ts";
 import { byComponent } from "./graph.ts";
-import { type Dependency, type Flow, isOneOf, type JsonPath, STATUSES, type Step } from "./model.ts";
-import { allIn, containersOf, directlyBefore, endedBefore, outwards } from "./order.ts";
-import { has, NO_STEPS, only, unionOf } from "./step-sets.ts";
+import { type Flow, isOneOf, type JsonPath, RUN_AFTER_STATUSES, type RunAfterLink, type Step } from "./model.ts";
+import { containersOf, directlyBefore, endedBefore, stepAndNested, unionOverContainers } from "./order.ts";
+import { has, NO_STEPS, setOfOne, unionOf } from "./step-sets.ts";
 import { callsIn, literalText, templatesOf } from "./templates.ts";
 import { valueAt } from "./values.ts";
 import { variablesOf, variableWrittenBy } from "./variables.ts";
@@ -31,7 +30,7 @@ interface Misuse {
 
 type ReferenceKind = keyof typeof NAMING_FUNCTIONS;
 
-export interface Reference {
+export interface NameReference {
   kind: ReferenceKind;
   name: string;
   step: Step;
@@ -132,7 +131,7 @@ export function unrunnableMisuses(flow: Flow): DefinitionDefect[] {
 }
 
 /** Each action, loop, variable and parameter that the step names, once. */
-export const referencesOf = remembered((step: Step): Reference[] => {
+export const referencesOf = memoised((step: Step): NameReference[] => {
   const inTemplates = templatesOf(step).flatMap((template) =>
     callsIn([template]).flatMap((call) => {
       const kind = (Object.keys(NAMING_FUNCTIONS) as ReferenceKind[]).find((one) =>
@@ -143,7 +142,7 @@ export const referencesOf = remembered((step: Step): Reference[] => {
     }),
   );
   const written = variableWrittenBy(step);
-  const all: Reference[] = written
+  const all: NameReference[] = written
     ? [...inTemplates, { kind: "variable", name: written, step, path: step.path }]
     : inTemplates;
   return [...new Map(all.map((one) => [`${one.kind} ${one.name}`, one])).values()];
@@ -176,7 +175,11 @@ function compileError(text: string): ExpressionError | undefined {
   }
 }
 
-function linkProblem(step: Step, link: Dependency, flow: Flow): Pick<DefinitionDefect, "message" | "mend"> | undefined {
+function linkProblem(
+  step: Step,
+  link: RunAfterLink,
+  flow: Flow,
+): Pick<DefinitionDefect, "message" | "mend"> | undefined {
   const opening = `"${step.name}" runs after "${link.name}"`;
   if (!link.step) {
     const reason = flow.action(link.name) ? "is in another scope or branch" : "does not exist";
@@ -188,7 +191,7 @@ function linkProblem(step: Step, link: Dependency, flow: Flow): Pick<DefinitionD
   if (link.invalidStatuses.length === 0 && link.statuses.length > 0) return undefined;
   const wrong =
     link.invalidStatuses.length > 0 ? `"${link.invalidStatuses[0]}", which is not a status` : "no status at all";
-  return { message: `${opening} on ${wrong}.`, mend: `Use one or more of ${STATUSES.join(", ")}.` };
+  return { message: `${opening} on ${wrong}.`, mend: `Use one or more of ${RUN_AFTER_STATUSES.join(", ")}.` };
 }
 
 /** The cycle of actions that all wait for one another, or the action alone if it is in no cycle. */
@@ -239,15 +242,15 @@ function readsOwnVariable(step: Step): boolean {
  * The actions whose outputs a step may read. A Do until tests its condition after its body, and the body can read the
  * previous pass.
  */
-const readableFrom = outwards((step: Step) =>
+const readableFrom = unionOverContainers((step: Step) =>
   unionOf([
     endedBefore(step),
-    step.type === "Until" ? allIn(step) : NO_STEPS,
-    step.within ? only(step.within.owner) : NO_STEPS,
+    step.type === "Until" ? stepAndNested(step) : NO_STEPS,
+    step.within ? setOfOne(step.within.owner) : NO_STEPS,
   ]),
 );
 
-const declarationsOf = remembered((flow: Flow) => groupBy(variablesOf(flow), ({ name }) => name.toLowerCase()));
+const declarationsOf = memoised((flow: Flow) => groupBy(variablesOf(flow), ({ name }) => name.toLowerCase()));
 
 function initializerOf(name: string, flow: Flow): Step | undefined {
   return declarationsOf(flow).get(name.toLowerCase())?.[0]?.initializer;

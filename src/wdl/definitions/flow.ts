@@ -1,17 +1,18 @@
 // Builds the model of a flow from its definition, and saves and restores that model.
+
+import { memoised } from "../../core/collections.ts";
 import { isJsonObject, type Json, type JsonObject, writeJson } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
-import { remembered } from "../../core/remembered.ts";
 import { readOperation } from "../connectors/operation.ts";
 import {
   type Branch,
-  type Dependency,
   type Flow,
   type FlowConnection,
   type FlowMetadata,
+  type FlowParameter,
   type JsonPath,
-  type Parameter,
-  STATUSES,
+  RUN_AFTER_STATUSES,
+  type RunAfterLink,
   type Step,
   stepTypeOf,
 } from "./model.ts";
@@ -35,7 +36,7 @@ export interface SavedFlow extends Pick<Flow, "file" | "name" | "id" | "origin" 
   parameterValues: string;
 }
 
-const STATUS_BY_WORD = new Map(STATUSES.map((status) => [status.toLowerCase(), status]));
+const STATUS_BY_WORD = new Map(RUN_AFTER_STATUSES.map((status) => [status.toLowerCase(), status]));
 const NO_INVALID_STATUSES: string[] = [];
 
 /** Accepts any definition, however broken. Reporting what is wrong is left to `defects.ts` and the check's rules. */
@@ -66,7 +67,7 @@ export function withNested(actions: Step[]): Step[] {
 }
 
 /** Finds a flow's parameter by name in any letter case. An exact match wins. */
-export const parameterNamed = remembered((flow: Flow) => byName(flow.parameters));
+export const parameterNamed = memoised((flow: Flow) => byName(flow.parameters));
 
 export function saveFlow({ file, name, id, origin, group, ...flow }: Flow): SavedFlow {
   return {
@@ -90,7 +91,7 @@ export function restoreFlow({ definition, connections, parameterValues, ...metad
   });
 }
 
-function readParameters(definition: JsonObject, { parameterValues }: FlowMetadata): Parameter[] {
+function readParameters(definition: JsonObject, { parameterValues }: FlowMetadata): FlowParameter[] {
   return Object.entries(objectAt(definition, "parameters")).map(([name, parameter]) => ({
     name,
     type: textAt(parameter, "type")?.toLowerCase() ?? "",
@@ -167,7 +168,7 @@ function readBranches(owner: Step, metadata: FlowMetadata): Branch[] {
   }
 }
 
-function readRunAfterLink(name: string, step: Step | undefined, written: Json): Dependency {
+function readRunAfterLink(name: string, step: Step | undefined, written: Json): RunAfterLink {
   const words = (Array.isArray(written) ? written : [written]).map((word) =>
     typeof word === "string" ? word : writeJson(word),
   );

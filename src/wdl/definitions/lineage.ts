@@ -1,15 +1,14 @@
 // Data and control flow. A step's sources are the actions that its values come from. Its deciders are the steps that
 // decide whether it runs.
 
-import { groupBy } from "../../core/group-by.ts";
-import { remembered } from "../../core/remembered.ts";
+import { groupBy, memoised } from "../../core/collections.ts";
 import type { FunctionCall } from "../expressions/parser.ts";
 import { withNested } from "./flow.ts";
 import { type Flow, isOneOf, type Step, VARIABLE_WRITES } from "./model.ts";
-import { containersOf, directlyBefore, isForeach, onwardsFrom, outwards } from "./order.ts";
-import { gathered, has, NO_STEPS, only, type StepSet, setOf, stepsIn, unionOf } from "./step-sets.ts";
+import { containersOf, directlyBefore, isForeach, onwardsFrom, unionOverContainers } from "./order.ts";
+import { has, NO_STEPS, type StepSet, setOf, setOfOne, stepsIn, unionOf, unionOverReachable } from "./step-sets.ts";
 import { callsIn, literalText, templatesOf } from "./templates.ts";
-import { type Variable, variableNamed, variablesOf } from "./variables.ts";
+import { type DeclaredVariable, variableNamed, variablesOf } from "./variables.ts";
 
 const NAMES_AN_ACTION = /^(?:body|outputs|actions|actionBody|actionOutputs|result|items|iterationIndexes)$/i;
 
@@ -20,10 +19,10 @@ const DERIVED_TYPES = [
 ];
 
 /** A variable is a node between its writers and its readers, which saves an edge from every reader to every writer. */
-type ValueHolder = Step | Variable;
+type ValueHolder = Step | DeclaredVariable;
 
 /** The actions whose values reach the step, through any number of data operations and variables. */
-export const sourcesOf = remembered(
+export const sourcesOf = memoised(
   (step: Step, flow: Flow): StepSet => unionOf(readBy(step, flow).map((holder) => withSources(holder, flow))),
 );
 
@@ -32,7 +31,7 @@ export function nearestSourceOf(step: Step, among: StepSet, flow: Flow): Step | 
   const [first, second] = stepsIn(sourcesOf(step, flow) & among, flow);
   if (!second) return first;
   const found = new Set<Step>();
-  const opened = new Set<Variable>();
+  const opened = new Set<DeclaredVariable>();
   function add(holder: ValueHolder): void {
     if (isStep(holder)) found.add(holder);
     else if (!opened.has(holder) && opened.add(holder)) upstreamOf(holder, flow).forEach(add);
@@ -46,26 +45,26 @@ export function nearestSourceOf(step: Step, among: StepSet, flow: Flow): Step | 
 }
 
 /** The reverse of `sourcesOf`: the actions that the value of a step or variable reaches. */
-export const readersOf = gathered(
+export const readersOf = unionOverReachable(
   (holder: ValueHolder, flow: Flow) => (usesIn(flow).passedOn.get(holder) ?? []).map(({ to }) => to),
   (holder, flow) => setOf((usesIn(flow).read.get(holder) ?? []).map(({ to }) => to)),
 );
 
 /** The conditions and loops around a step, and the earlier conditions that can end the run. */
-export const decidersOf = overDeciders<[]>(only);
+export const decidersOf = unionOverDeciders<[]>(setOfOne);
 
 /** The actions whose values reach any of a step's deciders. */
-export const decisiveSourcesOf = overDeciders(sourcesOf);
+export const decisiveSourcesOf = unionOverDeciders(sourcesOf);
 
 /** Makes a function that gives the union of `setAt` over all of a step's deciders. */
-export function overDeciders<Rest extends unknown[]>(
+export function unionOverDeciders<Rest extends unknown[]>(
   setAt: (decider: Step, ...rest: Rest) => StepSet,
 ): (step: Step, ...rest: Rest) => StepSet {
-  const ofExitsUpTo = gathered<Step, Rest>(
+  const ofExitsUpTo = unionOverReachable<Step, Rest>(
     (step, ..._) => directlyBefore(step),
     (step, ...rest) => unionOf(exitsIn(step).map((exit) => setAt(exit, ...rest))),
   );
-  return outwards<Rest>((step, ...rest) => {
+  return unionOverContainers<Rest>((step, ...rest) => {
     const owner = step.within?.owner;
     const ofOwner = owner && owner.type !== "Scope" ? setAt(owner, ...rest) : NO_STEPS;
     return unionOf([ofOwner, ...directlyBefore(step).map((earlier) => ofExitsUpTo(earlier, ...rest))]);
@@ -73,7 +72,7 @@ export function overDeciders<Rest extends unknown[]>(
 }
 
 /** If the step is a condition that can end the run: the later actions, which then would not run. */
-export const decidedAfter = remembered((step: Step): StepSet => {
+export const decidedAfter = memoised((step: Step): StepSet => {
   if (!exitsIn(step).includes(step)) return NO_STEPS;
   const ended = [step];
   for (const one of ended) if (one.within?.owner.type === "Scope") ended.push(one.within.owner);
@@ -111,7 +110,9 @@ function exitsIn(step: Step): Step[] {
   return isCondition(step) && withAllIn(step).some(({ type }) => type === "Terminate") ? [step] : [];
 }
 
-const withSources = gathered(upstreamOf, (holder: ValueHolder, _: Flow) => (isStep(holder) ? only(holder) : NO_STEPS));
+const withSources = unionOverReachable(upstreamOf, (holder: ValueHolder, _: Flow) =>
+  isStep(holder) ? setOfOne(holder) : NO_STEPS,
+);
 
 function upstreamOf(holder: ValueHolder, flow: Flow): ValueHolder[] {
   if (!isStep(holder)) return [holder.initializer, ...holder.writers];
@@ -121,7 +122,7 @@ function upstreamOf(holder: ValueHolder, flow: Flow): ValueHolder[] {
 }
 
 /** The edges of `upstreamOf` and of `readBy`, reversed. */
-const usesIn = remembered((flow: Flow) => {
+const usesIn = memoised((flow: Flow) => {
   const reversed = <To>(all: To[], ways: (to: To, flow: Flow) => ValueHolder[]) =>
     groupBy(
       all.flatMap((to) => ways(to, flow).map((from) => ({ from, to }))),
@@ -137,7 +138,7 @@ function isStep(holder: ValueHolder): holder is Step {
   return "role" in holder;
 }
 
-const readBy = remembered((step: Step, flow: Flow): ValueHolder[] =>
+const readBy = memoised((step: Step, flow: Flow): ValueHolder[] =>
   callsIn(templatesOf(step)).flatMap((call) => holderNamedBy(call, step, flow) ?? []),
 );
 

@@ -7,7 +7,7 @@ export type FlowOrigin = "power-automate" | "logic-apps";
 /** The keys and indexes that lead from a definition to one of its values. */
 export type JsonPath = (string | number)[];
 
-export interface Place {
+export interface ExportLocation {
   file: string;
   /** The path inside the zip, if `file` is a zip. */
   entry?: string | undefined;
@@ -31,7 +31,7 @@ export interface FlowMetadata {
   /** Values that the export gives for the definition's parameters, environment variables included. */
   parameterValues: JsonObject;
   /** Where the value at this path is written, or else the nearest value around it that the file has. */
-  placeOf(path: JsonPath): Place;
+  placeOf(path: JsonPath): ExportLocation;
 }
 
 export interface FlowConnection {
@@ -44,7 +44,7 @@ export interface FlowConnection {
 export interface Flow extends FlowMetadata {
   /** The definition as it would be deployed: an ARM template's own expressions have been evaluated. */
   definition: JsonObject;
-  parameters: Parameter[];
+  parameters: FlowParameter[];
   triggers: Step[];
   /** The top-level actions, in the file's order. */
   actions: Step[];
@@ -54,7 +54,7 @@ export interface Flow extends FlowMetadata {
   action(name: string): Step | undefined;
 }
 
-export interface Parameter {
+export interface FlowParameter {
   name: string;
   /** In lower case. */
   type: string;
@@ -78,27 +78,27 @@ export interface Step {
   path: JsonPath;
   /** The step's index in its flow's `allActions`. Undefined for a trigger. */
   index: number | undefined;
-  runAfter: Dependency[];
+  runAfter: RunAfterLink[];
   /** The siblings whose `runAfter` names this step, in the file's order. */
   successors: Step[];
   /** The branch that holds this step. Undefined at the top level. */
   within: Branch | undefined;
   branches: Branch[];
   /** Set if the step calls a connector. */
-  operation: Operation | undefined;
+  operation: ConnectorOperation | undefined;
   /** The `id` of the child flow that the step starts. */
   childFlow: string | undefined;
 }
 
-export const STATUSES = ["Succeeded", "Failed", "Skipped", "TimedOut"] as const;
-export type Status = (typeof STATUSES)[number];
+export const RUN_AFTER_STATUSES = ["Succeeded", "Failed", "Skipped", "TimedOut"] as const;
+export type RunAfterStatus = (typeof RUN_AFTER_STATUSES)[number];
 
-export interface Dependency {
+export interface RunAfterLink {
   /** The name of the earlier action, as written. */
   name: string;
   /** Undefined if no sibling has that name. */
   step: Step | undefined;
-  statuses: Status[];
+  statuses: RunAfterStatus[];
   /** Words in the list of statuses that are not statuses. */
   invalidStatuses: string[];
 }
@@ -115,7 +115,7 @@ export interface Branch {
 }
 
 /** A connector's operation, in one form whichever way the definition writes it. */
-export interface Operation {
+export interface ConnectorOperation {
   /** Spelt as in `FlowConnection`. A built-in connector of Logic Apps Standard begins with `builtin:`. */
   connector: string;
   /** The operation id. Where none is written and none is known, the method and path, as in `POST /{}/messages`. */
@@ -127,8 +127,8 @@ export interface Operation {
 }
 
 /** A file, or a part of one, that could not be read. */
-export interface ReadError {
-  place: Pick<Place, "file"> & Partial<Place>;
+export interface ExportReadError {
+  place: Pick<ExportLocation, "file"> & Partial<ExportLocation>;
   /** What is wrong, and how to fix it. */
   message: string;
 }

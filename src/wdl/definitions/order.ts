@@ -1,8 +1,8 @@
 // The order of a flow's steps: which contain a step, which end before it begins, and which begin after it has ended.
 
-import { remembered } from "../../core/remembered.ts";
+import { memoised } from "../../core/collections.ts";
 import type { Step } from "./model.ts";
-import { gathered, has, only, type StepSet, setOf, sizeOf, unionOf } from "./step-sets.ts";
+import { has, type StepSet, setOf, setOfOne, sizeOf, unionOf, unionOverReachable } from "./step-sets.ts";
 
 /** The scopes, conditions and loops around the step, innermost first. */
 export function containersOf(step: Step): Step[] {
@@ -17,25 +17,30 @@ export function directlyBefore({ runAfter }: Step): Step[] {
 }
 
 /** The step, and the actions nested in it at any depth. */
-export function allIn(step: Step): StepSet {
-  return step.branches.length === 0 ? only(step) : containerAndNested(step);
+export function stepAndNested(step: Step): StepSet {
+  return step.branches.length === 0 ? setOfOne(step) : containerAndNested(step);
 }
 
-const containerAndNested = remembered(
-  (step: Step): StepSet => unionOf([only(step), ...step.branches.flatMap(({ actions }) => actions.map(allIn))]),
+const containerAndNested = memoised(
+  (step: Step): StepSet =>
+    unionOf([setOfOne(step), ...step.branches.flatMap(({ actions }) => actions.map(stepAndNested))]),
 );
 
 /** The step and the siblings that it waits for, directly or not, with their nested actions. */
-const upTo = gathered(directlyBefore, allIn);
+const upTo = unionOverReachable(directlyBefore, stepAndNested);
 
 /** The step and the siblings that wait for it, directly or not, with their nested actions. */
-export const onwardsFrom = gathered(({ successors }: Step) => successors, allIn);
+export const onwardsFrom = unionOverReachable(({ successors }: Step) => successors, stepAndNested);
 
 /** The actions that have ended or been skipped, in the same pass of any loop around both, when the step begins. */
-export const endedBefore = outwards((step: Step) => unionOf(directlyBefore(step).map((earlier) => upTo(earlier))));
+export const endedBefore = unionOverContainers((step: Step) =>
+  unionOf(directlyBefore(step).map((earlier) => upTo(earlier))),
+);
 
 /** The actions that begin only after the step has ended or been skipped. */
-export const begunAfter = outwards((step: Step) => unionOf(step.successors.map((later) => onwardsFrom(later))));
+export const begunAfter = unionOverContainers((step: Step) =>
+  unionOf(step.successors.map((later) => onwardsFrom(later))),
+);
 
 export function endsBefore(first: Step, second: Step): boolean {
   return has(endedBefore(second), first);
@@ -49,10 +54,10 @@ export function inRunOrder(siblings: Step[]): Step[] {
 }
 
 /** Makes a function that gives the union of `setAt` over a step and all of its containers. */
-export function outwards<Rest extends unknown[]>(
+export function unionOverContainers<Rest extends unknown[]>(
   setAt: (step: Step, ...rest: Rest) => StepSet,
 ): (step: Step, ...rest: Rest) => StepSet {
-  return gathered<Step, Rest>((step, ..._) => (step.within ? [step.within.owner] : []), setAt);
+  return unionOverReachable<Step, Rest>((step, ..._) => (step.within ? [step.within.owner] : []), setAt);
 }
 
 export function isForeach({ type }: Step): boolean {

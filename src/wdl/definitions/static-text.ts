@@ -22,12 +22,12 @@ interface Resolution {
  * part that only a run can tell stays as `@{expression}`, so equal texts still name the same thing. `given` overrides
  * the exported values of parameters.
  */
-export function settledText(value: Json | undefined, flow: Flow, given: JsonObject = {}): string {
+export function staticText(value: Json | undefined, flow: Flow, given: JsonObject = {}): string {
   return textOf(value, { flow, given, lookupsLeft: MAX_LOOKUPS });
 }
 
 /** Whether a text from `staticText` is fully known, with no part left to a run. */
-export function isSettled(text: string): boolean {
+export function isStatic(text: string): boolean {
   return !text.includes("@{");
 }
 

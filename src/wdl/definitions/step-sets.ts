@@ -10,12 +10,12 @@ export type StepSet = bigint;
 export const NO_STEPS: StepSet = 0n;
 
 /** The set of one action. For a trigger, the set is empty. */
-export function only({ index }: Step): StepSet {
+export function setOfOne({ index }: Step): StepSet {
   return index === undefined ? NO_STEPS : 1n << BigInt(index);
 }
 
 export function setOf(steps: Step[]): StepSet {
-  return unionOf(steps.map(only));
+  return unionOf(steps.map(setOfOne));
 }
 
 export function unionOf(sets: StepSet[]): StepSet {
@@ -53,7 +53,7 @@ export function findIn(set: StepSet, flow: Flow, test: (step: Step) => boolean =
 }
 
 /** Makes a function that gives the union of `setAt` over a node and all nodes that can be reached from it. */
-export function gathered<Node extends object, Rest extends unknown[]>(
+export function unionOverReachable<Node extends object, Rest extends unknown[]>(
   edgesOf: (node: Node, ...rest: Rest) => Node[],
   setAt: (node: Node, ...rest: Rest) => StepSet,
 ): (node: Node, ...rest: Rest) => StepSet {

@@ -19,12 +19,12 @@ export function countAt(value: Json | undefined, ...keys: string[]): number | un
 }
 
 /** How many passes of an Apply to each run at once, if its settings say so. */
-export function statedPasses(loop: Step): number | undefined {
+export function configuredConcurrency(loop: Step): number | undefined {
   return hasOption(loop, "Sequential") ? 1 : countAt(loop.json, "runtimeConfiguration", "concurrency", "repetitions");
 }
 
 export function loopConcurrency(loop: Step, { origin }: Flow): number {
-  return statedPasses(loop) ?? DEFAULT_LOOP_CONCURRENCY[origin];
+  return configuredConcurrency(loop) ?? DEFAULT_LOOP_CONCURRENCY[origin];
 }
 
 /**

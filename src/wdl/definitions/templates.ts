@@ -1,6 +1,7 @@
 // The templates and conditions of a step, as syntax trees.
+
+import { memoised } from "../../core/collections.ts";
 import { isJsonObject, type Json, writeJson } from "../../core/json.ts";
-import { remembered } from "../../core/remembered.ts";
 import { ExpressionError } from "../expressions/error.ts";
 import {
   type Expression,
@@ -24,7 +25,7 @@ export interface StepTemplate {
 const EVALUATED = /^(?:inputs|expression|foreach|conditions|splitOn|limit|recurrence|trackedProperties|correlation)$/i;
 
 /** The step's own templates, without those of nested actions. */
-export const templatesOf = remembered((step: Step): StepTemplate[] => {
+export const templatesOf = memoised((step: Step): StepTemplate[] => {
   const members = Object.entries(step.json).filter(([key]) => EVALUATED.test(key));
   return members.flatMap(([key, value]) => templatesIn(value, [...step.path, key]));
 });

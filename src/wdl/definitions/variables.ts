@@ -1,10 +1,9 @@
-import { groupBy } from "../../core/group-by.ts";
+import { groupBy, memoised } from "../../core/collections.ts";
 import type { Json } from "../../core/json.ts";
-import { remembered } from "../../core/remembered.ts";
 import { type Flow, isOneOf, type Step, VARIABLE_WRITES } from "./model.ts";
 import { byName, listAt, textAt, valueAt } from "./values.ts";
 
-export interface Variable {
+export interface DeclaredVariable {
   name: string;
   /** In lower case. */
   type: string;
@@ -16,17 +15,17 @@ export interface Variable {
 }
 
 /** The flow's variables, in the file's order. A variable that is initialized twice appears twice. */
-export const variablesOf = remembered((flow: Flow): Variable[] => readVariables(flow.allActions));
+export const variablesOf = memoised((flow: Flow): DeclaredVariable[] => readVariables(flow.allActions));
 
 /** Finds a flow's variable by name in any letter case. An exact match wins. */
-export const variableNamed = remembered((flow: Flow) => byName(variablesOf(flow)));
+export const variableNamed = memoised((flow: Flow) => byName(variablesOf(flow)));
 
 /** The name of the variable that the action changes. */
 export function variableWrittenBy(step: Step): string | undefined {
   return isOneOf(step.type, VARIABLE_WRITES) ? textAt(step.inputs, "name") : undefined;
 }
 
-function readVariables(actions: Step[]): Variable[] {
+function readVariables(actions: Step[]): DeclaredVariable[] {
   const writersByName = groupBy(actions, (step) => variableWrittenBy(step)?.toLowerCase());
   return actions
     .filter(({ type }) => type === "InitializeVariable")

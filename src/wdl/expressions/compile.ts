@@ -4,7 +4,7 @@ import { ExpressionError, withPosition } from "./error.ts";
 import { type CallSite, Invocation } from "./functions/call.ts";
 import { resolveFunction } from "./functions/registry.ts";
 import { budgeted, spend, stepsIn } from "./limits.ts";
-import type { Accessor, Expression, FunctionCall, Path } from "./parser.ts";
+import type { Accessor, AccessPath, Expression, FunctionCall } from "./parser.ts";
 import { excerpt } from "./quote.ts";
 import type { Evaluate } from "./scope.ts";
 import { property } from "./values/properties.ts";
@@ -83,7 +83,7 @@ function outsideFlow(name: string, { start }: FunctionCall): ExpressionError {
   });
 }
 
-function compilePath(path: Path, mode: CompileMode): Evaluate {
+function compilePath(path: AccessPath, mode: CompileMode): Evaluate {
   const root = compileCall(path.root, mode);
   const steps = path.accessors.map((accessor) => ({ accessor, key: compileNode(accessor.key, mode) }));
   return (scope) => {

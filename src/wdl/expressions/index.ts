@@ -1,6 +1,13 @@
 export { ExpressionError } from "./error.ts";
-export { type Piece, quoteAsWritten } from "./quote.ts";
-export { type Comparison, caseScope, type Evaluated, type RunScope, type Scope, triggerScope } from "./scope.ts";
+export { quoteAsWritten, type TemplatePiece } from "./quote.ts";
+export {
+  caseScope,
+  type EvaluatedComparison,
+  type EvaluatedPart,
+  type ExpressionScope,
+  type RunScope,
+  triggerScope,
+} from "./scope.ts";
 export {
   compileInFlow,
   compileJsonTemplate,

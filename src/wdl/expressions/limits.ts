@@ -4,7 +4,7 @@
 
 import { ExactNumber, type Json, type JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Evaluate, Scope } from "./scope.ts";
+import type { Evaluate, ExpressionScope } from "./scope.ts";
 
 /** In characters, as in Power Automate. The plain text around an expression does not count. */
 export const MAX_EXPRESSION_LENGTH = 8_192;
@@ -53,7 +53,7 @@ export function tooLarge(limit: number, unit: string): Problem {
 
 /** Gives each evaluation a budget. A nested evaluation shares the budget of the outer one. */
 export function budgeted(evaluate: Evaluate): Evaluate {
-  return (scope: Scope) => {
+  return (scope: ExpressionScope) => {
     if (limit !== Number.POSITIVE_INFINITY) return evaluate(scope);
     limit = BASE_STEPS + Math.floor(STEPS_PER_INPUT_BYTE * (scope.inputBytes ?? 0));
     spent = 0;

@@ -12,7 +12,7 @@ export interface SourceSpan {
   source: string;
 }
 
-export type Expression = Literal | FunctionCall | Path;
+export type Expression = Literal | FunctionCall | AccessPath;
 
 export interface Literal extends SourceSpan {
   kind: "literal";
@@ -26,7 +26,7 @@ export interface FunctionCall extends SourceSpan {
 }
 
 /** A call and the accessors after it, as in `triggerBody()?.lines[0]`. */
-export interface Path extends SourceSpan {
+export interface AccessPath extends SourceSpan {
   kind: "path";
   root: FunctionCall;
   accessors: Accessor[];

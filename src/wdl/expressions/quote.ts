@@ -2,7 +2,7 @@
 // template may be a secret. So every quotation is made here, and shows `${NAME}` in place of the value.
 
 /** A piece of a template: as the author wrote it, and with any `${NAME}` filled in. */
-export interface Piece {
+export interface TemplatePiece {
   written: string;
   filled: string;
 }
@@ -22,7 +22,7 @@ const SUBSTITUTIONS = new Map<string, Substitution[]>();
 const MAX_EXCERPT_LENGTH = 120;
 
 /** Registers the pieces of a template, so that later quotations of the template show the pieces as written. */
-export function quoteAsWritten(pieces: Piece[]): void {
+export function quoteAsWritten(pieces: TemplatePiece[]): void {
   const text = pieces.map(({ filled }) => filled).join("");
   const substitutions: Substitution[] = [];
   let start = -indentOf(text);

@@ -5,7 +5,7 @@ import { readTimestamp } from "./time/parse.ts";
 import { ticksAt } from "./time/timestamp.ts";
 
 /** All that an expression can see. */
-export interface Scope {
+export interface ExpressionScope {
   triggerOutputs: JsonObject;
   /** In ticks: units of 100 ns since 0001-01-01, UTC. */
   now(): bigint;
@@ -16,7 +16,7 @@ export interface Scope {
   /** A number in [0, 1). A run that may be replayed gives the same numbers each time. */
   random?(): number;
   /** Called for each comparison as it is made, so that a result can be explained. */
-  onCompare?(comparison: Comparison): void;
+  onCompare?(comparison: EvaluatedComparison): void;
   /** The size of the data that the expression works on. The budget of an evaluation grows with this size. */
   inputBytes?: number;
   /** Called after each evaluation with the number of steps spent. */
@@ -39,18 +39,18 @@ export interface RunScope {
 }
 
 /** A part of an expression as written, and its value. */
-export interface Evaluated {
+export interface EvaluatedPart {
   source: string;
   value: Json;
 }
 
-export interface Comparison extends Evaluated {
-  operands: Evaluated[];
+export interface EvaluatedComparison extends EvaluatedPart {
+  operands: EvaluatedPart[];
 }
 
-export type Evaluate = (scope: Scope) => Json;
+export type Evaluate = (scope: ExpressionScope) => Json;
 
-export function triggerScope(trigger: Trigger, clock: Clock): Scope {
+export function triggerScope(trigger: Trigger, clock: Clock): ExpressionScope {
   return {
     triggerOutputs: outputsOf(trigger),
     inputBytes: trigger.payload.bytes.length,
@@ -72,7 +72,7 @@ function outputsOf({ headers, queries, payload }: Trigger): JsonObject {
 }
 
 /** The scope that a test case describes: `{triggerOutputs, parameters, variables, now}`, each of them optional. */
-export function caseScope(context: Json | undefined, clock: Clock): Scope {
+export function caseScope(context: Json | undefined, clock: Clock): ExpressionScope {
   const now = member(context, "now");
   return {
     triggerOutputs: objectAt(context, "triggerOutputs"),

@@ -6,7 +6,7 @@ import { nullKeyPart } from "./functions/call.ts";
 import { budgeted, spend, stepsIn } from "./limits.ts";
 import { type Expression, parseTemplate, type TemplateTree } from "./parser.ts";
 import { quote } from "./quote.ts";
-import type { Evaluate, Scope } from "./scope.ts";
+import type { Evaluate, ExpressionScope } from "./scope.ts";
 import { joinTexts, toText } from "./values/text.ts";
 
 export interface Template {
@@ -18,7 +18,7 @@ export interface Template {
   /**
    * Throws an `ExpressionError`. The result may share parts with the scope or the template, so it must not be changed.
    */
-  evaluate(scope: Scope): Json;
+  evaluate(scope: ExpressionScope): Json;
 }
 
 type JsonTemplate = Pick<Template, "isConstant" | "evaluate">;

@@ -2,16 +2,17 @@
 
 import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
+import { memoised } from "../../core/collections.ts";
 import { Problem } from "../../core/problem.ts";
-import { remembered } from "../../core/remembered.ts";
 import { systemCause } from "../../core/system-error.ts";
-import type { Place, ReadError } from "../definitions/model.ts";
+import { detectEncoding } from "../../core/text-encoding.ts";
+import type { ExportLocation, ExportReadError } from "../definitions/model.ts";
 import { MalformedDocument } from "./json-document.ts";
 import { MAX_DOCUMENT_BYTES, requireAtMost } from "./limits.ts";
 
 interface Located {
   name: string;
-  at: Pick<Place, "file" | "entry">;
+  at: Pick<ExportLocation, "file" | "entry">;
 }
 
 export interface ExportFile extends Located {
@@ -30,12 +31,6 @@ export interface ExportFolder extends Located {
 }
 
 export type ExportItem = ExportFile | ExportFolder;
-
-/**
- * The byte order mark of UTF-16, in which Windows PowerShell saves files. `TextDecoder` drops a mark, but does not
- * choose the encoding by it.
- */
-const UTF16_LE_MARK = "fffe";
 
 /** Finds a folder's item by name in any letter case. */
 export async function findItem(folder: ExportItem, name: string): Promise<ExportItem | undefined> {
@@ -58,9 +53,12 @@ export async function readText(file: ExportFile): Promise<string> {
   return decodeText(await file.read(MAX_DOCUMENT_BYTES));
 }
 
-/** Invalid bytes are refused or, if `fatal` is false, replaced. */
+/**
+ * Reads UTF-8, or UTF-16 with a byte order mark, as PowerShell saves it. Invalid bytes are refused or, if `fatal` is
+ * false, replaced.
+ */
 export function decodeText(bytes: Buffer, { fatal = true } = {}): string {
-  const encoding = bytes.toString("hex", 0, 2) === UTF16_LE_MARK ? "utf-16le" : "utf-8";
+  const { encoding } = detectEncoding(bytes);
   try {
     return new TextDecoder(encoding, { fatal }).decode(bytes);
   } catch {
@@ -71,19 +69,19 @@ export function decodeText(bytes: Buffer, { fatal = true } = {}): string {
 
 /** Collects read errors, so that one bad file stops no other. Each location is reported once. */
 export class ReadErrors {
-  readonly #byPlace = new Map<string, ReadError>();
+  readonly #byLocation = new Map<string, ExportReadError>();
 
-  get all(): ReadError[] {
-    return [...this.#byPlace.values()];
+  get all(): ExportReadError[] {
+    return [...this.#byLocation.values()];
   }
 
   get count(): number {
-    return this.#byPlace.size;
+    return this.#byLocation.size;
   }
 
-  add(error: ReadError): void {
+  add(error: ExportReadError): void {
     const key = JSON.stringify(error.place);
-    if (!this.#byPlace.has(key)) this.#byPlace.set(key, error);
+    if (!this.#byLocation.has(key)) this.#byLocation.set(key, error);
   }
 
   async attempt<Result>({ at }: Pick<ExportItem, "at">, read: () => Promise<Result>): Promise<Result | undefined> {
@@ -101,7 +99,7 @@ export class ReadErrors {
   }
 }
 
-const byLowerName = remembered(async (folder: ExportItem) => {
+const byLowerName = memoised(async (folder: ExportItem) => {
   const items = await itemsOf(folder);
   return new Map(items.map((item) => [item.name.toLowerCase(), item]));
 });

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { readFlow } from "../definitions/flow.ts";
-import type { Flow, ReadError } from "../definitions/model.ts";
+import type { ExportReadError, Flow } from "../definitions/model.ts";
 import { definitionsIn } from "./definitions.ts";
 import { decodeText, type ExportFile, type ExportItem, openPath, ReadErrors } from "./files.ts";
 import { readDocument } from "./json-document.ts";
@@ -11,7 +11,7 @@ import { openZip, type ZipNesting } from "./zip.ts";
 
 interface ImportedFlows {
   flows: Flow[];
-  errors: ReadError[];
+  errors: ExportReadError[];
 }
 
 /** Counts files on the disk: a zip counts as one. */

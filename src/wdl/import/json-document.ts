@@ -2,11 +2,11 @@
 // finds the line and column of each value.
 
 import { printParseErrorCode, visit } from "jsonc-parser";
+import { getOrMake } from "../../core/collections.ts";
 import { type Json, type JsonObject, setMember } from "../../core/json.ts";
 import { MAX_JSON_DEPTH, readJson } from "../../core/json-reader.ts";
 import { Problem, type ProblemDetails } from "../../core/problem.ts";
-import { getOrMake } from "../../core/remembered.ts";
-import type { JsonPath, Place } from "../definitions/model.ts";
+import type { ExportLocation, JsonPath } from "../definitions/model.ts";
 import { byName } from "../definitions/values.ts";
 import { undefinedOn } from "../expressions/error.ts";
 import { replaceEach } from "../expressions/values/search.ts";
@@ -21,7 +21,7 @@ export interface JsonDocument {
   positionOf(path: JsonPath): TextPosition;
 }
 
-type TextPosition = Pick<Place, "line" | "column">;
+type TextPosition = Pick<ExportLocation, "line" | "column">;
 
 /**
  * Every value of the text in order, as three arrays indexed by the value's number. A tree of objects would take many

@@ -2,9 +2,9 @@
 // and parameters of a Logic Apps Standard project.
 
 import type { Element } from "@xmldom/xmldom";
+import { memoised } from "../../core/collections.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
-import { remembered } from "../../core/remembered.ts";
 import { objectAt, textAt, valueAt } from "../definitions/values.ts";
 import {
   type ExportFile,
@@ -41,8 +41,8 @@ export const NAMED_BY_FOLDER = /^(?:workflow|definition)\.json$/i;
 
 /** If a file beside the flow cannot be read, the error is reported and the flow is read without that file. */
 export function projectContextReader(errors: ReadErrors): (file: ExportFile) => Promise<ProjectContext> {
-  const solutionIn = remembered((root: ExportFolder) => readSolution(root, errors));
-  const jsonOf = remembered((file: ExportFile) =>
+  const solutionIn = memoised((root: ExportFolder) => readSolution(root, errors));
+  const jsonOf = memoised((file: ExportFile) =>
     errors.attempt(file, async () => readDocument(await readText(file)).value),
   );
 

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { crc32 } from "node:zlib";
 import type { Entry, ZipFile } from "yauzl";
-import { groupBy } from "../../core/group-by.ts";
+import { groupBy } from "../../core/collections.ts";
 import { Problem } from "../../core/problem.ts";
 import { type ExportFile, type ExportFolder, type ExportItem, sortedByName } from "./files.ts";
 import { MAX_UNPACKED_BYTES, MAX_ZIP_BYTES, MAX_ZIP_DEPTH, MAX_ZIP_ENTRIES, requireAtMost } from "./limits.ts";

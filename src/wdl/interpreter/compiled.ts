@@ -1,8 +1,8 @@
 // A step's templates, conditions and JSON schemas, each compiled once however many passes and runs use it.
 
+import { getOrMake, memoised } from "../../core/collections.ts";
 import { isJsonObject, type Json, type JsonObject, member, writeJson } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
-import { getOrMake, remembered } from "../../core/remembered.ts";
 import { asError } from "../../core/system-error.ts";
 import type { Step } from "../definitions/model.ts";
 import { conditionOf } from "../definitions/templates.ts";
@@ -49,7 +49,7 @@ export const compiledCondition = cached((written) => {
 });
 
 function cached(compile: (template: Json) => Evaluate): (step: Step, template: Json) => Evaluate {
-  const cacheOf = remembered((_: Step) => new Map<Json, Evaluate>());
+  const cacheOf = memoised((_: Step) => new Map<Json, Evaluate>());
   return (step, template) => getOrMake(cacheOf(step), template, () => compile(template));
 }
 

@@ -1,13 +1,13 @@
 import type { Json, JsonObject } from "../../core/json.ts";
 import type { Flow, Step } from "../definitions/model.ts";
-import type { Scope } from "../expressions/index.ts";
+import type { ExpressionScope } from "../expressions/index.ts";
 import { ticksAt } from "../expressions/time/timestamp.ts";
 import { compiledCondition, compiledValue } from "./compiled.ts";
-import { paced, type Work } from "./pace.ts";
+import { type PacedWork, paced } from "./pace.ts";
 import type { ActionOutcome, Frame, RunResult } from "./result.ts";
 import { ActionScope } from "./run-scope.ts";
 import { Interrupted, type RunState, unlessInterrupted } from "./run-state.ts";
-import { type Answer, type Call, randomFrom, type Site } from "./world.ts";
+import { type ActionAnswer, type ActionCall, type ActionSite, randomFrom } from "./world.ts";
 
 type RunActions = (actions: Step[], frame: Frame, run: RunState) => Promise<ActionOutcome>;
 
@@ -18,11 +18,11 @@ export type ActionHandler = (execution: Execution) => ActionOutcome | Promise<Ac
  * Makes a handler from a generator, so that an action which works through a large array lets the event loop run in
  * between.
  */
-export function inSlices(perform: (execution: Execution) => Work<ActionOutcome>): ActionHandler {
+export function inSlices(perform: (execution: Execution) => PacedWork<ActionOutcome>): ActionHandler {
   return (execution) => paced(untilInterrupted(perform(execution), execution.run), execution.run.family.usage.pace);
 }
 
-function* untilInterrupted(work: Work<ActionOutcome>, { signal }: RunState): Work<ActionOutcome> {
+function* untilInterrupted(work: PacedWork<ActionOutcome>, { signal }: RunState): PacedWork<ActionOutcome> {
   for (let next = work.next(); ; next = work.next()) {
     if (next.done) return next.value;
     yield next.value;
@@ -31,7 +31,7 @@ function* untilInterrupted(work: Work<ActionOutcome>, { signal }: RunState): Wor
 }
 
 /** One action while it runs. A handler evaluates templates, sleeps and makes calls through this. */
-export class Execution implements Site {
+export class Execution implements ActionSite {
   readonly flow: Flow;
   readonly step: Step;
   readonly key: string;
@@ -94,7 +94,7 @@ export class Execution implements Site {
     return this.#ask(signal, () => this.run.family.world.sleepUntil(time, signal));
   }
 
-  call(kind: Call["kind"], inputs: JsonObject, signal: AbortSignal): Promise<Answer> {
+  call(kind: ActionCall["kind"], inputs: JsonObject, signal: AbortSignal): Promise<ActionAnswer> {
     const { flow, step, key } = this;
     const call = { flow, step, key, kind, inputs, parameters: this.run.parameters, number: this.countCall() };
     return this.#ask(signal, () => this.run.family.world.call(call, signal));
@@ -117,7 +117,7 @@ export class Execution implements Site {
     });
   }
 
-  #scope(frame: Frame, element: Json | undefined): Scope {
+  #scope(frame: Frame, element: Json | undefined): ExpressionScope {
     const { start, parameters, variables, inputBytes, family } = this.run;
     return {
       triggerOutputs: start.triggerOutputs,

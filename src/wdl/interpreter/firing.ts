@@ -8,21 +8,21 @@ import type { Flow, Step } from "../definitions/model.ts";
 import { hasOption } from "../definitions/step-settings.ts";
 import { conditionOf } from "../definitions/templates.ts";
 import { valueAt } from "../definitions/values.ts";
-import type { Scope } from "../expressions/index.ts";
+import type { ExpressionScope } from "../expressions/index.ts";
 import { ticksAt } from "../expressions/time/timestamp.ts";
 import { mayHoldSecret } from "../secret-shapes.ts";
 import { compiledCondition, compiledValue, schemaCheckOf } from "./compiled.ts";
 import { MAX_LOOP_ITEMS, SizeMeter } from "./limits.ts";
-import { runUnpaced, type Work } from "./pace.ts";
+import { type PacedWork, runUnpaced } from "./pace.ts";
 import { ActionFailure } from "./result.ts";
 import { parametersOf } from "./run-state.ts";
-import { markedOn, secrecyOf } from "./secrecy.ts";
+import { secrecyOf, secureSettingsOf } from "./secrecy.ts";
 
 const STEPS_PER_FIRING = 20;
 /** A held-back firing costs more, because its message quotes the condition, which is first searched for secrets. */
 const STEPS_PER_HELD_BACK_FIRING = 500;
 
-export interface Firing {
+export interface TriggerFiring {
   triggerOutputs: JsonObject;
   /** Why no run starts for these outputs. Undefined if a run starts. */
   heldBack: string | undefined;
@@ -40,10 +40,10 @@ export function* findFirings(
   now: number,
   parameters?: JsonObject,
   trigger: Step | undefined = flow.triggers[0],
-): Work<Firing[]> {
+): PacedWork<TriggerFiring[]> {
   if (!trigger) return [{ triggerOutputs: outputs, heldBack: undefined }];
   let spent = 0;
-  const scope: Scope = {
+  const scope: ExpressionScope = {
     triggerOutputs: outputs,
     parameters: parametersOf(flow, parameters),
     now: () => ticksAt(now),
@@ -55,7 +55,7 @@ export function* findFirings(
   const elements = elementsOf(trigger, scope);
   const heldBack = failedPoll(trigger, outputs) ?? schemaViolation(trigger, scope) ?? tooMany(elements);
   if (heldBack) return [{ triggerOutputs: outputs, heldBack }];
-  const firings: Firing[] = [];
+  const firings: TriggerFiring[] = [];
   for (const triggerOutputs of elements?.map((body) => ({ ...outputs, body })) ?? [outputs]) {
     spent = 0;
     const firing = { triggerOutputs, ...testConditions(trigger, { ...scope, triggerOutputs }) };
@@ -65,11 +65,11 @@ export function* findFirings(
   return firings;
 }
 
-export function firingsOf(...args: Parameters<typeof findFirings>): Firing[] {
+export function firingsOf(...args: Parameters<typeof findFirings>): TriggerFiring[] {
   return runUnpaced(findFirings(...args));
 }
 
-function elementsOf(trigger: Step, scope: Scope): Json[] | undefined {
+function elementsOf(trigger: Step, scope: ExpressionScope): Json[] | undefined {
   const found = orFailure(() => compiledValue(trigger, valueAt(trigger.json, "splitOn") ?? null)(scope));
   return Array.isArray(found) ? found : undefined;
 }
@@ -81,7 +81,7 @@ function failedPoll(trigger: Step, outputs: JsonObject): string | undefined {
   return polls(trigger) && status !== "200" && !isAskedAbout ? "The poll was not answered with 200." : undefined;
 }
 
-function schemaViolation(trigger: Step, scope: Scope): string | undefined {
+function schemaViolation(trigger: Step, scope: ExpressionScope): string | undefined {
   if (!hasOption(trigger, "EnableSchemaValidation")) return undefined;
   const errors = orFailure(() => {
     const schema = compiledValue(trigger, valueAt(trigger.inputs, "schema") ?? null)(scope);
@@ -90,7 +90,9 @@ function schemaViolation(trigger: Step, scope: Scope): string | undefined {
   if (errors instanceof Error) return errors.message;
   if (errors.length === 0) return undefined;
   // The errors name keys of the body, so they are left out if the trigger's outputs are secure.
-  return ["The body does not fit the trigger's schema.", ...(markedOn(trigger).outputs ? [] : errors)].join(" ");
+  return ["The body does not fit the trigger's schema.", ...(secureSettingsOf(trigger).outputs ? [] : errors)].join(
+    " ",
+  );
 }
 
 function tooMany(elements: Json[] = []): string | undefined {
@@ -98,7 +100,7 @@ function tooMany(elements: Json[] = []): string | undefined {
   return `Split on takes at most ${MAX_LOOP_ITEMS.toLocaleString("en-US")} items.`;
 }
 
-function testConditions(trigger: Step, scope: Scope): Omit<Firing, "triggerOutputs"> {
+function testConditions(trigger: Step, scope: ExpressionScope): Omit<TriggerFiring, "triggerOutputs"> {
   for (const [index, condition] of conditionsOf(trigger).entries()) {
     const result = orFailure(() => compiledCondition(trigger, condition)(scope));
     if (result === true) continue;
@@ -114,7 +116,7 @@ function testConditions(trigger: Step, scope: Scope): Omit<Firing, "triggerOutpu
 }
 
 /** The trigger's inputs, without its connection and credential. Parts that are secure or have no value are left out. */
-export function triggerInputsOf(trigger: Step, flow: Flow, scope: Scope): JsonObject {
+export function triggerInputsOf(trigger: Step, flow: Flow, scope: ExpressionScope): JsonObject {
   const keys = secrecyOf(trigger, flow).inputs ? [] : ["method", "path", "queries", "parameters"];
   const parts = keys.map((key) => [
     key,

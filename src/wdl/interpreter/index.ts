@@ -1,6 +1,6 @@
 export { callsOut } from "./actions/perform.ts";
-export { type Firing, findFirings, firingsOf } from "./firing.ts";
-export { type Pace, paced, type Work } from "./pace.ts";
+export { findFirings, firingsOf, type TriggerFiring } from "./firing.ts";
+export { type Pace, type PacedWork, paced } from "./pace.ts";
 export { type ActionRecord, CONCEALED, makeRecord, type RunRecord, recordOf } from "./record.ts";
 export {
   type ActionResult,
@@ -11,4 +11,12 @@ export {
   type RunStatus,
 } from "./result.ts";
 export { checkRunnable, runFlow } from "./run.ts";
-export { type Answer, type Call, isSuccess, type NoReply, type Reply, type Site, type World } from "./world.ts";
+export {
+  type ActionAnswer,
+  type ActionCall,
+  type ActionReply,
+  type ActionSite,
+  isSuccess,
+  type NoReply,
+  type World,
+} from "./world.ts";

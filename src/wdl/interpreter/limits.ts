@@ -1,7 +1,8 @@
 // The limits on a run, and the counters that enforce them.
+
+import { DAY_MS } from "../../core/clock.ts";
 import { ExactNumber, type Json } from "../../core/json.ts";
 import { MAX_JSON_DEPTH } from "../../core/json-reader.ts";
-import { DAY_MS } from "../../core/time-units.ts";
 import type { FlowOrigin } from "../definitions/model.ts";
 import type { Pace } from "./pace.ts";
 

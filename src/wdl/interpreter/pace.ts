@@ -9,13 +9,13 @@ export interface Pace {
 }
 
 /** A generator that yields wherever it may pause. Each yield gives the steps taken since the previous one. */
-export type Work<Result> = Generator<number, Result>;
+export type PacedWork<Result> = Generator<number, Result>;
 
 /** Never pauses. For a process that serves no requests, such as a command. */
 export const UNPACED: Pace = { count() {}, isDue: false, giveWay: async () => {} };
 
 /** Short work finishes synchronously, so that parallel branches keep their order. */
-export function paced<Result>(work: Work<Result>, pace: Pace): Result | Promise<Result> {
+export function paced<Result>(work: PacedWork<Result>, pace: Pace): Result | Promise<Result> {
   while (!pace.isDue) {
     const next = work.next();
     if (next.done) return next.value;
@@ -24,7 +24,7 @@ export function paced<Result>(work: Work<Result>, pace: Pace): Result | Promise<
   return pace.giveWay().then(() => paced(work, pace));
 }
 
-export function runUnpaced<Result>(work: Work<Result>): Result {
+export function runUnpaced<Result>(work: PacedWork<Result>): Result {
   let next = work.next();
   while (!next.done) next = work.next();
   return next.value;

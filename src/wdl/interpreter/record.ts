@@ -3,7 +3,7 @@ import { isJsonObject, type Json, member } from "../../core/json.ts";
 import type { Flow, Step } from "../definitions/model.ts";
 import { valueAt } from "../definitions/values.ts";
 import type { SizeMeter } from "./limits.ts";
-import { runUnpaced, type Work } from "./pace.ts";
+import { type PacedWork, runUnpaced } from "./pace.ts";
 import {
   type ActionResult,
   type ActionStatus,
@@ -12,7 +12,7 @@ import {
   type RunResult,
   type RunStatus,
 } from "./result.ts";
-import { markedOn, type Secrecy, secreciesOf, secureParametersOf } from "./secrecy.ts";
+import { type Secrecy, secreciesOf, secureParametersOf, secureSettingsOf } from "./secrecy.ts";
 
 /** Write a record with `writeJson`, which keeps every number's digits. Times are in milliseconds since 1970. */
 export type RunRecord = {
@@ -100,7 +100,7 @@ export function recordOf(result: RunResult): RunRecord {
   return runUnpaced(makeRecord(result));
 }
 
-export function* makeRecord(result: RunResult): Work<RunRecord> {
+export function* makeRecord(result: RunResult): PacedWork<RunRecord> {
   const runs = withChildRuns(result);
   const recorder = new Recorder([...new Set(runs.map(({ flow }) => flow))], result.sizes);
   for (const run of runs) yield* recorder.learnSecretsOf(run);
@@ -119,16 +119,16 @@ class Recorder {
     this.#secrecies = new Map(flows.flatMap((flow) => [...secreciesOf(flow, flows)]));
   }
 
-  *learnSecretsOf({ flow, parameters, triggerOutputs, actions }: RunResult): Work<void> {
+  *learnSecretsOf({ flow, parameters, triggerOutputs, actions }: RunResult): PacedWork<void> {
     const concealer = this.#concealer;
     for (const { name } of secureParametersOf(flow)) concealer.learnSecret(valueAt(parameters, name));
-    if (flow.triggers.some((trigger) => markedOn(trigger).outputs))
+    if (flow.triggers.some((trigger) => secureSettingsOf(trigger).outputs))
       concealer.learnSecret(member(triggerOutputs, "body"));
     const search = this.#inParts((part) => concealer.learnCredentialsIn(part));
     yield* search(triggerOutputs);
     for (const { step, inputs, outputs } of actions.flatMap(passesOf)) {
       yield STEPS_PER_ACTION;
-      const marked = markedOn(step);
+      const marked = secureSettingsOf(step);
       if (marked.inputs) concealer.learnSecret(inputs);
       if (marked.outputs) concealer.learnSecret(member(outputs, "body") ?? outputs);
       yield* search(inputs ?? null);
@@ -136,7 +136,7 @@ class Recorder {
     }
   }
 
-  *run(result: RunResult, view: RecordView): Work<RunRecord> {
+  *run(result: RunResult, view: RecordView): PacedWork<RunRecord> {
     const { flow, id, status, error, startedAt, endedAt, response, actions } = result;
     const hides = (step: Step) => view.isSealed || this.#secrecyOf(step).outputs;
     const hidesAny = (type: Step["type"]) =>
@@ -162,11 +162,11 @@ class Recorder {
     };
   }
 
-  *#action(result: ActionResult, view: RecordView): Work<ActionRecord> {
+  *#action(result: ActionResult, view: RecordView): PacedWork<ActionRecord> {
     yield STEPS_PER_ACTION;
     const { step, status, code, startedAt, endedAt, inputs, outputs, error, calls, passes, child, tracked } = result;
     const hidden = view.isSealed ? ALL_HIDDEN : this.#secrecyOf(step);
-    const marked = markedOn(step);
+    const marked = secureSettingsOf(step);
     const hidesError = marked.inputs || marked.outputs || (hidden.inputs && REVEALING_CODES.includes(code));
     const record: ActionRecord = { type: step.writtenType, status, code, startedAt, endedAt };
     if (inputs !== undefined) record.inputs = yield* this.#show(inputs, hidden.inputs, view);
@@ -189,7 +189,7 @@ class Recorder {
     return this.#secrecies.get(step) ?? ALL_HIDDEN;
   }
 
-  *#show(value: Json, isHidden: boolean, { room }: RecordView): Work<Json> {
+  *#show(value: Json, isHidden: boolean, { room }: RecordView): PacedWork<Json> {
     if (isHidden) return CONCEALED;
     const { size } = this.#sizes.of(value);
     if (size > Math.max(room.left, ALWAYS_SHOWN_SIZE)) return TOO_LARGE;
@@ -203,10 +203,10 @@ class Recorder {
    * Visits a large value's parts one by one, with pauses, before the whole. The concealer caches the parts, so the
    * whole is then quick.
    */
-  #inParts(visit: (part: Json) => void): (value: Json) => Work<void> {
+  #inParts(visit: (part: Json) => void): (value: Json) => PacedWork<void> {
     const sizeOf = (value: Json) => this.#sizes.of(value).size;
     const done = new Set<Json>();
-    return function* walk(value: Json): Work<void> {
+    return function* walk(value: Json): PacedWork<void> {
       if ((!Array.isArray(value) && !isJsonObject(value)) || done.has(value)) return;
       const size = sizeOf(value);
       if (size > MAX_PART_SIZE) {

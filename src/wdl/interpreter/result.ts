@@ -1,10 +1,10 @@
 // The results of actions and of runs, and the frames that hold the results while a flow runs.
-import { groupBy } from "../../core/group-by.ts";
+import { groupBy } from "../../core/collections.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
-import type { Flow, Status, Step } from "../definitions/model.ts";
+import type { Flow, RunAfterStatus, Step } from "../definitions/model.ts";
 import type { SizeMeter } from "./limits.ts";
 
-export type ActionStatus = Status | "Cancelled";
+export type ActionStatus = RunAfterStatus | "Cancelled";
 export type RunStatus = Exclude<ActionStatus, "Skipped">;
 
 export type RunError = { code: string; message: string };

@@ -9,16 +9,16 @@ import { triggerInputsOf } from "./firing.ts";
 import type { ActionResult, Frame, LoopPass } from "./result.ts";
 import type { RunState } from "./run-state.ts";
 import { isCall } from "./secrecy.ts";
-import type { Site } from "./world.ts";
+import type { ActionSite } from "./world.ts";
 
 export class ActionScope implements RunScope {
-  readonly #site: Site;
+  readonly #site: ActionSite;
   readonly #run: RunState;
   readonly #frame: Frame;
   /** The array element that a data operation, such as Select, is working on. */
   readonly #element: Json | undefined;
 
-  constructor(site: Site, run: RunState, frame: Frame, element?: Json) {
+  constructor(site: ActionSite, run: RunState, frame: Frame, element?: Json) {
     this.#site = site;
     this.#run = run;
     this.#frame = frame;

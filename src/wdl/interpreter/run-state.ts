@@ -4,7 +4,7 @@ import type { Flow, Step } from "../definitions/model.ts";
 import type { RunUsage } from "./limits.ts";
 import type { FlowResponse, RunError, RunResult, RunStatus } from "./result.ts";
 import { RunVariables } from "./variables.ts";
-import type { Site, World } from "./world.ts";
+import type { ActionSite, World } from "./world.ts";
 
 export interface RunStart {
   /** What `workflow().run.name` gives. */
@@ -26,7 +26,7 @@ export interface RunFamily {
   /** Terminates the run and every child flow that has not ended. */
   terminateAll(status: RunStatus, error?: RunError): void;
   /** Undefined if the child flow that this action starts is not among the flows given to `runFlow`. */
-  startChild(caller: Site, parent: RunState, triggerOutputs: JsonObject): ChildRun | undefined;
+  startChild(caller: ActionSite, parent: RunState, triggerOutputs: JsonObject): ChildRun | undefined;
 }
 
 export interface ChildRun {

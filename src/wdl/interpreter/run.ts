@@ -1,8 +1,8 @@
 // The interpreter's entry: runs a flow and its child flows from start to end.
 import { setMaxListeners } from "node:events";
+import { DAY_MS } from "../../core/clock.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
-import { DAY_MS } from "../../core/time-units.ts";
 import { childFlowOf, withChildFlows } from "../definitions/child-flows.ts";
 import {
   type DefinitionDefect,
@@ -18,7 +18,7 @@ import { UNPACED } from "./pace.ts";
 import { Frame, type RunError, type RunResult, type RunStatus } from "./result.ts";
 import { type ChildRun, Interrupted, type RunFamily, type RunStart, RunState } from "./run-state.ts";
 import { runActions } from "./sequence.ts";
-import type { Site, World } from "./world.ts";
+import type { ActionSite, World } from "./world.ts";
 
 const DEFECT_FINDERS = [runAfterDefects, nameDefects, syntaxDefects, unrunnableMisuses, earlyReferenceDefects];
 const RUNNABLE = new WeakSet<Flow>();
@@ -60,7 +60,7 @@ class FamilyRunner implements RunFamily {
     for (const run of this.#running) run.terminate(status, error);
   }
 
-  startChild({ flow, step, key }: Site, parent: RunState, triggerOutputs: JsonObject): ChildRun | undefined {
+  startChild({ flow, step, key }: ActionSite, parent: RunState, triggerOutputs: JsonObject): ChildRun | undefined {
     const child = childFlowOf(step, this.#others);
     if (!child) return undefined;
     if (parent.signal.aborted) throw new Interrupted();

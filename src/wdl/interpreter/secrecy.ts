@@ -1,11 +1,10 @@
 // Which steps hold secure data: those marked as secure, and every step whose values are derived from theirs.
 
-import { groupBy } from "../../core/group-by.ts";
-import { getOrMake, remembered } from "../../core/remembered.ts";
+import { getOrMake, groupBy, memoised } from "../../core/collections.ts";
 import { childFlowOf, childFlowsOf } from "../definitions/child-flows.ts";
 import { withNested } from "../definitions/flow.ts";
 import { anyReached } from "../definitions/graph.ts";
-import type { Flow, Parameter, Step } from "../definitions/model.ts";
+import type { Flow, FlowParameter, Step } from "../definitions/model.ts";
 import { containersOf, isForeach } from "../definitions/order.ts";
 import { callsIn, literalText, type StepTemplate, templatesOf } from "../definitions/templates.ts";
 import { listAt } from "../definitions/values.ts";
@@ -32,7 +31,7 @@ const READS_OUTPUTS = /^(?:(?:action)?(?:body|outputs)|formData(?:Value|MultiVal
 
 /** If `others` is given, what the flow's child flows hold secure counts too. */
 export function secrecyOf(step: Step, flow: Flow, others: Flow[] = []): Secrecy {
-  return (others.length === 0 ? ownSecrecies(flow) : secreciesOf(flow, others)).get(step) ?? markedOn(step);
+  return (others.length === 0 ? ownSecrecies(flow) : secreciesOf(flow, others)).get(step) ?? secureSettingsOf(step);
 }
 
 /**
@@ -68,13 +67,13 @@ export function secreciesOf(flow: Flow, others: Flow[]): Map<Step, Secrecy> {
 }
 
 /** What the step's own "Secure inputs" and "Secure outputs" settings say. */
-export const markedOn = remembered(({ json }: Step): Readonly<Secrecy> => {
+export const secureSettingsOf = memoised(({ json }: Step): Readonly<Secrecy> => {
   const sides = listAt(json, "runtimeConfiguration", "secureData", "properties");
   const has = (side: string) => sides.some((written) => String(written).toLowerCase() === side);
   return { inputs: has("inputs"), outputs: has("outputs") };
 });
 
-export function secureParametersOf({ parameters }: Flow): Parameter[] {
+export function secureParametersOf({ parameters }: Flow): FlowParameter[] {
   return parameters.filter(({ type }) => type.startsWith("secure"));
 }
 
@@ -82,19 +81,19 @@ export function isCall({ type, operation }: Step): boolean {
   return operation !== undefined || type === "Http" || type === "HttpWebhook";
 }
 
-const ownSecrecies = remembered((flow: Flow) => secreciesOf(flow, []));
+const ownSecrecies = memoised((flow: Flow) => secreciesOf(flow, []));
 
 function initialSecrecy(step: Step, others: Flow[]): Secrecy {
-  const marked = markedOn(step);
+  const marked = secureSettingsOf(step);
   const child = childFlowOf(step, others);
-  const inputs = marked.inputs || (child?.triggers.some((trigger) => markedOn(trigger).outputs) ?? false);
+  const inputs = marked.inputs || (child?.triggers.some((trigger) => secureSettingsOf(trigger).outputs) ?? false);
   const outputs = marked.outputs || (child !== undefined && respondsSecurelyAmong(others)(child));
   if (!derivesOutputs(step)) return { inputs, outputs };
   return { inputs: inputs || (outputs && step.type !== "Workflow"), outputs: inputs || outputs };
 }
 
 /** Whether a flow, or any flow that it starts, responds with secure data. */
-const respondsSecurelyAmong = remembered((others: Flow[]) =>
+const respondsSecurelyAmong = memoised((others: Flow[]) =>
   anyReached(
     (flow: Flow) => childFlowsOf(flow, others),
     (flow) => flow.allActions.some((step) => step.type === "Response" && secrecyOf(step, flow).outputs),
@@ -106,7 +105,7 @@ function derivesOutputs(step: Step): boolean {
   return step.role === "action" && !isCall(step);
 }
 
-const sourcesOf = remembered((step: Step, flow: Flow): DataSource[] => {
+const sourcesOf = memoised((step: Step, flow: Flow): DataSource[] => {
   const calls = callsIn(templatesOf(step).filter((template) => isShown(template, step)));
   const written = variableWrittenBy(step);
   return [
@@ -140,7 +139,7 @@ function sourcesOfCall(call: string, name: string | undefined, step: Step, flow:
   return call === "parameters" ? [parameters(lowerName)] : [];
 }
 
-const sourcesIn = remembered((flow: Flow) => ({
+const sourcesIn = memoised((flow: Flow) => ({
   triggers: { outputs: flow.triggers },
   outputs: byLowerName(flow.allActions, (steps) => ({ outputs: steps })),
   results: byLowerName(flow.allActions, (steps) => {

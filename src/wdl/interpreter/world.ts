@@ -15,28 +15,28 @@ export interface World {
   /** Once `signal` is aborted, the run no longer listens, and the promise need not settle. */
   sleepUntil(time: number, signal: AbortSignal): Promise<void>;
   /** As with `sleepUntil`, the promise need not settle once `signal` is aborted. */
-  call(call: Call, signal: AbortSignal): Promise<Answer>;
+  call(call: ActionCall, signal: AbortSignal): Promise<ActionAnswer>;
   /** The URL to which another system posts the answer to this action's `callback` call. */
-  callbackUrl(site: Site): string;
+  callbackUrl(site: ActionSite): string;
   /** If set, a retry policy never starts a child flow again, which would repeat the child's effects. */
   startsChildOnce?: boolean;
   /** Once this is aborted, the run and its child flows end as `Cancelled`, with the results that they have so far. */
   cancellation?: AbortSignal;
   /** Awaited before each action that is not skipped. */
-  before?(site: Site): Promise<void>;
+  before?(site: ActionSite): Promise<void>;
   /** Without a pace, a run blocks the event loop until the run waits for something. */
   pace?: Pace;
 }
 
 /** One action in one pass of the loops around it. */
-export interface Site {
+export interface ActionSite {
   flow: Flow;
   step: Step;
   /** Unique in the run and its child flows, and the same in a replay: `Each_line[3]/Post`. */
   key: string;
 }
 
-export interface Call extends Site {
+export interface ActionCall extends ActionSite {
   /**
    * - `http`: a request, with `inputs` as an HTTP action has them.
    * - `poll`: the same, to the `Location` of a 202. `referrer` is the `uri` that was first called.
@@ -52,9 +52,9 @@ export interface Call extends Site {
   number: number;
 }
 
-export type Answer = Reply | NoReply;
+export type ActionAnswer = ActionReply | NoReply;
 
-export interface Reply {
+export interface ActionReply {
   kind: "reply";
   statusCode: number;
   headers: JsonObject;
@@ -76,7 +76,7 @@ export interface NoReply {
 
 const NO_BYTES = Buffer.alloc(0);
 
-export function isSuccess(answer: Pick<Reply, "kind" | "statusCode"> | NoReply): boolean {
+export function isSuccess(answer: Pick<ActionReply, "kind" | "statusCode"> | NoReply): boolean {
   return answer.kind === "reply" && answer.statusCode < 300;
 }
 

@@ -3,8 +3,8 @@ import { createRequire } from "node:module";
 import type { Ajv, ErrorObject, Options, ValidateFunction } from "ajv";
 import type { FormatsPlugin } from "ajv-formats";
 import type { Json, JsonObject } from "../../core/json.ts";
-import { Meter, OutOfSteps } from "../../core/patterns/meter.ts";
-import { compilePattern } from "../../core/patterns/pattern.ts";
+import { compilePattern } from "../../core/pattern.ts";
+import { Meter, OutOfSteps } from "../../core/step-meter.ts";
 import { boundKeywords } from "./keywords.ts";
 import { AjvDocument, Validation } from "./validation.ts";
 

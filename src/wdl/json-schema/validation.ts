@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
 import type { ErrorObject, ValidateFunction } from "ajv";
+import { getOrMake } from "../../core/collections.ts";
 import { ExactNumber, type Json, type JsonObject, setMember } from "../../core/json.ts";
-import type { Meter } from "../../core/patterns/meter.ts";
-import { getOrMake } from "../../core/remembered.ts";
+import type { Meter } from "../../core/step-meter.ts";
 import { canonicalJson } from "../rows/columns.ts";
 
 type AjvContext = Parameters<ValidateFunction>[1];

@@ -6,19 +6,19 @@ import { compareDecimals, type Decimal, readDecimal, toDecimal } from "../decima
 import { ExpressionError } from "../expressions/error.ts";
 import { budgeted, spend, stepsIn } from "../expressions/limits.ts";
 import { excerpt, quote } from "../expressions/quote.ts";
-import type { Evaluated, Scope } from "../expressions/scope.ts";
+import type { EvaluatedPart, ExpressionScope } from "../expressions/scope.ts";
 import { naturalOrder } from "../expressions/values/compare.ts";
 import { toLower } from "../expressions/values/text.ts";
 import { describeType } from "../expressions/values/types.ts";
 import { columnOf, rowOf } from "../rows/columns.ts";
 import { readInstant } from "../rows/versions.ts";
 import {
-  type Condition,
+  type FilterCondition,
   type FilterFunction,
+  type FilterOperand,
   type FilterOperator,
-  type Operand,
+  type FilterTest,
   parseFilter,
-  type Test,
 } from "./parser.ts";
 
 /** An OData `$filter` on an event's body. */
@@ -26,7 +26,7 @@ export interface RowFilter {
   /** The filter as written, before any `${NAME}` was filled in. */
   readonly text: string;
   /** Throws a problem if the body cannot be read, a value is of the wrong type, or an expression's budget is spent. */
-  matches(scope: Scope): boolean;
+  matches(scope: ExpressionScope): boolean;
 }
 
 const HOLDS: Record<FilterOperator, (order: number) => boolean> = {
@@ -51,7 +51,7 @@ export function compileFilter(text: string): RowFilter {
   return { text: quote(text), matches: (scope) => evaluateAll(scope) === true };
 }
 
-export function holds(condition: Condition, isMet: (test: Test) => boolean): boolean {
+export function holds(condition: FilterCondition, isMet: (test: FilterTest) => boolean): boolean {
   switch (condition.kind) {
     case "and":
       return condition.conditions.every((part) => holds(part, isMet));
@@ -68,7 +68,7 @@ export function holds(condition: Condition, isMet: (test: Test) => boolean): boo
  * Throws an `ExpressionError` for values that cannot be compared. Treating the test as false would silently drop
  * events.
  */
-export function passes(test: Test, left: Json, right: Json): boolean {
+export function passes(test: FilterTest, left: Json, right: Json): boolean {
   const { name } = test;
   if (left === null || right === null) return (name === "eq" && left === right) || (name === "ne" && left !== right);
 
@@ -85,7 +85,7 @@ export function passes(test: Test, left: Json, right: Json): boolean {
   });
 }
 
-function passesIn(scope: Scope, test: Test): boolean {
+function passesIn(scope: ExpressionScope, test: FilterTest): boolean {
   const row = rowOf(scope);
   const [left, right] = [evaluate(test.left, row), evaluate(test.right, row)];
   if (left.value !== null && right.value !== null) spend(stepsIn(left.value) + stepsIn(right.value));
@@ -94,20 +94,20 @@ function passesIn(scope: Scope, test: Test): boolean {
   return value;
 }
 
-function evaluate(operand: Operand, row: Json): Evaluated {
+function evaluate(operand: FilterOperand, row: Json): EvaluatedPart {
   const value = operand.kind === "column" ? (columnOf(row, operand.name) ?? null) : operand.value;
   return { source: operand.source, value };
 }
 
-function isFunction(name: Test["name"]): name is FilterFunction {
+function isFunction(name: FilterTest["name"]): name is FilterFunction {
   return name in FINDS;
 }
 
 /**
  * JSON carries GUIDs, times and often Int64s as strings, so the kind of the literal decides how the other side is read.
  */
-function orderOf(test: Test, left: Json, right: Json): number | undefined {
-  const has = (kind: Operand["kind"]) => test.left.kind === kind || test.right.kind === kind;
+function orderOf(test: FilterTest, left: Json, right: Json): number | undefined {
+  const has = (kind: FilterOperand["kind"]) => test.left.kind === kind || test.right.kind === kind;
   const by = <Value>(read: (value: Json) => Value | undefined, order: (left: Value, right: Value) => number) => {
     const [first, second] = [read(left), read(right)];
     return first === undefined || second === undefined ? undefined : order(first, second);
@@ -131,7 +131,7 @@ function fromText<Value>(read: (text: string) => Value): (value: Json) => Value 
   return (value) => (typeof value === "string" ? read(value) : undefined);
 }
 
-function kindOf({ kind }: Operand, value: Json): string {
+function kindOf({ kind }: FilterOperand, value: Json): string {
   if (kind === "guid") return "a GUID";
   return kind === "time" ? "a time" : describeType(value);
 }

@@ -15,16 +15,17 @@ export type FilterOperator = (typeof OPERATORS)[number];
 const FUNCTIONS = ["contains", "startswith", "endswith"] as const;
 export type FilterFunction = (typeof FUNCTIONS)[number];
 
-export type Condition = Test | { kind: "and" | "or"; conditions: Condition[] } | { kind: "not"; condition: Condition };
+export type FilterCondition =
+  FilterTest | { kind: "and" | "or"; conditions: FilterCondition[] } | { kind: "not"; condition: FilterCondition };
 
-export interface Test extends SourceSpan {
+export interface FilterTest extends SourceSpan {
   kind: "test";
   name: FilterOperator | FilterFunction;
-  left: Operand;
-  right: Operand;
+  left: FilterOperand;
+  right: FilterOperand;
 }
 
-export type Operand = FilterColumn | FilterLiteral;
+export type FilterOperand = FilterColumn | FilterLiteral;
 
 interface FilterColumn extends SourceSpan {
   kind: "column";
@@ -46,7 +47,7 @@ const NUMBER = /[+-]?\d[\w.+-]*/y;
 const NAME = /[\p{L}_][\p{L}\d_.@]*(?:\/[\p{L}_][\p{L}\d_.@]*)*/uy;
 
 /** Throws an `ExpressionError` that says where the text stops being a filter that we can evaluate. */
-export function parseFilter(text: string): Condition {
+export function parseFilter(text: string): FilterCondition {
   if (text.length > MAX_EXPRESSION_LENGTH) {
     throw tooLarge(MAX_EXPRESSION_LENGTH, `The filter is longer than ${MAX_EXPRESSION_LENGTH} characters.`);
   }
@@ -56,18 +57,18 @@ export function parseFilter(text: string): Condition {
   return condition;
 }
 
-function readOr(scanner: FilterScanner, depth: number): Condition {
+function readOr(scanner: FilterScanner, depth: number): FilterCondition {
   return readList(scanner, "or", () => readList(scanner, "and", () => readTerm(scanner, depth)));
 }
 
-function readList(scanner: FilterScanner, kind: "and" | "or", readItem: () => Condition): Condition {
+function readList(scanner: FilterScanner, kind: "and" | "or", readItem: () => FilterCondition): FilterCondition {
   const first = readItem();
   const conditions = [first];
   while (scanner.keyword(kind)) conditions.push(readItem());
   return conditions.length === 1 ? first : { kind, conditions };
 }
 
-function readTerm(scanner: FilterScanner, depth: number): Condition {
+function readTerm(scanner: FilterScanner, depth: number): FilterCondition {
   if (depth > MAX_NESTING) throw tooLarge(scanner.at, `The filter nests more than ${MAX_NESTING} deep.`);
   if (scanner.keyword("not")) return { kind: "not", condition: readTerm(scanner, depth + 1) };
   if (scanner.take("(")) {
@@ -80,7 +81,7 @@ function readTerm(scanner: FilterScanner, depth: number): Condition {
   return name ? readCall(scanner, name, start) : readComparison(scanner, start);
 }
 
-function readComparison(scanner: FilterScanner, start: number): Test {
+function readComparison(scanner: FilterScanner, start: number): FilterTest {
   const left = readOperand(scanner);
   const name = scanner.keyword(...OPERATORS);
   if (!name) throw scanner.expected(`one of ${OPERATORS.join(", ")}`);
@@ -88,7 +89,7 @@ function readComparison(scanner: FilterScanner, start: number): Test {
   return { kind: "test", name, left, right, ...scanner.spanFrom(start) };
 }
 
-function readCall(scanner: FilterScanner, name: FilterFunction, start: number): Condition {
+function readCall(scanner: FilterScanner, name: FilterFunction, start: number): FilterCondition {
   scanner.take("(");
   const left = readText(scanner);
   if (!scanner.take(",")) throw scanner.expected("a comma");
@@ -100,7 +101,7 @@ function readCall(scanner: FilterScanner, name: FilterFunction, start: number): 
     throw notSupported(right.start, "the wildcards % and [ ]");
   }
 
-  const test: Test = { kind: "test", name, left, right, ...scanner.spanFrom(start) };
+  const test: FilterTest = { kind: "test", name, left, right, ...scanner.spanFrom(start) };
   const operator = scanner.keyword("eq", "ne");
   if (!operator) return test;
   const wanted = scanner.keyword("true", "false");
@@ -108,13 +109,13 @@ function readCall(scanner: FilterScanner, name: FilterFunction, start: number): 
   return (operator === "eq") === (wanted === "true") ? test : { kind: "not", condition: test };
 }
 
-function readText(scanner: FilterScanner): Operand {
+function readText(scanner: FilterScanner): FilterOperand {
   const operand = readOperand(scanner);
   if (operand.kind === "column" || operand.kind === "string") return operand;
   throw scanner.expected("a column or a string in single quotes", operand.start);
 }
 
-function readOperand(scanner: FilterScanner): Operand {
+function readOperand(scanner: FilterScanner): FilterOperand {
   const start = scanner.at;
   const literal = (kind: FilterLiteral["kind"], value: Json): FilterLiteral => ({
     kind,

@@ -1,11 +1,11 @@
 // Reads the columns of a row, and gives their values a spelling by which they can be compared.
 import { isJsonObject, type Json, member } from "../../core/json.ts";
 import { toDecimal, writeDecimal } from "../decimal.ts";
-import type { Scope } from "../expressions/scope.ts";
+import type { ExpressionScope } from "../expressions/scope.ts";
 import { property } from "../expressions/values/properties.ts";
 
 /** The row is the event's body. Throws a problem if the body cannot be read. */
-export function rowOf(scope: Scope): Json {
+export function rowOf(scope: ExpressionScope): Json {
   return member(scope.triggerOutputs, "body") ?? null;
 }
 

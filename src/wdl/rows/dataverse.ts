@@ -5,7 +5,7 @@ import { compareDecimals, toDecimal } from "../decimal.ts";
 const ISO_TIME = /^\d{4}-\d\d-\d\d(?:T[\d:.]+(?:Z|[+-]\d\d:\d\d))?$/;
 
 /** The codes in the errors of the Dataverse Web API, which its connector passes on to a flow. */
-export const ERROR_CODES = {
+export const DATAVERSE_ERROR_CODES = {
   noSuchRow: "0x80040217",
   duplicateRow: "0x80040237",
   duplicateKey: "0x80060892",

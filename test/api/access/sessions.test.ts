@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { ADMIN_TOKEN } from "../../support/client.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { ADMIN_TOKEN } from "../../support/client.ts";
 import { databases } from "../../support/stores.ts";
 import { browserAt, FROM_CONSOLE, runWith, runWithProvider } from "./browser.ts";
 

@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { MAX_CLIENTS, SignInThrottle } from "../../../src/api/access/throttle.ts";
-import { ADMIN_TOKEN } from "../../support/client.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { ADMIN_TOKEN } from "../../support/client.ts";
 import { browserAt, runWith } from "./browser.ts";
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));

@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
-import { ADMIN_TOKEN, clientOf } from "../../support/client.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { ADMIN_TOKEN, clientOf } from "../../support/client.ts";
 import { FROM_CONSOLE, runWith } from "./browser.ts";
 
 describe.skipIf(!inject("programs").openssl)("TLS", () => {

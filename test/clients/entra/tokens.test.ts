@@ -1,10 +1,10 @@
 import { describe, expect, inject, test } from "vitest";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { aDelivery, aTarget } from "../../integrations/http/http.ts";
 import { aCertificate } from "../../stand-ins/certificate.ts";
 import { startFlow } from "../../stand-ins/cloud-flow.ts";
 import { startEntra } from "../../stand-ins/entra.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 
 const MINUTE = 60_000;
 

@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { Readable } from "node:stream";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { HttpClient, MAX_REPLY_BYTES } from "../../../src/clients/http/client.ts";
-import { causeOf } from "../../../src/clients/http/result.ts";
-import { httpServer, stoppedServer, tcpServer } from "../../stand-ins/raw-servers.ts";
+import { networkErrorCause } from "../../../src/clients/http/result.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { httpServer, stoppedServer, tcpServer } from "../../stand-ins/raw-servers.ts";
 
 function aClient() {
   const clock = new VirtualClock();
@@ -177,5 +177,5 @@ test.each([
   ["DEPTH_ZERO_SELF_SIGNED_CERT", "the server's certificate is not trusted"],
   ["EMFILE", "the connection failed"],
 ])("the cause of %s is put in words, without the error's message", (code, cause) => {
-  expect(causeOf(Object.assign(new Error("/path?sig=secret"), { code }))).toBe(`${cause} (${code})`);
+  expect(networkErrorCause(Object.assign(new Error("/path?sig=secret"), { code }))).toBe(`${cause} (${code})`);
 });

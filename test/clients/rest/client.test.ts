@@ -2,10 +2,10 @@ import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { RestClient } from "../../../src/clients/rest/client.ts";
 import { readODataPage } from "../../../src/clients/rest/paging.ts";
-import { Allowance } from "../../../src/core/allowance.ts";
+import { RateLimiter } from "../../../src/core/rate-limiter.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { testSignal } from "../../stand-ins/polled-api.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 
 const TIMEOUT_MS = 86_400_000;
 
@@ -31,14 +31,14 @@ test.each([
   const [clock, calledAt] = [new VirtualClock(), []];
   const { url } = await startSink(() => answers[calledAt.push(clock.elapsed()) - 1]);
   const options = { service: "It", origin: url, timeoutMs: TIMEOUT_MS, clock, signal: testSignal() };
-  const client = new RestClient({ ...options, allowance: new Allowance(clock) });
+  const client = new RestClient({ ...options, allowance: new RateLimiter(clock) });
   expect(await skippingWaits(clock, client.send({ method, url }))).toMatchObject({ status });
   expect(calledAt).toEqual(times);
 });
 
 test("an allowance keeps every rate that it was given", async () => {
   const [clock, signal] = [new VirtualClock(), testSignal()];
-  const allowance = new Allowance(clock);
+  const allowance = new RateLimiter(clock);
   allowance.limit({ limit: 2, perMs: 1_000 });
   allowance.limit({ limit: 3, perMs: 60_000 });
   const takenAt = Array.from({ length: 6 }, () => allowance.take(signal).then(() => clock.elapsed()));

@@ -5,7 +5,7 @@ import { startSink } from "../../stand-ins/sink.ts";
 import { ADMIN_TOKEN, clientOf } from "../../support/client.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { runService } from "../../support/service.ts";
-import { runScene } from "../flow-calls/scene.ts";
+import { runScene } from "../flow-calls/fixture.ts";
 
 export const SIG = "s1gnature-of_the-flow";
 

@@ -4,7 +4,7 @@ import { startSink } from "../../stand-ins/sink.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { writeConfiguration } from "../../support/service.ts";
 import { databases } from "../../support/stores.ts";
-import { runScene } from "../flow-calls/scene.ts";
+import { runScene } from "../flow-calls/fixture.ts";
 import { awaitingSubscriber, flowUrl, SIG } from "./set-up.ts";
 
 describe.each(databases)("on $name", (database) => {

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { runs, startFlow } from "../../stand-ins/cloud-flow.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
 import { databases } from "../../support/stores.ts";
-import { inFrontOf } from "./scene.ts";
+import { inFrontOf } from "./fixture.ts";
 
 const SUCCEEDED = { status: "succeeded" };
 const IN_DOUBT = { state: "dead-lettered", reason: "outcome-unknown" };

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { runs, startFlow } from "../../stand-ins/cloud-flow.ts";
 import { databases } from "../../support/stores.ts";
-import { PUBLIC_URL, runScene } from "./scene.ts";
+import { PUBLIC_URL, runScene } from "./fixture.ts";
 
 const guide = readFileSync("docs/guides/erp.md", "utf8");
 const [, configuration] = /^```yaml\n(.*?)^```/ms.exec(guide);

@@ -3,7 +3,7 @@ import { flowError, runs, startFlow } from "../../stand-ins/cloud-flow.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { oneRoute, writeConfiguration } from "../../support/service.ts";
 import { databases } from "../../support/stores.ts";
-import { inFrontOf, PUBLIC_URL } from "./scene.ts";
+import { inFrontOf, PUBLIC_URL } from "./fixture.ts";
 
 const MINUTE = 60_000;
 const CONCURRENCY = 20;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { runs, SIG, startFlow } from "../../stand-ins/cloud-flow.ts";
 import { databases } from "../../support/stores.ts";
-import { inFrontOf } from "./scene.ts";
+import { inFrontOf } from "./fixture.ts";
 
 describe.each(databases)("on $name", (database) => {
   test("500 jobs wait out a flow that is off under one pause, and then each runs once", async () => {

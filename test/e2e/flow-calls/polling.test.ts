@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { flowError, runs, SIG, startFlow } from "../../stand-ins/cloud-flow.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { databases } from "../../support/stores.ts";
-import { inFrontOf } from "./scene.ts";
+import { inFrontOf } from "./fixture.ts";
 
 describe.each(databases)("a flow with an asynchronous response, on $name", (database) => {
   async function waiting(route) {

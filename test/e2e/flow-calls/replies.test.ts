@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { runs, SIG, startFlow } from "../../stand-ins/cloud-flow.ts";
-import { inFrontOf } from "./scene.ts";
+import { inFrontOf } from "./fixture.ts";
 
 const completed = (result) => ({ state: "completed", result });
 const dead = (reason) => ({ state: "dead-lettered", reason });

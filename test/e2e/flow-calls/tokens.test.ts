@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { runs, startFlow } from "../../stand-ins/cloud-flow.ts";
 import { startEntra } from "../../stand-ins/entra.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
-import { inFrontOf } from "./scene.ts";
+import { inFrontOf } from "./fixture.ts";
 
 async function behindEntra({ auth, ...fields } = {}) {
   const clock = new VirtualClock();

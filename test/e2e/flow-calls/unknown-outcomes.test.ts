@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { runs, startFlow } from "../../stand-ins/cloud-flow.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { databases } from "../../support/stores.ts";
-import { inFrontOf } from "./scene.ts";
+import { inFrontOf } from "./fixture.ts";
 
 const MINUTE = 60_000;
 const IN_DOUBT = { state: "dead-lettered", reason: "outcome-unknown" };

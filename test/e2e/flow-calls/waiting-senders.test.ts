@@ -5,7 +5,7 @@ import { temporaryFolder } from "../../support/folder.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { oneRoute, runService, writeConfiguration } from "../../support/service.ts";
 import { databases } from "../../support/stores.ts";
-import { PUBLIC_URL, runScene } from "./scene.ts";
+import { PUBLIC_URL, runScene } from "./fixture.ts";
 
 const PRICE = '{"price": 1.0, "id": 3544790567247868102}';
 const priced = { status: 201, headers: { "content-type": "application/json" }, body: PRICE };

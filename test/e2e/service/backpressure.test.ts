@@ -1,7 +1,7 @@
 import { connect } from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { startSink } from "../../stand-ins/sink.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 import { databases } from "../../support/stores.ts";
 

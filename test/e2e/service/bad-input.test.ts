@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { startSink } from "../../stand-ins/sink.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 
 const run = async (source, options) => runService(oneRoute(await startSink(), {}, source), options);

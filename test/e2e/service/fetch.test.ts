@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
 import { Payload } from "../../../src/core/payload.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { LEASE_MS } from "../../../src/engine/worker/attempts.ts";
 import { createFetcher, fetchSettings } from "../../../src/integrations/http/fetch.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 
 const JSON_TYPE = { "content-type": "application/json" };

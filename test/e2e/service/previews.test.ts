@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { startSink } from "../../stand-ins/sink.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 import { databases, openTestStore } from "../../support/stores.ts";
 

@@ -237,7 +237,7 @@ describe.each(databases)("names, on $name", (database) => {
     await store.queue.accept(Array.from({ length: 4_500 }, () => anEvent({ jobs: [] })));
     const old = (await store.control.names.all()).find(({ name }) => name === "crm");
     const records = [
-      { ...old, standing: "moving", renamedTo: "sales" },
+      { ...old, status: "moving", renamedTo: "sales" },
       { ...old, name: "sales" },
     ];
     await store.control.renaming.begin([{ kind: "source", from: "crm", to: "sales" }], records, []);

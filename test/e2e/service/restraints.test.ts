@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { CLI } from "../../support/process.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 import { databases } from "../../support/stores.ts";

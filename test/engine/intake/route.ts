@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { startSink } from "../../stand-ins/sink.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 
 export const BY_ACTOR = { actor: "@triggerBody()?['by']" };

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Callbacks } from "../../../src/engine/worker/callbacks.ts";
-import { Pull } from "../../../src/engine/worker/pull.ts";
+import { PullService } from "../../../src/engine/worker/pull.ts";
 import { Worker } from "../../../src/engine/worker/worker.ts";
 import { storeUnavailable } from "../../../src/store/problems.ts";
 import { allJobs, anEvent, databases, openTestStore } from "../../support/stores.ts";
@@ -58,7 +58,7 @@ test.each(databases)(
     const target = { idempotent: false, lockMs: 4_000, linkMs: 4_000 };
     const routes = [{ name: "erp", target, retry, concurrency: 1, timeoutMs: 1_000, deadlineMs: 60_000 }];
     const shared = { routes, clock, log: quiet, random: () => 0 };
-    const pull = new Pull({ ...shared, store, worker: new Worker({ ...shared, queue }) });
+    const pull = new PullService({ ...shared, store, worker: new Worker({ ...shared, queue }) });
     await queue.accept([anEvent()]);
     queue.lock = (...request) => {
       delete queue.lock;

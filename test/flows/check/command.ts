@@ -3,8 +3,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { vi } from "vitest";
 import { check } from "../../../src/cli/check.ts";
+import { connector, inTurn, SHAREPOINT } from "../../support/flows.ts";
 import { temporaryFolder } from "../../support/folder.ts";
-import { connector, inTurn, SHAREPOINT } from "./flows.ts";
 
 const LIST = { dataset: "https://contoso.example/sites/ops", table: "Orders" };
 

@@ -15,7 +15,18 @@ import {
   unguardedEffect,
   upsertAsLock,
 } from "../../../src/flows/check/rules/unguarded-effects.ts";
-import { aFlow, claim, connector, DATAVERSE, found, inTurn, ON_REQUEST, SEND, severitiesOf, when } from "./flows.ts";
+import {
+  aFlow,
+  claim,
+  connector,
+  DATAVERSE,
+  found,
+  inTurn,
+  ON_REQUEST,
+  SEND,
+  severitiesOf,
+  when,
+} from "../../support/flows.ts";
 
 const STATUS = "body('Claim')?['status']";
 const IS_CLAIMED = `@equals(${STATUS}, 'claimed')`;

@@ -24,7 +24,7 @@ import {
   SHAREPOINT,
   severitiesOf,
   when,
-} from "./flows.ts";
+} from "../../support/flows.ts";
 
 const Send = SEND;
 const Log = { type: "Compose", inputs: "It went wrong" };

@@ -9,8 +9,8 @@ import { rowsOf } from "../../../src/flows/run/reports/tree.ts";
 import { begunAfter, endsBefore } from "../../../src/wdl/definitions/order.ts";
 import { has } from "../../../src/wdl/definitions/step-sets.ts";
 import { recordOf } from "../../../src/wdl/interpreter/index.ts";
+import { aFlow } from "../../support/flows.ts";
 import { imported } from "../../wdl/import/exports.ts";
-import { aFlow } from "./flows.ts";
 
 const flowsOf = async (json) => (await imported({ "flows.json": JSON.stringify(json) })).flows;
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { flowCycle } from "../../../src/flows/check/rules/flow-cycle.ts";
 import { absentField, selfTrigger } from "../../../src/flows/check/rules/self-trigger.ts";
-import { aFlow, connector, DATAVERSE, found, SHAREPOINT, severitiesOf, when } from "./flows.ts";
+import { aFlow, connector, DATAVERSE, found, SHAREPOINT, severitiesOf, when } from "../../support/flows.ts";
 
 const SITE = "https://contoso.example/sites/ops";
 const STATUS = "triggerOutputs()?['body/Status/Value']";

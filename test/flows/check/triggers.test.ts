@@ -6,7 +6,7 @@ import {
   openHttpTrigger,
   unfilteredTrigger,
 } from "../../../src/flows/check/rules/triggers.ts";
-import { aFlow, connector, DATAVERSE, found, SHAREPOINT, severitiesOf } from "./flows.ts";
+import { aFlow, connector, DATAVERSE, found, SHAREPOINT, severitiesOf } from "../../support/flows.ts";
 
 const CODE = "triggerBody()?['statuscode']";
 const Work = { type: "Compose", inputs: 1 };

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { findingsOf } from "../../../src/flows/check/rule.ts";
 import { RULES } from "../../../src/flows/check/rules/index.ts";
-import { aFlow, connector, SHAREPOINT } from "./flows.ts";
+import { aFlow, connector, SHAREPOINT } from "../../support/flows.ts";
 
 const KEY = "q7Zk2Lm9".repeat(4);
 const FLOW_PATH = `/workflows/${"a1".repeat(16)}/triggers/manual/paths/invoke`;

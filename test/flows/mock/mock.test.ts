@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { madeUpStart, runMocked } from "../../../src/flows/mock/mock.ts";
 import { firingsOf } from "../../../src/wdl/interpreter/index.ts";
-import { aFlow, connector, inTurn, SEND, SHAREPOINT, when } from "../check/flows.ts";
+import { aFlow, connector, inTurn, SEND, SHAREPOINT, when } from "../../support/flows.ts";
 
 const GET = { type: "Http", inputs: { method: "GET", uri: "https://erp.example/orders" } };
 const FAIL = { type: "Terminate", inputs: { runStatus: "Failed" } };

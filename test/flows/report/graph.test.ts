@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { drawFlow } from "../../../src/flows/report/graph.ts";
 import { layOut } from "../../../src/flows/report/layout.ts";
-import { aFlow, inTurn } from "../check/flows.ts";
+import { aFlow, inTurn } from "../../support/flows.ts";
 
 const step = (runAfter) => ({ type: "Compose", ...(runAfter && { runAfter }) });
 const drawn = (actions, markOf = () => undefined) => drawFlow(aFlow({ actions }), markOf);

@@ -1,7 +1,7 @@
 // Runs `run` and `mock` in this process, on files written for the test.
 import { run } from "../../../src/cli/run.ts";
+import { ON_REQUEST, when } from "../../support/flows.ts";
 import { anExport, captured, folderWith } from "../check/command.ts";
-import { ON_REQUEST, when } from "../check/flows.ts";
 
 export const post = (uri = "https://erp.example/invoices", rest = {}) => ({
   type: "Http",

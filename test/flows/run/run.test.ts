@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { onceflow } from "../../cli/run.ts";
 import { startSink } from "../../stand-ins/sink.ts";
+import { connector } from "../../support/flows.ts";
 import { folderWith } from "../check/command.ts";
-import { connector } from "../check/flows.ts";
 import { aFile, compose, INVOICES, post, runFile } from "./command.ts";
 
 test("the command runs built-in actions with no configuration, and keeps a number's digits", async () => {

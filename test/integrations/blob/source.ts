@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { systemClock } from "../../../src/core/clock.ts";
-import { Container } from "../../../src/integrations/blob/client.ts";
+import { BlobContainer } from "../../../src/integrations/blob/client.ts";
 import { containerKeys } from "../../../src/integrations/blob/settings.ts";
 import { BlobFolder } from "../../../src/integrations/blob/source.ts";
 import { aContainer } from "../../stand-ins/azurite.ts";
@@ -15,7 +15,7 @@ import { watchContainer } from "./fixture.ts";
 const BLOCK_BYTES = 4 * 2 ** 20;
 
 function folderOf({ settings }) {
-  const container = new Container(z.object(containerKeys).parse(settings), systemClock);
+  const container = new BlobContainer(z.object(containerKeys).parse(settings), systemClock);
   return new BlobFolder(container, "", new AbortController().signal);
 }
 

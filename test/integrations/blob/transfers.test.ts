@@ -1,10 +1,10 @@
 import { buffer } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { Container } from "../../../src/integrations/blob/client.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { BlobContainer } from "../../../src/integrations/blob/client.ts";
 import { containerKeys } from "../../../src/integrations/blob/settings.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 
 const VERSION = { name: "a.txt", etag: '"1"', size: 4 };
 
@@ -16,7 +16,7 @@ async function readAfterFirstByte(then) {
     response.write("a", () => then(response, clock));
   });
   const settings = z.object(containerKeys).parse({ account: { url: `${url}/contoso?sig=a` }, container: "files" });
-  return buffer(new Container(settings, clock).read(VERSION));
+  return buffer(new BlobContainer(settings, clock).read(VERSION));
 }
 
 test("a download that is cut fails, and is not taken for the whole blob", async () => {

@@ -13,7 +13,7 @@ export const COLUMNS = [
   "versionnumber",
 ];
 
-export class Refusal extends Error {
+export class DataverseError extends Error {
   constructor(status, code) {
     super(code);
     Object.assign(this, { status, code });
@@ -44,7 +44,7 @@ export class Accounts {
 
   /** Gives a record of the operation, from which `messageOf` makes a webhook's message. */
   write(id, { [`${LOOKUP}@odata.bind`]: binding, ...values }, user = USER) {
-    if (!Object.keys(values).every((name) => WRITABLE.includes(name))) throw new Refusal(400, "0x80048d19");
+    if (!Object.keys(values).every((name) => WRITABLE.includes(name))) throw new DataverseError(400, "0x80048d19");
     const before = this.rows.get(id);
     const modifiedon = new Date(this.#clock.now()).toISOString().replace(/\.\d+/, "");
     const lookup = binding && { [`_${LOOKUP}_value`]: /\((.+)\)/.exec(binding)[1] };
@@ -52,7 +52,7 @@ export class Accounts {
     const after = { createdon: modifiedon, ...before, ...sent };
     for (const key of KEYS.filter((columns) => columns.every((name) => after[name] != null))) {
       const holder = this.find(Object.fromEntries(key.map((name) => [name, after[name]])));
-      if (holder && holder !== before) throw new Refusal(412, "0x80060892");
+      if (holder && holder !== before) throw new DataverseError(412, "0x80060892");
     }
     after.versionnumber = this.nextVersion();
     this.rows.set(id, after);

@@ -1,11 +1,10 @@
 import { expect } from "vitest";
-import { Allowances } from "../../../src/core/allowance.ts";
-import { sourceTypes } from "../../../src/integrations/index.ts";
-import { targetTypes } from "../../../src/integrations/index.ts";
+import { RateLimiters } from "../../../src/core/rate-limiter.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { sourceTypes, targetTypes } from "../../../src/integrations/index.ts";
 import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
 import { startDataverse } from "../../stand-ins/dataverse.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { oneRoute, runService, writeConfiguration } from "../../support/service.ts";
 import { messageOf } from "./messages.ts";
@@ -81,7 +80,7 @@ export const load = (configuration) => loadConfiguration(writeConfiguration(temp
 /** Runs the probe of `target` if one is given, and else that of `source`. Gives a line for each result. */
 export async function probe(clock, { source, target }) {
   const { sources } = await load(oneRoute({ url: "http://127.0.0.1/" }, {}, source));
-  const context = { clock, allowances: new Allowances(clock) };
+  const context = { clock, rateLimiters: new RateLimiters(clock) };
   const aborter = new AbortController();
   const part = target
     ? targetTypes.dataverse.create(targetTypes.dataverse.settings.parse(target), context)

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { systemClock } from "../../../src/core/clock.ts";
-import { connector, DATAVERSE } from "../../flows/check/flows.ts";
 import { startDataverse } from "../../stand-ins/dataverse.ts";
+import { connector, DATAVERSE } from "../../support/flows.ts";
 import { inPath, refused, routed, runLive, tryOnce } from "../flow/live/fixture.ts";
 
 const ID = "00000000-0000-4000-8000-000000000001";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { startDataverse } from "../../stand-ins/dataverse.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { startDataverse } from "../../stand-ins/dataverse.ts";
 import { USER } from "./accounts.ts";
 import { A, B, C, probe, readingBack, reconciled, setUpDataverse, tracking } from "./fixture.ts";
 

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from "vitest";
 import { Payload } from "../../../src/core/payload.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { dataverseTarget as type } from "../../../src/integrations/dataverse/target.ts";
 import { startDataverse } from "../../stand-ins/dataverse.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { runService } from "../../support/service.ts";
 import { A, B, probe } from "./fixture.ts";
 

@@ -1,8 +1,8 @@
 import { expect } from "vitest";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { SITE, serveDrives } from "../../stand-ins/microsoft-365/drive-server.ts";
 import { PUBLIC_URL, startGraph } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { runService } from "../../support/service.ts";
 

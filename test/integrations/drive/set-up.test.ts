@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { Allowances } from "../../../src/core/allowance.ts";
 import { systemClock } from "../../../src/core/clock.ts";
+import { RateLimiters } from "../../../src/core/rate-limiter.ts";
 import { driveSource } from "../../../src/integrations/drive/source.ts";
 import { ADA, SITE, serveDrives } from "../../stand-ins/microsoft-365/drive-server.ts";
 import { startGraph } from "../../stand-ins/microsoft-365/graph-server.ts";
@@ -14,7 +14,7 @@ async function probe(fixture, changes) {
   const { clock } = fixture;
   const settings = driveSource.settings.parse(JSON.parse(JSON.stringify(fixture.configuration(changes).sources.in)));
   const closing = new AbortController();
-  const source = driveSource.create(settings, { name: "in", clock, allowances: new Allowances(clock) });
+  const source = driveSource.create(settings, { name: "in", clock, rateLimiters: new RateLimiters(clock) });
   const results = await source.probe(closing.signal).finally(() => closing.abort());
   return results.map(({ status, text }) => `${status}: ${text}`).join("\n");
 }

@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { inTurn } from "../../flows/check/flows.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { startSink } from "../../stand-ins/sink.ts";
+import { inTurn } from "../../support/flows.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { runService } from "../../support/service.ts";
 

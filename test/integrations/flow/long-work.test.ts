@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { DurableWorld } from "../../../src/integrations/flow/durable-world.ts";
 import { runFlow } from "../../../src/wdl/interpreter/index.ts";
-import { aFlow } from "../../flows/check/flows.ts";
+import { aFlow } from "../../support/flows.ts";
 import { change, compose, declare, each, post } from "../../wdl/interpreter/actions.ts";
 import { delay, HOUR, startFlow } from "./flow-service.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, inject, test } from "vitest";
 import { textOf, useBrowser } from "../../console/browser.ts";
-import { SEND } from "../../flows/check/flows.ts";
+import { SEND } from "../../support/flows.ts";
 import { dead, delay, forEach, json, respond, serve, startFlow, withFlow } from "./flow-service.ts";
 
 const WAITS_FOR_REPLY = { source: { reply: { route: "out" } } };

@@ -1,9 +1,9 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { systemClock } from "../../../src/core/clock.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
-import { attemptsLedger, Ledger } from "../../../src/engine/ledger.ts";
+import { attemptLedger, Ledger } from "../../../src/engine/ledger.ts";
 import { LEASE_MS } from "../../../src/engine/worker/attempts.ts";
-import { handler } from "../../../src/integrations/handler/index.ts";
+import { handlerTarget } from "../../../src/integrations/handler/index.ts";
 import { readTrigger } from "../../../src/store/history/events.ts";
 import { storeUnavailable } from "../../../src/store/problems.ts";
 import { stoppedServer } from "../../stand-ins/raw-servers.ts";
@@ -15,9 +15,9 @@ import { COMPLETED, dead, runHandler, withHandler } from "./handler.ts";
 async function openTarget(statements, place, wrap = (ledger) => ledger) {
   const { store, queue, clock } = await openTestStore(place);
   const files = withHandler(statements);
-  const ledger = wrap(attemptsLedger(new Ledger(store.effects.ledger)));
-  const context = { route: "erp", origin: "erp", folder: files.folder, clock: systemClock, log: console, ledger };
-  const target = handler.create({ path: "handler.ts", idempotent: false }, context);
+  const ledger = wrap(attemptLedger(new Ledger(store.effects.ledger)));
+  const context = { route: "erp", originalName: "erp", folder: files.folder, clock: systemClock, log: console, ledger };
+  const target = handlerTarget.create({ path: "handler.ts", idempotent: false }, context);
   onTestFinished(() => target.close());
   await target.open();
   async function deliver() {

@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
 import { Payload } from "../../../src/core/payload.ts";
-import { targetTypes } from "../../../src/integrations/index.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { targetTypes } from "../../../src/integrations/index.ts";
 
 export function aTarget(settings, clock = new VirtualClock()) {
   const { http } = targetTypes;

@@ -1,9 +1,9 @@
 import { describe, expect, onTestFinished, test } from "vitest";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { createLookup, lookupSettings } from "../../../src/integrations/http/lookup.ts";
 import { flowError } from "../../stand-ins/cloud-flow.ts";
 import { stoppedServer } from "../../stand-ins/raw-servers.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { aDelivery } from "./http.ts";
 
 const TRIGGER = "/workflows/0a1b/triggers/manual/paths/invoke";

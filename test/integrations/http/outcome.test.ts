@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { httpServer, stoppedServer } from "../../stand-ins/raw-servers.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { httpServer, stoppedServer } from "../../stand-ins/raw-servers.ts";
 import { aDelivery, aTarget } from "./http.ts";
 
 const PATH = "/workflows/0a1b2c/invoke?api-version=1&sig=s3cr%2Ft";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { targetTypes } from "../../../src/integrations/index.ts";
-import { flatten } from "../../../src/runtime/yaml/settings.ts";
+import { flattenIssues } from "../../../src/runtime/yaml/settings.ts";
 import { aTarget } from "./http.ts";
 
 const { settings } = targetTypes.http;
@@ -12,7 +12,7 @@ const auth = { type: "entra", tenant: "contoso.test", clientId: "app", secret: "
 const sign = { secrets: [`whsec_${"A".repeat(32)}`] };
 
 function errorsOf(written) {
-  const issues = flatten(settings.safeParse({ type: "http", url, ...written }).error?.issues ?? [], []);
+  const issues = flattenIssues(settings.safeParse({ type: "http", url, ...written }).error?.issues ?? [], []);
   return issues.map(({ path, message }) => `${path.join(".")}: ${message}`);
 }
 

@@ -1,7 +1,7 @@
 import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
-import { startSink } from "../../stand-ins/sink.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { aDelivery, aTarget } from "./http.ts";
 
 const secretOf = (byte) => `whsec_${Buffer.alloc(24, byte).toString("base64")}`;

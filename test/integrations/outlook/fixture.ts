@@ -1,8 +1,8 @@
 import { expect } from "vitest";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { PUBLIC_URL, startGraph } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { serveMailbox, USER } from "../../stand-ins/microsoft-365/mailbox-server.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { runService } from "../../support/service.ts";
 
 export const MINUTE = 60_000;
@@ -11,7 +11,7 @@ export const DAY = 24 * HOUR;
 export const LONG_AGO = { receivedDateTime: "2020-01-01T00:00:00Z" };
 
 /** Starts a mailbox stand-in and a sink. `start` runs the service between them, each time on the same data. */
-export async function mailScene(clock = new VirtualClock()) {
+export async function setUpMailbox(clock = new VirtualClock()) {
   const graph = await startGraph(clock, { permissions: ["Mail.Read"] });
   const sink = await startSink();
   const fixture = {

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { systemClock } from "../../../src/core/clock.ts";
-import { connector } from "../../flows/check/flows.ts";
 import { json, startGraph } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { startSink } from "../../stand-ins/sink.ts";
+import { connector } from "../../support/flows.ts";
 import { refused, routed, runLive, tryOnce } from "../flow/live/fixture.ts";
 
 const ROBOT = "robot@contoso.test";

@@ -1,14 +1,14 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { Allowances } from "../../../src/core/allowance.ts";
+import { RateLimiters } from "../../../src/core/rate-limiter.ts";
 import { mailboxSource } from "../../../src/integrations/outlook/source.ts";
 import { json, refusal } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { recipient, serveMailbox } from "../../stand-ins/microsoft-365/mailbox-server.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { LONG_AGO, mailScene } from "./fixture.ts";
+import { LONG_AGO, setUpMailbox } from "./fixture.ts";
 
 describe("events", () => {
   test("a new message comes in the connector's shape, and old mail is not even downloaded", async () => {
-    const { graph, mail, until, ...fixture } = await mailScene();
+    const { graph, mail, until, ...fixture } = await setUpMailbox();
     mail.receive("old", LONG_AGO);
     const service = await fixture.subscribe();
     const attachment = { id: "x", name: "4711.pdf", contentType: "application/pdf", size: 9, isInline: false };
@@ -36,7 +36,7 @@ describe("events", () => {
     { settings: {}, more: [] },
     { settings: { updates: true, deletes: true }, more: ["updated read", "updated flagged", "deleted moved"] },
   ])("with $settings, reading, flagging and moving make the events $more", async ({ settings, more }) => {
-    const { graph, mail, until, ...fixture } = await mailScene();
+    const { graph, mail, until, ...fixture } = await setUpMailbox();
     for (const id of ["read", "flagged", "moved"]) mail.receive(id, LONG_AGO);
     await fixture.subscribe(settings);
     mail.markRead("read");
@@ -48,7 +48,7 @@ describe("events", () => {
   });
 
   test("a message that is read or moved before it is seen still comes whole, and one that is purged does not", async () => {
-    const { graph, mail, until, ...fixture } = await mailScene();
+    const { graph, mail, until, ...fixture } = await setUpMailbox();
     await fixture.subscribe();
     for (const id of ["purged", "moved", "read"]) mail.receive(id);
     mail.markRead("read");
@@ -66,7 +66,7 @@ describe("events", () => {
     { settings: {}, jobs: ["a", "b", "c"] },
     { settings: { deletes: true }, jobs: ["a", "a", "b", "a", "c"] },
   ])("with $settings, a message that is moved out and back makes jobs for $jobs", async ({ settings, jobs }) => {
-    const { graph, mail, until, ...fixture } = await mailScene();
+    const { graph, mail, until, ...fixture } = await setUpMailbox();
     const service = await fixture.subscribe(settings);
     const receive = async (id) => {
       mail.receive(id);
@@ -82,7 +82,7 @@ describe("events", () => {
   });
 
   test("a message that is too large is parked, and holds up no other", async () => {
-    const { graph, mail, until, ...fixture } = await mailScene();
+    const { graph, mail, until, ...fixture } = await setUpMailbox();
     const service = await fixture.subscribe();
     mail.receive("huge", { body: { contentType: "text", content: "x".repeat(33 * 2 ** 20) } });
     mail.receive("small");
@@ -91,7 +91,7 @@ describe("events", () => {
   });
 
   test("a folder is found by its path, in any letter case, and its mail counts from the beginning", async () => {
-    const { mail, until, ...fixture } = await mailScene();
+    const { mail, until, ...fixture } = await setUpMailbox();
     mail.receive("invoice", LONG_AGO, mail.addFolder("Invoices", mail.inbox));
     mail.receive("other", LONG_AGO, mail.addFolder("Invoices"));
     await fixture.subscribe({ folder: "/INBOX / invoices/", start: "beginning" });
@@ -99,7 +99,7 @@ describe("events", () => {
   });
 
   test("after an expired cursor, 1,000 known messages give only their differences", async () => {
-    const { graph, mail, until, ...fixture } = await mailScene();
+    const { graph, mail, until, ...fixture } = await setUpMailbox();
     for (let number = 0; number < 1_000; number++) mail.receive(`m${number}`, LONG_AGO);
     await fixture.subscribe({ updates: true, deletes: true });
     mail.edit("m1", { categories: ["Red"] });
@@ -128,7 +128,7 @@ describe("bad replies lose nothing, and delete nothing", () => {
   ];
 
   test.each(["a round", "a listing"])("in %s", async (read) => {
-    const { graph, mail, until, ...fixture } = await mailScene();
+    const { graph, mail, until, ...fixture } = await setUpMailbox();
     const elsewhere = await startSink();
     mail.receive("old", LONG_AGO);
     const service = await fixture.subscribe({ deletes: true, every: "1s" });
@@ -155,7 +155,7 @@ describe("bad replies lose nothing, and delete nothing", () => {
   });
 
   test("in reading a message", async () => {
-    const { graph, mail, until, ...fixture } = await mailScene();
+    const { graph, mail, until, ...fixture } = await setUpMailbox();
     await fixture.subscribe();
     graph.fail(/messages\/a$/, HTML);
     graph.fail(/messages\/a$/, refusal(404, "MailboxNotEnabledForRESTAPI"));
@@ -165,7 +165,7 @@ describe("bad replies lose nothing, and delete nothing", () => {
   });
 
   test("with empty pages and repeated items", async () => {
-    const { mail, until, ...fixture } = await mailScene();
+    const { mail, until, ...fixture } = await setUpMailbox();
     Object.assign(mail.inbox, { pageSize: 2, hasEmptyPages: true, hasRepeats: true });
     for (const id of ["a", "b", "c"]) mail.receive(id);
     await fixture.subscribe({ start: "beginning", updates: true });
@@ -173,7 +173,7 @@ describe("bad replies lose nothing, and delete nothing", () => {
   });
 
   test("with an expired secret", async () => {
-    const { graph, mail, until, ...fixture } = await mailScene();
+    const { graph, mail, until, ...fixture } = await setUpMailbox();
     mail.receive("old", LONG_AGO);
     const service = await fixture.subscribe({ deletes: true });
     graph.entra.secret = "the next secret";
@@ -190,7 +190,7 @@ describe("bad replies lose nothing, and delete nothing", () => {
 
 describe("the sources of a tenant have one budget", () => {
   async function twoMailboxes(settings) {
-    const fixture = await mailScene();
+    const fixture = await setUpMailbox();
     serveMailbox(fixture.graph, "sales@contoso.test");
     const sales = fixture.source({ user: "sales@contoso.test", every: "1s" });
     await fixture.start({}, { publicUrl: undefined, sources: { mail: fixture.source(settings), sales } });
@@ -219,7 +219,7 @@ describe("the probe", () => {
   async function probe({ source, clock }, settings, hookUrl) {
     const ending = new AbortController();
     onTestFinished(() => ending.abort());
-    const context = { name: "mail", clock, hookUrl, allowances: new Allowances(clock) };
+    const context = { name: "mail", clock, hookUrl, rateLimiters: new RateLimiters(clock) };
     const results = await mailboxSource
       .create(mailboxSource.settings.parse(source(settings)), context)
       .probe(ending.signal);
@@ -227,7 +227,7 @@ describe("the probe", () => {
   }
 
   test("only reads, and says what it cannot try", async () => {
-    const fixture = await mailScene();
+    const fixture = await setUpMailbox();
     expect(await probe(fixture, {}, "https://b.test/hooks/mail")).toMatch(/^ok: .*\nuntried: /);
     expect(await probe(fixture, {}, "http://b.test/hooks/mail")).toMatch(/\nwarning: .*https/);
     expect(await probe(fixture, { every: "1m" })).toMatch(/\nok: Without a publicUrl.*every 1m/);
@@ -235,7 +235,7 @@ describe("the probe", () => {
   });
 
   test("names what is missing", async () => {
-    const fixture = await mailScene();
+    const fixture = await setUpMailbox();
     const { auth } = fixture.graph.settings;
     expect(await probe(fixture, { user: "nobody@contoso.test" })).toMatch(/^failed: .*Check that user/);
     expect(await probe(fixture, { folder: "Inbox/Bills" })).toMatch(/^failed: .*no folder "Bills"/);

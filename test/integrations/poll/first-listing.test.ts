@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { onceflow } from "../../cli/run.ts";
 import { KEYS, pollerOf, rowsOf, startApi } from "../../stand-ins/polled-api.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { runService } from "../../support/service.ts";

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { ItemReader } from "../../../src/integrations/poll/feed.ts";
-import { settings as schema } from "../../../src/integrations/poll/settings.ts";
-import { json, KEYS, minutesAgo, pollerOf, queryOf, rowsOf, startApi, WATERMARK } from "../../stand-ins/polled-api.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { ItemReader } from "../../../src/integrations/poll/feed.ts";
+import { pollSettings as schema } from "../../../src/integrations/poll/settings.ts";
+import { json, KEYS, minutesAgo, pollerOf, queryOf, rowsOf, startApi, WATERMARK } from "../../stand-ins/polled-api.ts";
 import { countTurns } from "../../support/turns.ts";
 
 const created = (...ids) => ids.map((id) => `created ${id}`);
@@ -132,15 +132,18 @@ describe("paging", () => {
     expect(api.calls).toHaveLength(calls);
   });
 
-  test("an empty page with a next link is not the end, and repeated items fire once", async () => {
-    const api = await startApi([]);
-    const pages = [rowsOf(2), [], rowsOf(3)];
-    api.answer = (call) => {
-      const at = Number(queryOf(call).at ?? 0);
-      return json({ value: pages[at], "@odata.nextLink": at < 2 ? `?at=${at + 1}` : null });
-    };
-    expect(await pollerOf(api).read()).toEqual(created(1, 2, 3));
-  });
+  test.each(["@odata.nextLink", "odata.nextLink"])(
+    "an empty page with %s is not the end, and repeated items fire once",
+    async (name) => {
+      const api = await startApi([]);
+      const pages = [rowsOf(2), [], rowsOf(3)];
+      api.answer = (call) => {
+        const at = Number(queryOf(call).at ?? 0);
+        return json({ value: pages[at], [name]: at < 2 ? `?at=${at + 1}` : null });
+      };
+      expect(await pollerOf(api).read()).toEqual(created(1, 2, 3));
+    },
+  );
 
   test("an API that ignores the page number is not read for ever", async () => {
     const { read } = pollerOf(await startApi(rowsOf(2)), { paging: { type: "page", parameter: "p" } });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Allowances } from "../../../src/core/allowance.ts";
 import { systemClock } from "../../../src/core/clock.ts";
+import { RateLimiters } from "../../../src/core/rate-limiter.ts";
 import { poll } from "../../../src/integrations/poll/index.ts";
 import { startEntra } from "../../stand-ins/entra.ts";
 import { json, KEYS, queryOf, rowsOf, startApi, testSignal, WATERMARK } from "../../stand-ins/polled-api.ts";
@@ -107,7 +107,7 @@ test.each([
 function probe(api, keys) {
   const settings = poll.sources.poll.settings.parse({ ...KEYS, url: api.url, ...keys });
   return poll.sources.poll
-    .create(settings, { clock: systemClock, allowances: new Allowances(systemClock) })
+    .create(settings, { clock: systemClock, rateLimiters: new RateLimiters(systemClock) })
     .probe(testSignal());
 }
 

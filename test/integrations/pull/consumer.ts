@@ -1,4 +1,4 @@
-import { runScene } from "../../e2e/flow-calls/scene.ts";
+import { runScene } from "../../e2e/flow-calls/fixture.ts";
 
 function pulledRoute(route = {}) {
   return {

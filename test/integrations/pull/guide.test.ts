@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { runScene } from "../../e2e/flow-calls/scene.ts";
+import { runScene } from "../../e2e/flow-calls/fixture.ts";
 
 const guide = readFileSync("docs/guides/pull.md", "utf8");
 const [, configuration] = /^```yaml\n(.*?)^```/ms.exec(guide);

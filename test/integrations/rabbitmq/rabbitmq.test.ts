@@ -4,9 +4,10 @@ import { connect } from "amqplib";
 import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
 import { systemClock } from "../../../src/core/clock.ts";
 import { readJson } from "../../../src/core/json-reader.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { writeTable } from "../../../src/integrations/rabbitmq/field-table.ts";
-import { rabbitmq as source } from "../../../src/integrations/rabbitmq/source.ts";
-import { rabbitmq as target } from "../../../src/integrations/rabbitmq/target.ts";
+import { rabbitmqSource as source } from "../../../src/integrations/rabbitmq/source.ts";
+import { rabbitmqTarget as target } from "../../../src/integrations/rabbitmq/target.ts";
 import { BrokerIntake, eventsOfOversized } from "../../../src/integrations/shared/brokers/source.ts";
 import { testSignal } from "../../stand-ins/polled-api.ts";
 import {
@@ -18,7 +19,6 @@ import {
 } from "../../stand-ins/rabbitmq-node.ts";
 import { startRelay } from "../../stand-ins/relay.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { spawnService } from "../../support/process.ts";

@@ -1,14 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { schedule } from "../../../src/integrations/schedule/index.ts";
-import { cronTimetable, dueTimes, intervalTimetable } from "../../../src/integrations/schedule/timetable.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { scheduleSource } from "../../../src/integrations/schedule/index.ts";
+import { cronTimetable, dueTimes, intervalTimetable } from "../../../src/integrations/schedule/timetable.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { runService } from "../../support/service.ts";
 
 const HOUR = 3_600_000;
-const parse = (settings) => schedule.settings.safeParse({ type: "schedule", ...settings });
+const parse = (settings) => scheduleSource.settings.safeParse({ type: "schedule", ...settings });
 
 /** An hourly schedule, first started at ten seconds to one. Its jobs wait for a consumer. */
 async function hourly(settings, place = {}) {
@@ -111,7 +111,7 @@ describe("in Berlin", () => {
     [{ every: "14d", from: "2026-10-19T08:00" }, SPRING, "10-19T08:00 11-02T08:00 11-16T08:00"],
   ])("the probe of %j after %s gives %s", async (settings, now, times) => {
     const { data } = parse({ ...settings, timeZone: "Europe/Berlin" });
-    const [{ text }] = await schedule.create(data, { clock: new VirtualClock(Date.parse(now)) }).probe();
+    const [{ text }] = await scheduleSource.create(data, { clock: new VirtualClock(Date.parse(now)) }).probe();
     expect(text.match(/\d\d-\d\dT\d\d:\d\d/g).join(" ")).toBe(times);
   });
 });

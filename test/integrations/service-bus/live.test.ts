@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { connector } from "../../flows/check/flows.ts";
-import { startBus } from "../../stand-ins/service-bus/broker.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { startBus } from "../../stand-ins/service-bus/broker.ts";
+import { connector } from "../../support/flows.ts";
 import { routed, runLive, tryOnce } from "../flow/live/fixture.ts";
 
 const step = (id, parameters) => connector("servicebus", id, { queueName: "orders", ...parameters });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { startBus } from "../../stand-ins/service-bus/broker.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { startBus } from "../../stand-ins/service-bus/broker.ts";
 import { runService } from "../../support/service.ts";
 import { overviewOf, toBus } from "./fixtures.ts";
 

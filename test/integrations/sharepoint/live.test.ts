@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { systemClock } from "../../../src/core/clock.ts";
-import { connector, SHAREPOINT } from "../../flows/check/flows.ts";
 import { startEntra } from "../../stand-ins/entra.ts";
 import { sharePointRefusal, startSharePoint } from "../../stand-ins/microsoft-365/sharepoint-server.ts";
 import { aSite } from "../../stand-ins/microsoft-365/site.ts";
 import { startSink } from "../../stand-ins/sink.ts";
+import { connector, SHAREPOINT } from "../../support/flows.ts";
 import { inPath, refused, routed, runLive, tryOnce } from "../flow/live/fixture.ts";
 
 async function start() {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { Allowances } from "../../../src/core/allowance.ts";
 import { systemClock } from "../../../src/core/clock.ts";
+import { RateLimiters } from "../../../src/core/rate-limiter.ts";
 import { sharePointListSource } from "../../../src/integrations/sharepoint/source.ts";
 import { json, PUBLIC_URL } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { ADA } from "../../stand-ins/microsoft-365/site.ts";
@@ -112,7 +112,7 @@ describe.each(APIS)("a list through api: %s", (api) => {
       const context = {
         name: "orders",
         clock: systemClock,
-        allowances: new Allowances(systemClock),
+        rateLimiters: new RateLimiters(systemClock),
         hookUrl: PUBLIC_URL,
       };
       const source = sharePointListSource.create(sharePointListSource.settings.parse(sourceWith(keys)), context);

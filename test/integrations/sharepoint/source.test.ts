@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { PUBLIC_URL } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { ADA, APP, ROBOT } from "../../stand-ins/microsoft-365/site.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { APIS, READ_CHANGES, setUpList } from "./fixture.ts";
 
 const TYPES = "#Microsoft.Azure.Connectors.SharePoint";

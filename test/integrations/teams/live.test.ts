@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { connector } from "../../flows/check/flows.ts";
 import { startSink } from "../../stand-ins/sink.ts";
+import { connector } from "../../support/flows.ts";
 import { refused, routed, runLive, tryOnce } from "../flow/live/fixture.ts";
 
 test("Teams gets a card at its recipient's webhook, and at no other", async () => {

@@ -1,17 +1,17 @@
 import { Problem } from "../../../src/core/problem.ts";
-import { signSample } from "../../../src/integrations/webhook/auth/methods.ts";
-import { webhook } from "../../../src/integrations/webhook/index.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { signSample } from "../../../src/integrations/webhook/auth/methods.ts";
+import { webhookSource } from "../../../src/integrations/webhook/index.ts";
 
 /** A webhook source by itself. `events` holds what it has handed to intake. */
 export function aHook(given = {}, clock = new VirtualClock()) {
-  const settings = webhook.settings.parse({ type: "webhook", auth: { type: "none" }, ...given });
+  const settings = webhookSource.settings.parse({ type: "webhook", auth: { type: "none" }, ...given });
   const events = [];
   const accept = async (batch) => {
     events.push(...batch);
     return batch.map(({ fields }) => ({ eventId: fields.eventId ?? "made", correlationId: "c-1", duplicate: false }));
   };
-  const { hook } = webhook.create(settings, { name: "crm", clock, accept });
+  const { hook } = webhookSource.create(settings, { name: "crm", clock, accept });
 
   /** Resolves to the reply, or to the details of the problem that refused the request. */
   async function send({ body = "{}", type = "application/json", headers = {}, ...rest } = {}) {

@@ -6,11 +6,11 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { SMTPServer } from "smtp-server";
 import { describe, expect, inject, onTestFinished, test } from "vitest";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { onceflow } from "../../cli/run.ts";
 import { startEntra } from "../../stand-ins/entra.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { alertFixture, CONSOLE } from "./fixture.ts";
 

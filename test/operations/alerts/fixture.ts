@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { SEND_TIMEOUT_MS } from "../../../src/operations/alerts/channels.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { runService, writeConfiguration } from "../../support/service.ts";
 

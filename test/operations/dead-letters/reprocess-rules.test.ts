@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { runScene } from "../../e2e/flow-calls/scene.ts";
+import { runScene } from "../../e2e/flow-calls/fixture.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { databases } from "../../support/stores.ts";
 import { withScriptedTarget } from "../scripted-target.ts";

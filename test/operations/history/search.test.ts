@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { search } from "../../../src/operations/history/search.ts";
 import { SHORT_TAIL } from "../../../src/store/history/index.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 import { anEvent, databases, openTestStore } from "../../support/stores.ts";

@@ -3,7 +3,7 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, inject, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { runScene } from "../../e2e/flow-calls/scene.ts";
+import { runScene } from "../../e2e/flow-calls/fixture.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { oneRoute } from "../../support/service.ts";

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { Metrics } from "../../../src/operations/metrics/metrics.ts";
-import { inFrontOf } from "../../e2e/flow-calls/scene.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { Metrics } from "../../../src/operations/metrics/metrics.ts";
+import { inFrontOf } from "../../e2e/flow-calls/fixture.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { databases } from "../../support/stores.ts";
 import { samplesIn, scrape } from "./scrape.ts";
 
@@ -101,7 +101,7 @@ test.each([
 ])("if the store $store, a scrape has the counters, says so, and shows no empty queue", async ({ stats }) => {
   const clock = new VirtualClock();
   const metrics = new Metrics(clock);
-  metrics.eventJudged("out", "queued");
+  metrics.eventRouted("out", "queued");
   const scraped = metrics.scrape({ stats, concerns: async () => [], freeDiskBytes: () => 5 });
   await new Promise(setImmediate);
   clock.advance(3_000);

@@ -2,12 +2,12 @@ import { randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
-import { retentionSettings, SWEEP_EVERY_MS, Sweeper } from "../../../src/operations/upkeep/retention.ts";
-import { TABLES } from "../../../src/store/backup/copied-tables.ts";
+import { RetentionSweeper, retentionSettings, SWEEP_EVERY_MS } from "../../../src/operations/upkeep/retention.ts";
+import { COPIED_TABLES } from "../../../src/store/backup/copied-tables.ts";
 import { openEngine } from "../../../src/store/open.ts";
 import { databaseFile } from "../../../src/store/sqlite/data-folder.ts";
 import { createStore } from "../../../src/store/store.ts";
-import { BATCH } from "../../../src/store/upkeep/retention.ts";
+import { REMOVAL_BATCH } from "../../../src/store/upkeep/retention.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { oneRoute, runService } from "../../support/service.ts";
@@ -27,7 +27,7 @@ async function openSwept(place, retention, { dedupe = 60_000, clock = new Virtua
   const store = createStore(engine);
   onTestFinished(() => store.close());
   const { queue } = store;
-  const sweeper = new Sweeper({
+  const sweeper = new RetentionSweeper({
     store,
     clock,
     retention: retentionSettings.parse(retention),
@@ -55,7 +55,7 @@ async function openSwept(place, retention, { dedupe = 60_000, clock = new Virtua
     async rowCounts() {
       const count = (table) => engine.sql.selectFrom(table).select(({ fn }) => fn.countAll().as("rows"));
       const counts = {};
-      for (const table of TABLES) counts[table] = (await count(table).executeTakeFirst()).rows;
+      for (const table of COPIED_TABLES) counts[table] = (await count(table).executeTakeFirst()).rows;
       return counts;
     },
   };
@@ -176,7 +176,7 @@ describe.each(databases)("retention on $name", ({ name, place }) => {
       { jobId: 1, correlationId: "invoice-4711" },
     ]);
 
-    await store.control.pauses.byOrder("erp", { actor: "ann", reason: "Upgrade" });
+    await store.control.pauses.byOperator("erp", { actor: "ann", reason: "Upgrade" });
     await sweepAfter(DAY);
     expect((await store.history.audit.list(PAGE)).items).toMatchObject([{ action: "pause" }]);
     expect(await rowCounts()).toMatchObject({ audit_jobs: 0 });
@@ -197,16 +197,16 @@ describe.each(databases)("retention on $name", ({ name, place }) => {
 
   test("one step removes one batch, and a crowd of dead letters does not block the way", async () => {
     const { store, clock, run, addLast, sweepAfter, states } = await openSwept(place(), { history: "1d" });
-    const crowd = () => Array.from({ length: BATCH + 10 }, () => anEvent());
+    const crowd = () => Array.from({ length: REMOVAL_BATCH + 10 }, () => anEvent());
     await run(crowd());
     await run(crowd(), rejected);
     await run(crowd());
     await addLast();
     clock.advance(DAY);
     expect(await store.upkeep.retention.history({ now: clock.now(), cutoff: clock.now() - DAY }, () => 0)).toBe(true);
-    expect(await states()).toHaveLength(2 * BATCH + 30);
+    expect(await states()).toHaveLength(2 * REMOVAL_BATCH + 30);
     await sweepAfter(0);
-    expect(await states()).toEqual(Array(BATCH + 10).fill("dead-lettered"));
+    expect(await states()).toEqual(Array(REMOVAL_BATCH + 10).fill("dead-lettered"));
   });
 
   test("under steady traffic, no table grows and disk use levels off", async () => {
@@ -279,7 +279,7 @@ test.skipIf(!hasPostgres)("two nodes that sweep at once remove and count each jo
     await openSwept(place, { history: "1d" }, { clock }),
   ];
   const [{ engine, run, addLast, states }] = nodes;
-  await run(Array.from({ length: 3 * BATCH }, () => anEvent()));
+  await run(Array.from({ length: 3 * REMOVAL_BATCH }, () => anEvent()));
   await addLast();
   clock.advance(DAY);
   await Promise.all(nodes.map((node) => node.sweepAfter(0)));

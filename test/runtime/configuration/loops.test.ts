@@ -6,8 +6,8 @@ import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
 import { start } from "../../../src/runtime/index.ts";
 import { onceflow } from "../../cli/run.ts";
 import { anExport, runCheck } from "../../flows/check/command.ts";
-import { connector, DATAVERSE, ON_REQUEST, SHAREPOINT, when } from "../../flows/check/flows.ts";
 import { startSink } from "../../stand-ins/sink.ts";
+import { connector, DATAVERSE, ON_REQUEST, SHAREPOINT, when } from "../../support/flows.ts";
 import { oneRoute, runService, writeConfiguration } from "../../support/service.ts";
 import { folderWith } from "./files.ts";
 

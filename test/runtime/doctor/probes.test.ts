@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { SMTPServer } from "smtp-server";
 import { describe, expect, inject, onTestFinished, test } from "vitest";
 import { systemClock } from "../../../src/core/clock.ts";
-import { aboutCredential } from "../../../src/integrations/http/probe.ts";
-import { settings as httpSettings } from "../../../src/integrations/http/settings.ts";
+import { credentialWarnings } from "../../../src/integrations/http/probe.ts";
+import { httpSettings } from "../../../src/integrations/http/settings.ts";
 import { runCheck } from "../../../src/runtime/doctor.ts";
 import { startEntra } from "../../stand-ins/entra.ts";
 import { startSink } from "../../stand-ins/sink.ts";
@@ -53,7 +53,7 @@ test("a closed port and a wrong secret are named, and the secret is not", async 
 });
 
 test("a flow's URL with no credential at all is warned of", () => {
-  const about = (url) => aboutCredential(httpSettings.parse({ type: "http", url }));
+  const about = (url) => credentialWarnings(httpSettings.parse({ type: "http", url }));
   const flow = "https://prod-1.westeurope.logic.azure.com:443/workflows/1/triggers/manual/paths/invoke?api-version=1";
   expect(about(flow)).toMatchObject([{ status: "warning" }]);
   expect([...about(`${flow}&sig=1`), ...about("https://example.com/orders")]).toEqual([]);

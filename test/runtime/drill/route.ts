@@ -7,7 +7,9 @@ import { writeConfiguration } from "../../support/service.ts";
 export const variable = (name) => `\${${name}}`;
 export const field = (name) => `@triggerBody()?['${name}']`;
 const INVOICE = { eventId: "evt-1", eventType: "approved", entityId: "INV-1", version: 3, status: "open", by: "ann" };
-export const { eventId, ...WITHOUT_ID } = INVOICE;
+const { eventId, ...WITHOUT_ID } = INVOICE;
+
+export { WITHOUT_ID };
 export const KEY = "@concat(triggerBody()?['entityId'], ':', string(triggerBody()?['version']))";
 export const HTTP = { type: "http", url: variable("FLOW_URL") };
 

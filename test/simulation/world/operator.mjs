@@ -18,7 +18,7 @@ export function startOperator(world) {
 async function pauseForAWhile(world, route) {
   const { clock, history } = world;
   await sleep(clock, route.paused.from);
-  await retryUntilAnswered(world, "operator", ({ pauses }) => pauses.byOrder(route.name, ORDER));
+  await retryUntilAnswered(world, "operator", ({ pauses }) => pauses.byOperator(route.name, ORDER));
   const from = clock.elapsed();
   history.note("operator", `has paused ${route.name}`);
   await sleep(clock, route.paused.until - route.paused.from);

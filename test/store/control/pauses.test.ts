@@ -69,7 +69,7 @@ describe.each(databases)("on $name", ({ place }) => {
   test("a pause stops deadlines but not the time to live, and an operator's ends only at an operator's request", async () => {
     const { store, queue, clock, next } = await withJobs(2, { ttlMs: 5_000 });
     await queue.settle(retried((await next({ concurrency: 1, deadlineMs: 1_000 })).jobs[0], 10));
-    await store.control.pauses.byOrder("erp", REQUEST);
+    await store.control.pauses.byOperator("erp", REQUEST);
     clock.advance(3_600_000);
     expect(await next()).toMatchObject({ jobs: [], expired: [{ jobId: 2, reason: "expired" }], wakeInMs: null });
 
@@ -105,7 +105,7 @@ describe.each(databases)("on $name", ({ place }) => {
       const { jobs } = await next({ concurrency, deadlineMs: deadlines[nth] });
       await Promise.all(jobs.map((job) => queue.settle(retried(job, 10))));
     }
-    await store.control.pauses.byOrder("erp", REQUEST);
+    await store.control.pauses.byOperator("erp", REQUEST);
     clock.advance(3_600_000);
     expect(await store.control.pauses.resume("erp", REQUEST)).toBe(true);
 

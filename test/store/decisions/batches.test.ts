@@ -1,9 +1,9 @@
 // A large decision is cut into short commits, so that other commands get through between them.
 import { describe, expect, onTestFinished, test } from "vitest";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { openEngine } from "../../../src/store/open.ts";
 import { storeUnavailable } from "../../../src/store/problems.ts";
 import { createStore } from "../../../src/store/store.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { allJobs, anEvent, claim, completed, databases, decide } from "../../support/stores.ts";
 
 const IN_LANE = { subject: "row", version: null, values: null, loop: null, debounce: null, ordered: true };

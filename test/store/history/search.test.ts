@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
-import { Indexer, LONG_TAIL } from "../../../src/operations/upkeep/search-indexer.ts";
+import { LONG_TAIL, SearchIndexer } from "../../../src/operations/upkeep/search-indexer.ts";
 import { ROWS_PER_STEP } from "../../../src/store/history/search.ts";
 import { openEngine } from "../../../src/store/open.ts";
 import { SEGMENT_SIZE } from "../../../src/store/schema/events.ts";
@@ -99,7 +99,7 @@ describe.each(databases)("the search index on $name", ({ name, place }) => {
   if (name === "SQLite")
     test("load is indexed only past a long tail, and the rest once it is over", async () => {
       const { store, queue, clock, mark } = await open();
-      const indexer = new Indexer({ store, clock, log: console });
+      const indexer = new SearchIndexer({ store, clock, log: console });
       const extend = vi.spyOn(store.history.index, "extend");
       async function aSecondWith(count) {
         if (count > 0) await queue.accept(many(count, () => ({ jobs: [] })));

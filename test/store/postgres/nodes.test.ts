@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
-import { startSink } from "../../stand-ins/sink.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { hasPostgres, newSchemaUrl, postgresUrl } from "../../support/postgres.ts";
 import { query } from "../../support/postgres-server.mjs";
 import { oneRoute, runService } from "../../support/service.ts";

@@ -1,10 +1,10 @@
 // SQLite keeps no statistics here, so it plans a query on an empty store as it does on a million jobs.
 import { expect, onTestFinished, test } from "vitest";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { LOOKUPS } from "../../../src/store/commit/lookups.ts";
 import { connect } from "../../../src/store/sqlite/connection.ts";
 import { sqliteEngine } from "../../../src/store/sqlite/engine.ts";
 import { createStore } from "../../../src/store/store.ts";
-import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { anEvent, claim, completed, decide, rejected } from "../../support/stores.ts";
 
 /** Tables with one row for each route, node or the like, which may be read whole. */
@@ -68,7 +68,7 @@ const READERS = {
     await Promise.all([jobs.find(1), jobs.attempts(1), jobs.trigger(1), jobs.hadNoEffect(1), events.verdicts(1)]);
     await Promise.all([trace.duplicates(1), trace.resembled(2), trace.decisions(1), trace.effects(["run"], ["done"])]);
     await events.ofSubjectFrom("crm", "done", "done");
-    await replies.standing({ eventSeq: 1, route: "erp" });
+    await replies.status({ eventSeq: 1, route: "erp" });
     await effects.journals.read({ jobId: 1, route: "erp" });
   },
   async "decisions and their audit"(store) {
@@ -81,10 +81,10 @@ const READERS = {
       audit.movedByRoute(auditId),
     ]);
   },
-  async "the overview and alerts"({ monitoring: { holdups, examples }, effects }) {
+  async "the overview and alerts"({ monitoring: { backlog, examples }, effects }) {
     for (const look of ["retried", "inDoubt", "nextReady", "overdue", "oldestQueued", "oldestUnderWay"])
-      await holdups[look]("erp", 1);
-    await Promise.all([holdups.deadLetterGroups(), examples.job(1), effects.records.inDoubt()]);
+      await backlog[look]("erp", 1);
+    await Promise.all([backlog.deadLetterGroups(), examples.job(1), effects.records.inDoubt()]);
   },
   async "files and their rows"({ watching: { files, sources } }) {
     await Promise.all([files.splitFailures(["done"]), files.rowsOf("crm", "done").next()]);

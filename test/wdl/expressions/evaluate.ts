@@ -1,7 +1,7 @@
 import { writeJson } from "../../../src/core/json.ts";
 import { Payload } from "../../../src/core/payload.ts";
-import { compileTemplate, ExpressionError, triggerScope } from "../../../src/wdl/expressions/index.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { compileTemplate, ExpressionError, triggerScope } from "../../../src/wdl/expressions/index.ts";
 
 /** A body given as a string is used unparsed, so that a test can spell out the digits of its numbers. */
 export function scopeOf({ body = {}, contentType = "application/json", headers = {}, queries = {}, clock } = {}) {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { caseScope, compileTemplate } from "../../../src/wdl/expressions/index.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { caseScope, compileTemplate } from "../../../src/wdl/expressions/index.ts";
 import { evaluate, failure, written } from "./evaluate.ts";
 
 const request = {

@@ -16,6 +16,7 @@ test.each([
   ["nothing odd", TEXT],
   ["a BOM and CRLF", `\ufeff${TEXT.replaceAll("\n", "\r\n")}`],
   ["UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le")],
+  ["big-endian UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le").swap16()],
   ["other letter case", TEXT.replace("actions", "Actions").replace("inputs", "INPUTS")],
   ["comments and trailing commas", TEXT.replace("{", '{ // say "when').replace("\n  }", ', /* " */\n  },')],
   ["no-break spaces for indents", TEXT.replace(/^ +/gm, (indent) => "\u00a0".repeat(indent.length))],

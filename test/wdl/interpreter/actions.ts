@@ -1,5 +1,5 @@
 // Actions as a definition writes them.
-import { aFlow, inTurn } from "../../flows/check/flows.ts";
+import { aFlow, inTurn } from "../../support/flows.ts";
 
 export const compose = (inputs = 1, runAfter = undefined) => ({
   type: "Compose",

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { aFlow, connector } from "../../flows/check/flows.ts";
+import { aFlow, connector } from "../../support/flows.ts";
 import { BROKEN, childFlow, compose, NO_RETRY, post, respond, start, wait } from "./actions.ts";
 import { inOrder, play, reply, run, START } from "./worlds.ts";
 

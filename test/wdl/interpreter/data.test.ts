@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { when } from "../../flows/check/flows.ts";
+import { when } from "../../support/flows.ts";
 import { change, compose, declare, each, respond, wait } from "./actions.ts";
 import { run, START } from "./worlds.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { firingsOf } from "../../../src/wdl/interpreter/index.ts";
-import { aFlow } from "../../flows/check/flows.ts";
+import { aFlow } from "../../support/flows.ts";
 import { compose } from "./actions.ts";
 import { play, START } from "./worlds.ts";
 

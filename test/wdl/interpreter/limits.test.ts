@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { recordOf } from "../../../src/wdl/interpreter/index.ts";
-import { aFlow } from "../../flows/check/flows.ts";
+import { aFlow } from "../../support/flows.ts";
 import { change, childFlow, compose, declare, each, post, respond, scope, start, until, wait } from "./actions.ts";
 import { play, run, START } from "./worlds.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { aFlow } from "../../flows/check/flows.ts";
+import { aFlow } from "../../support/flows.ts";
 import { BROKEN, compose, post, scope, wait } from "./actions.ts";
 import { play, run, START } from "./worlds.ts";
 

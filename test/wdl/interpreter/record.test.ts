@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { writeJson } from "../../../src/core/json.ts";
 import { CONCEALED, recordOf } from "../../../src/wdl/interpreter/index.ts";
 import { secrecyOf } from "../../../src/wdl/interpreter/secrecy.ts";
-import { aFlow, connector } from "../../flows/check/flows.ts";
+import { aFlow, connector } from "../../support/flows.ts";
 import { BROKEN, change, childFlow, compose, declare, each, NO_RETRY, post, respond, scope, start } from "./actions.ts";
 import { play, reply, run, START } from "./worlds.ts";
 

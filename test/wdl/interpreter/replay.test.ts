@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { recordOf } from "../../../src/wdl/interpreter/index.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
-import { aFlow } from "../../flows/check/flows.ts";
+import { recordOf } from "../../../src/wdl/interpreter/index.ts";
+import { aFlow } from "../../support/flows.ts";
 import { atOnce, BROKEN, change, compose, declare, each, post, scope, until, wait } from "./actions.ts";
 import { play, reply, run } from "./worlds.ts";
 

@@ -1,7 +1,8 @@
 // Runs a test's flow on virtual time, with the answers that the test gives to its calls.
-import { runFlow } from "../../../src/wdl/interpreter/index.ts";
+
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
-import { aFlow } from "../../flows/check/flows.ts";
+import { runFlow } from "../../../src/wdl/interpreter/index.ts";
+import { aFlow } from "../../support/flows.ts";
 
 export const START = Date.UTC(2026, 0, 5, 9);
 

@@ -1,6 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import { post } from "../../api/client.ts";
-import type { Alert } from "../../api/types.ts";
+import type { ApiAlert } from "../../api/types.ts";
 import { Action } from "../../components/action.tsx";
 import { Badge, type Tone } from "../../components/badge.tsx";
 import { OrderDialog } from "../../components/dialog.tsx";
@@ -9,7 +9,7 @@ import { TraceLink } from "../../components/links.tsx";
 import { Age, Copyable, Text } from "../../components/text.tsx";
 import { formatNumber, titled } from "../../text/format.ts";
 
-const NOTICE_TONES: Record<Alert["notices"][number]["state"], Tone> = {
+const NOTICE_TONES: Record<ApiAlert["notices"][number]["state"], Tone> = {
   pending: "busy",
   delivered: "good",
   abandoned: "bad",
@@ -17,7 +17,7 @@ const NOTICE_TONES: Record<Alert["notices"][number]["state"], Tone> = {
 
 const ENDINGS = { recovered: "Cleared", superseded: "Replaced by another", "rule-removed": "Rule removed" };
 
-export function AlertItem({ alert }: { alert: Alert }) {
+export function AlertItem({ alert }: { alert: ApiAlert }) {
   const { rule, state, needsAction, summary, facts, owner, firedAt, respondWithinMs, acknowledgedBy } = alert;
   const isOpen = state === "firing" && acknowledgedBy === null;
   const { queued, underWay, deadLetters } = facts.queue;
@@ -70,7 +70,7 @@ export function AlertItem({ alert }: { alert: Alert }) {
   );
 }
 
-function Acknowledge({ id, rule }: Alert) {
+function Acknowledge({ id, rule }: ApiAlert) {
   return (
     <Action label="Acknowledge" icon="check" needs="operate">
       {(close) => (

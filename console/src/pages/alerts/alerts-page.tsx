@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useSearch } from "@tanstack/react-router";
 import { paged } from "../../api/queries.ts";
-import type { Alert } from "../../api/types.ts";
+import type { ApiAlert } from "../../api/types.ts";
 import { Segments } from "../../components/fields.tsx";
 import { Card, Page } from "../../components/layout.tsx";
 import { Empty, Loaded } from "../../components/states.tsx";
@@ -17,7 +17,7 @@ const STATES: [string, string][] = [
 
 export function AlertsPage() {
   const { state = "firing", after } = useSearch({ from: "/alerts" });
-  const alerts = useQuery(paged<Alert>("/alerts", { state, after }));
+  const alerts = useQuery(paged<ApiAlert>("/alerts", { state, after }));
   return (
     <Page title="Alerts" lead="What needs action, and whether anyone was told.">
       <Card

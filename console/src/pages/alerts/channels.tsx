@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { post } from "../../api/client.ts";
 import { polled, refresh } from "../../api/queries.ts";
-import type { AlertChannel, AlertChannels, ChannelTest } from "../../api/types.ts";
+import type { ApiAlertChannel, ApiAlertChannels, ApiChannelTest } from "../../api/types.ts";
 import { Action } from "../../components/action.tsx";
 import { Badge } from "../../components/badge.tsx";
 import { Button } from "../../components/button.tsx";
@@ -12,7 +12,7 @@ import { type Column, Table } from "../../components/table.tsx";
 import { Age, Text } from "../../components/text.tsx";
 import { formatDuration, titled } from "../../text/format.ts";
 
-type Row = AlertChannel & { isHeartbeat?: boolean };
+type Row = ApiAlertChannel & { isHeartbeat?: boolean };
 
 const TONES = { unused: "plain", working: "good", failing: "bad" } as const;
 
@@ -45,7 +45,7 @@ const COLUMNS: Column<Row>[] = [
 export function Channels() {
   return (
     <Card title="Channels" flush>
-      <Loaded query={useQuery(polled<AlertChannels>("/alerts/channels"))}>
+      <Loaded query={useQuery(polled<ApiAlertChannels>("/alerts/channels"))}>
         {(channels) => (
           <Table rows={rowsOf(channels)} columns={COLUMNS} keyOf={({ name, type }) => `${type} ${name}`}>
             <Empty icon="bell" title="No channels, so nobody is told">
@@ -60,7 +60,7 @@ export function Channels() {
   );
 }
 
-function rowsOf({ items, heartbeat }: AlertChannels): Row[] {
+function rowsOf({ items, heartbeat }: ApiAlertChannels): Row[] {
   if (!heartbeat) return items;
   const type = `every ${formatDuration(heartbeat.everyMs)}`;
   return [...items, { ...heartbeat, name: "Heartbeat", type, pending: 0, isHeartbeat: true }];
@@ -68,7 +68,7 @@ function rowsOf({ items, heartbeat }: AlertChannels): Row[] {
 
 function TestDialog({ name, onClose }: { name: string; onClose(): void }) {
   const { mutate, data, error, isPending } = useMutation({
-    mutationFn: () => post<ChannelTest>(`/alerts/channels/${encodeURIComponent(name)}/test`),
+    mutationFn: () => post<ApiChannelTest>(`/alerts/channels/${encodeURIComponent(name)}/test`),
     onSuccess: () => void refresh(),
   });
   return (

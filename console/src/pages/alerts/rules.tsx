@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { polled } from "../../api/queries.ts";
-import type { AlertRule, Page } from "../../api/types.ts";
+import type { ApiAlertRule, ApiPage } from "../../api/types.ts";
 import { Badge } from "../../components/badge.tsx";
 import { Card } from "../../components/layout.tsx";
 import { Loaded } from "../../components/states.tsx";
@@ -8,7 +8,7 @@ import { type Column, Table } from "../../components/table.tsx";
 import { Text } from "../../components/text.tsx";
 import { formatDuration } from "../../text/format.ts";
 
-const COLUMNS: Column<AlertRule>[] = [
+const COLUMNS: Column<ApiAlertRule>[] = [
   {
     name: "Rule",
     kind: "main",
@@ -32,7 +32,7 @@ const COLUMNS: Column<AlertRule>[] = [
 export function Rules() {
   return (
     <Card title="Rules" flush>
-      <Loaded query={useQuery(polled<Page<AlertRule>>("/alerts/rules"))}>
+      <Loaded query={useQuery(polled<ApiPage<ApiAlertRule>>("/alerts/rules"))}>
         {({ items }) => <Table rows={items} columns={COLUMNS} keyOf={({ name }) => name} />}
       </Loaded>
     </Card>

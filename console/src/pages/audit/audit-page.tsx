@@ -1,14 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useSearch } from "@tanstack/react-router";
 import { paged } from "../../api/queries.ts";
-import type { AuditEntry } from "../../api/types.ts";
+import type { ApiAuditEntry } from "../../api/types.ts";
 import { Page } from "../../components/layout.tsx";
 import { Empty } from "../../components/states.tsx";
 import { type Column, PagedTable } from "../../components/table.tsx";
 import { Text, Time } from "../../components/text.tsx";
 import { Selection, summaryOf } from "./summary.tsx";
 
-const COLUMNS: Column<AuditEntry>[] = [
+const COLUMNS: Column<ApiAuditEntry>[] = [
   {
     name: "What",
     kind: "main",
@@ -29,7 +29,7 @@ const COLUMNS: Column<AuditEntry>[] = [
 ];
 
 export function AuditPage() {
-  const entries = useQuery(paged<AuditEntry>("/audit", useSearch({ from: "/audit" })));
+  const entries = useQuery(paged<ApiAuditEntry>("/audit", useSearch({ from: "/audit" })));
   return (
     <Page title="Audit log" lead="Who did what, when and why.">
       <div className="card">

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useParams, useSearch } from "@tanstack/react-router";
 import { POLL_MS, paged, polled } from "../../api/queries.ts";
-import type { AuditDetail, AuditJob, Job } from "../../api/types.ts";
+import type { ApiAuditDetail, ApiAuditJob, ApiJob } from "../../api/types.ts";
 import { Badge, isLive, StateBadge } from "../../components/badge.tsx";
 import { Card, Facts, Page } from "../../components/layout.tsx";
 import { Empty, Loaded } from "../../components/states.tsx";
@@ -10,13 +10,13 @@ import { Text, Time } from "../../components/text.tsx";
 import { formatNumber, sum, titled } from "../../text/format.ts";
 import { isDecision, Selection, summaryOf } from "./summary.tsx";
 
-const countsOf = ({ newJobs }: AuditDetail) => Object.entries(newJobs) as [Job["state"], number][];
-const liveOf = (entry: AuditDetail) => sum(countsOf(entry), ([state, count]) => (isLive(state) ? count : 0));
+const countsOf = ({ newJobs }: ApiAuditDetail) => Object.entries(newJobs) as [ApiJob["state"], number][];
+const liveOf = (entry: ApiAuditDetail) => sum(countsOf(entry), ([state, count]) => (isLive(state) ? count : 0));
 
 export function EntryPage() {
   const { id } = useParams({ from: "/audit/$id" });
   const query = useQuery({
-    ...polled<AuditDetail>(`/audit/${encodeURIComponent(id)}`),
+    ...polled<ApiAuditDetail>(`/audit/${encodeURIComponent(id)}`),
     refetchInterval: ({ state }) => (state.data && liveOf(state.data) > 0 ? POLL_MS.moving : POLL_MS.slow),
   });
   return (
@@ -49,7 +49,7 @@ export function EntryPage() {
   );
 }
 
-function Progress({ entry }: { entry: AuditDetail }) {
+function Progress({ entry }: { entry: ApiAuditDetail }) {
   const ended = entry.count - liveOf(entry);
   return (
     <Card title="Progress">
@@ -68,14 +68,14 @@ function Progress({ entry }: { entry: AuditDetail }) {
   );
 }
 
-function Outcomes({ entry }: { entry: AuditDetail }) {
+function Outcomes({ entry }: { entry: ApiAuditDetail }) {
   const { after } = useSearch({ from: "/audit/$id" });
   const jobs = useQuery({
-    ...paged<AuditJob>(`/audit/${entry.id}/jobs`, { after, order: "asc" }),
+    ...paged<ApiAuditJob>(`/audit/${entry.id}/jobs`, { after, order: "asc" }),
     refetchInterval: ({ state }) =>
       state.data?.items.some(({ newJobState }) => newJobState && isLive(newJobState)) ? POLL_MS.moving : POLL_MS.slow,
   });
-  const columns: Column<AuditJob>[] = [
+  const columns: Column<ApiAuditJob>[] = [
     { name: "Dead letter", kind: "main", cell: ({ jobId }) => `Job ${jobId}` },
     {
       name: "Correlation id",
@@ -96,7 +96,7 @@ function Outcomes({ entry }: { entry: AuditDetail }) {
   );
 }
 
-function Outcome({ action, skippedBecause, newJobId, newJobState }: AuditJob & Pick<AuditDetail, "action">) {
+function Outcome({ action, skippedBecause, newJobId, newJobState }: ApiAuditJob & Pick<ApiAuditDetail, "action">) {
   if (skippedBecause) {
     return (
       <div className="row">

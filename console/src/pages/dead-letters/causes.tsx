@@ -1,5 +1,5 @@
 import { Link } from "@tanstack/react-router";
-import type { DeadLetterGroup } from "../../api/types.ts";
+import type { ApiDeadLetterGroup } from "../../api/types.ts";
 import { Badge, StateBadge } from "../../components/badge.tsx";
 import { Icon } from "../../components/icon.tsx";
 import { Card } from "../../components/layout.tsx";
@@ -8,7 +8,7 @@ import { type Column, Table } from "../../components/table.tsx";
 import { Age, Text } from "../../components/text.tsx";
 import { formatNumber } from "../../text/format.ts";
 
-const COLUMNS: Column<DeadLetterGroup>[] = [
+const COLUMNS: Column<ApiDeadLetterGroup>[] = [
   { name: "Reason", kind: "main", cell: ({ reason }) => <StateBadge state="dead-lettered" reason={reason} /> },
   {
     name: "Cause",
@@ -45,7 +45,7 @@ const COLUMNS: Column<DeadLetterGroup>[] = [
 ];
 
 /** The group whose review is due first comes first. */
-export function Causes({ groups }: { groups: DeadLetterGroup[] }) {
+export function Causes({ groups }: { groups: ApiDeadLetterGroup[] }) {
   if (groups.length === 0) return null;
   const rows = groups.toSorted((a, b) => a.reviewBy.localeCompare(b.reviewBy));
   return (

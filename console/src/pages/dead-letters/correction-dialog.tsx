@@ -106,7 +106,7 @@ function toBase64(file: File): Promise<string> {
 /** Past this many changed lines, comparing would slow typing, and nobody would read the result. */
 const MAX_CHANGES = 400;
 
-export const Diff = memo(function Diff({ before, after }: { before: string; after: string }) {
+const Diff = memo(function Diff({ before, after }: { before: string; after: string }) {
   const options = { context: 3, maxEditLength: MAX_CHANGES };
   const hunks = structuredPatch("", "", `${before}\n`, `${after}\n`, "", "", options)?.hunks;
   return (

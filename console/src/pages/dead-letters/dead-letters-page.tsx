@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useSearch } from "@tanstack/react-router";
 import { polled } from "../../api/queries.ts";
-import type { DeadLetterGroup, Page as List } from "../../api/types.ts";
+import type { ApiDeadLetterGroup, ApiPage as List } from "../../api/types.ts";
 import { Download } from "../../components/download.tsx";
 import { SelectFilter, TextFilter } from "../../components/fields.tsx";
 import { Page } from "../../components/layout.tsx";
@@ -13,7 +13,7 @@ import { DeadLetterList } from "./list.tsx";
 export function DeadLettersPage() {
   const { after, ...filter } = useSearch({ from: "/dead-letters" });
   const { route, reason, ...finer } = filter;
-  const query = useQuery(polled<List<DeadLetterGroup>>("/dead-letters/groups"));
+  const query = useQuery(polled<List<ApiDeadLetterGroup>>("/dead-letters/groups"));
   return (
     <Page
       title="Dead letters"
@@ -64,7 +64,7 @@ function Clear() {
   );
 }
 
-function Filters({ groups }: { groups: DeadLetterGroup[] }) {
+function Filters({ groups }: { groups: ApiDeadLetterGroup[] }) {
   const all = (name: "route" | "reason") => [...new Set(groups.map((group) => group[name]))];
   return (
     <div className="filters">

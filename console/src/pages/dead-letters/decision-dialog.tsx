@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
-import type { DecisionAction, DecisionReport } from "../../api/types.ts";
+import type { ApiDecisionReport, DecisionAction } from "../../api/types.ts";
 import { OrderDialog } from "../../components/dialog.tsx";
 import { Check, Input, Select } from "../../components/fields.tsx";
 import { Notice } from "../../components/layout.tsx";
@@ -131,7 +131,7 @@ function usePreview(action: DecisionAction, filter: Filter, terms: { force?: boo
   return hasTerms ? later : first;
 }
 
-function Preview({ action, report }: { action: DecisionAction; report: DecisionReport | undefined }) {
+function Preview({ action, report }: { action: DecisionAction; report: ApiDecisionReport | undefined }) {
   return (
     <div aria-live="polite">
       <Notice tone={report && (report.skipped > 0 || report.count === 0) ? "warning" : "info"}>

@@ -4,13 +4,13 @@ import { type ComponentProps, useState } from "react";
 import { scopeOfDecision } from "../../../../src/core/job.ts";
 import { post } from "../../api/client.ts";
 import { overviewQuery } from "../../api/queries.ts";
-import type { DecisionAction, DecisionReport, Job } from "../../api/types.ts";
+import type { ApiDecisionReport, ApiJob, DecisionAction } from "../../api/types.ts";
 import { Check } from "../../components/fields.tsx";
 import { Text } from "../../components/text.tsx";
 import { toast } from "../../components/toasts.tsx";
 import { counted, formatNumber } from "../../text/format.ts";
 
-export type DeadLetter = Pick<Job, "id" | "route" | "reason">;
+export type DeadLetter = Pick<ApiJob, "id" | "route" | "reason">;
 export type Filter = { ids?: number[] } & {
   [_ in "route" | "reason" | "type" | "subject" | "key" | "since" | "until"]?: string;
 };
@@ -39,7 +39,7 @@ export function countedFor(action: DecisionAction, count: number): string {
   return counted(count, scopeOfDecision(action).noun);
 }
 
-export function preview(action: DecisionAction, decision: Omit<Decision, "reason">): Promise<DecisionReport> {
+export function preview(action: DecisionAction, decision: Omit<Decision, "reason">): Promise<ApiDecisionReport> {
   return post(scopeOfDecision(action).path, { ...decision, reason: "Preview", dryRun: true });
 }
 
@@ -49,9 +49,9 @@ export function useDecide() {
   const [requestId] = useState(() => `console-${crypto.getRandomValues(new Uint32Array(4)).join("-")}`);
   const [wasSent, setSent] = useState(false);
 
-  async function decide(action: DecisionAction, decision: Decision): Promise<DecisionReport> {
+  async function decide(action: DecisionAction, decision: Decision): Promise<ApiDecisionReport> {
     setSent(true);
-    const report = await post<DecisionReport>(scopeOfDecision(action).path, { ...decision, requestId });
+    const report = await post<ApiDecisionReport>(scopeOfDecision(action).path, { ...decision, requestId });
     if (report.count === 0) throw nothingChanged(report);
     toast(
       <>
@@ -68,7 +68,7 @@ export function useDecide() {
   }
 
   /** If the job would be skipped, this fails with the cause, and the operator keeps what they typed. */
-  async function decideOne(action: DecisionAction, decision: Decision): Promise<DecisionReport> {
+  async function decideOne(action: DecisionAction, decision: Decision): Promise<ApiDecisionReport> {
     const report = wasSent ? undefined : await preview(action, decision);
     if (report?.count === 0) throw nothingChanged(report);
     return decide(action, { ...decision, previewId: report?.previewId ?? undefined });
@@ -77,7 +77,7 @@ export function useDecide() {
   return { decide, decideOne };
 }
 
-function nothingChanged({ skippedBecause }: DecisionReport): Error {
+function nothingChanged({ skippedBecause }: ApiDecisionReport): Error {
   return new Error(["Nothing was changed.", ...skippedBecause.map(({ cause }) => cause)].join(" "));
 }
 

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { paged } from "../../api/queries.ts";
-import type { Job } from "../../api/types.ts";
+import type { ApiJob } from "../../api/types.ts";
 import { StateBadge } from "../../components/badge.tsx";
 import { Button } from "../../components/button.tsx";
 import { EventName } from "../../components/links.tsx";
@@ -13,7 +13,7 @@ import { visible } from "../../text/visible.ts";
 import type { Filter } from "./decisions.tsx";
 import { JobActions, SelectionActions } from "./job-actions.tsx";
 
-const COLUMNS: Column<Job>[] = [
+const COLUMNS: Column<ApiJob>[] = [
   { name: "Event", kind: "main", cell: (job) => <EventName seq={job.eventSeq} event={job} /> },
   { name: "Route", cell: ({ route }) => route },
   { name: "Reason", cell: ({ state, reason }) => <StateBadge state={state} reason={reason} /> },
@@ -31,7 +31,7 @@ interface DeadLetterListProps {
 
 /** The dead letters that match, oldest first, to select and decide on. */
 export function DeadLetterList({ filter, after, total }: DeadLetterListProps) {
-  const query = useQuery(paged<Job>("/dead-letters", { ...filter, after, order: "asc" }));
+  const query = useQuery(paged<ApiJob>("/dead-letters", { ...filter, after, order: "asc" }));
   const [selection, select] = useState<number[] | "all">([]);
   const jobs = query.data?.items ?? [];
   const chosen = jobs.filter(({ id }) => selection === "all" || selection.includes(id));
@@ -40,7 +40,7 @@ export function DeadLetterList({ filter, after, total }: DeadLetterListProps) {
   const goesBeyondPage = selection === "all" && Boolean(after ?? query.data?.next);
   const all = total === undefined ? "all that match" : `all ${formatNumber(total)} that match`;
 
-  const ticks: Column<Job> = {
+  const ticks: Column<ApiJob> = {
     name: "Select",
     kind: "tick",
     header: (

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { polled } from "../../api/queries.ts";
-import type { DecisionAction, JobDetail } from "../../api/types.ts";
+import type { ApiJobDetail, DecisionAction } from "../../api/types.ts";
 import { OrderDialog } from "../../components/dialog.tsx";
 import { Choice } from "../../components/fields.tsx";
 import { Facts } from "../../components/layout.tsx";
@@ -17,7 +17,7 @@ const FINDINGS = [
 
 /** The dialog for a job in doubt: the one decision that can make work happen twice. No answer is chosen in advance. */
 export function UnknownOutcomeDialog({ job: { id, route }, onClose }: { job: DeadLetter; onClose(): void }) {
-  const job = useQuery(polled<JobDetail>(`/jobs/${id}`));
+  const job = useQuery(polled<ApiJobDetail>(`/jobs/${id}`));
   const [action, setAction] = useState<DecisionAction>();
   const { decideOne } = useDecide();
   const filter = { ids: [id], reason: "outcome-unknown" };

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useSearch } from "@tanstack/react-router";
 import { overviewQuery, paged } from "../../api/queries.ts";
-import type { Event } from "../../api/types.ts";
+import type { ApiEvent } from "../../api/types.ts";
 import { Badge } from "../../components/badge.tsx";
 import { SelectFilter } from "../../components/fields.tsx";
 import { Page } from "../../components/layout.tsx";
@@ -11,7 +11,7 @@ import { type Column, PagedTable } from "../../components/table.tsx";
 import { Text, Time } from "../../components/text.tsx";
 import { formatBytes } from "../../text/format.ts";
 
-const COLUMNS: Column<Event>[] = [
+const COLUMNS: Column<ApiEvent>[] = [
   { name: "Event", kind: "main", cell: (event) => <EventName seq={event.seq} event={event} /> },
   { name: "Source", cell: ({ source }) => source },
   {
@@ -29,7 +29,7 @@ const COLUMNS: Column<Event>[] = [
 ];
 
 export function EventsPage() {
-  const events = useQuery(paged<Event>("/events", useSearch({ from: "/events" })));
+  const events = useQuery(paged<ApiEvent>("/events", useSearch({ from: "/events" })));
   const sources = useQuery(overviewQuery).data?.sources ?? [];
   return (
     <Page title="Events" lead="All that was accepted, newest first, whether or not it started a job.">

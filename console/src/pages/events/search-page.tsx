@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useSearch } from "@tanstack/react-router";
 import { polled } from "../../api/queries.ts";
-import type { Hits } from "../../api/types.ts";
+import type { ApiSearchResults } from "../../api/types.ts";
 import { Badge, StateBadge } from "../../components/badge.tsx";
 import { Card, Notice, Page } from "../../components/layout.tsx";
 import { EventName } from "../../components/links.tsx";
@@ -10,7 +10,7 @@ import { type Column, Table } from "../../components/table.tsx";
 import { Time } from "../../components/text.tsx";
 import { EFFECT_COLUMNS, keyOfEffect } from "../ledger/columns.tsx";
 
-type Hit = Hits["items"][number];
+type Hit = ApiSearchResults["items"][number];
 
 const MATCHES: Record<Hit["matched"][number], string> = {
   subject: "entity id",
@@ -46,7 +46,7 @@ export function SearchPage() {
 
 function Results({ q }: { q: string }) {
   return (
-    <Loaded query={useQuery(polled<Hits>("/search", { q }))}>
+    <Loaded query={useQuery(polled<ApiSearchResults>("/search", { q }))}>
       {({ items, more, effects }) => (
         <>
           {more && <Notice tone="info">These are the newest {items.length}. An event id finds an older one.</Notice>}

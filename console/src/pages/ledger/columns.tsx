@@ -1,12 +1,12 @@
 import { Link } from "@tanstack/react-router";
-import type { Effect } from "../../api/types.ts";
+import type { ApiEffect } from "../../api/types.ts";
 import { StateBadge } from "../../components/badge.tsx";
 import type { Column } from "../../components/table.tsx";
 import { Age, Text } from "../../components/text.tsx";
 
-export const keyOfEffect = ({ scope, key }: Effect): string => JSON.stringify([scope, key]);
+export const keyOfEffect = ({ scope, key }: ApiEffect): string => JSON.stringify([scope, key]);
 
-export const EFFECT_COLUMNS: Column<Effect>[] = [
+export const EFFECT_COLUMNS: Column<ApiEffect>[] = [
   {
     name: "Key",
     kind: "main",

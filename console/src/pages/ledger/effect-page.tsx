@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, useSearch } from "@tanstack/react-router";
 import { type Query, request } from "../../api/client.ts";
 import { POLL_MS } from "../../api/queries.ts";
-import type { Effect, HistoryEntry } from "../../api/types.ts";
+import type { ApiEffect, ApiEffectHistoryEntry } from "../../api/types.ts";
 import { StateBadge, type Tone } from "../../components/badge.tsx";
 import { Code } from "../../components/code.tsx";
 import { Card, Facts, Notice, Page } from "../../components/layout.tsx";
@@ -12,9 +12,9 @@ import { Moment, Timeline } from "../../components/timeline.tsx";
 import { memberText } from "../../text/json.ts";
 import { SettleAction } from "./settle-action.tsx";
 
-type Detail = Effect & { history: HistoryEntry[]; result: string };
+type Detail = ApiEffect & { history: ApiEffectHistoryEntry[]; result: string };
 
-const ACTIONS: Record<HistoryEntry["action"], { text: string; tone: Tone }> = {
+const ACTIONS: Record<ApiEffectHistoryEntry["action"], { text: string; tone: Tone }> = {
   claimed: { text: "It was reserved.", tone: "busy" },
   extended: { text: "It was reserved for longer.", tone: "busy" },
   completed: { text: "It took place.", tone: "good" },

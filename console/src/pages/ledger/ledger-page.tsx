@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useSearch } from "@tanstack/react-router";
 import { paged } from "../../api/queries.ts";
-import type { Effect } from "../../api/types.ts";
+import type { ApiEffect } from "../../api/types.ts";
 import { SelectFilter, TextFilter } from "../../components/fields.tsx";
 import { Page } from "../../components/layout.tsx";
 import { Empty } from "../../components/states.tsx";
@@ -9,11 +9,11 @@ import { PagedTable } from "../../components/table.tsx";
 import { titled } from "../../text/format.ts";
 import { EFFECT_COLUMNS, keyOfEffect } from "./columns.tsx";
 
-const STATUSES: Effect["status"][] = ["outcome-unknown", "in-progress", "done", "failed"];
+const STATUSES: ApiEffect["status"][] = ["outcome-unknown", "in-progress", "done", "failed"];
 
 export function LedgerPage() {
   const search = useSearch({ from: "/ledger" });
-  const effects = useQuery(paged<Effect>("/ledger", search));
+  const effects = useQuery(paged<ApiEffect>("/ledger", search));
   return (
     <Page title="Ledger" lead="Side effects, each reserved under its key before it runs, so that it runs once.">
       <div className="card">

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { post } from "../../api/client.ts";
-import type { Effect } from "../../api/types.ts";
+import type { ApiEffect } from "../../api/types.ts";
 import { Action } from "../../components/action.tsx";
 import { OrderDialog } from "../../components/dialog.tsx";
 import { Choice, CodeInput } from "../../components/fields.tsx";
@@ -13,7 +13,7 @@ const FINDINGS = [
   { value: "failed", label: "It did not take place", hint: "The key is freed, and the next run goes ahead." },
 ] as const;
 
-export function SettleAction({ effect }: { effect: Effect }) {
+export function SettleAction({ effect }: { effect: ApiEffect }) {
   return (
     <Action label="Settle" icon="check" look="primary" needs="operate">
       {(close) => <SettleDialog effect={effect} onClose={close} />}
@@ -21,7 +21,7 @@ export function SettleAction({ effect }: { effect: Effect }) {
   );
 }
 
-function SettleDialog({ effect, onClose }: { effect: Effect; onClose(): void }) {
+function SettleDialog({ effect, onClose }: { effect: ApiEffect; onClose(): void }) {
   // With the owner and the expiry in the request, the API leaves alone a claim that was extended or retaken while the
   // operator looked.
   const { scope, key, owner, expiresAt } = effect;

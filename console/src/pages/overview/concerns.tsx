@@ -1,11 +1,11 @@
 import { Link, linkOptions } from "@tanstack/react-router";
 import { useStaleness } from "../../api/queries.ts";
-import type { Overview } from "../../api/types.ts";
+import type { ApiOverview } from "../../api/types.ts";
 import { Icon } from "../../components/icon.tsx";
 import { Card, Notice } from "../../components/layout.tsx";
 import { Age, Text } from "../../components/text.tsx";
 
-type Concern = Overview["concerns"][number];
+type Concern = ApiOverview["concerns"][number];
 
 export function Concerns({ concerns }: { concerns: Concern[] }) {
   const { isStale } = useStaleness();

@@ -1,5 +1,5 @@
 import { Link } from "@tanstack/react-router";
-import type { Activity, Overview, Route, Source } from "../../api/types.ts";
+import type { ApiActivity, ApiOverview, ApiRoute, ApiSource } from "../../api/types.ts";
 import { usePeriod } from "../../charts/activity.tsx";
 import { RouteBadge } from "../../components/badge.tsx";
 import { Age, Text } from "../../components/text.tsx";
@@ -19,7 +19,7 @@ interface Wire {
 /** The boxes of a column share its height evenly, so the wires can be drawn without measuring them. */
 const placeOf = (index: number, column: unknown[]) => (index + 0.5) / column.length;
 
-export function FlowMap({ at, sources, routes, activity }: Omit<Overview, "concerns"> & { activity: Activity }) {
+export function FlowMap({ at, sources, routes, activity }: Omit<ApiOverview, "concerns"> & { activity: ApiActivity }) {
   const stateBy = (time: string | null) => (time && Date.parse(at) - Date.parse(time) < BUSY_MS ? "busy" : "idle");
   const feeds = sources.flatMap(({ name, lastEventAt }, from) =>
     routes.flatMap(({ settings }, to): Wire[] =>
@@ -74,7 +74,7 @@ export function FlowMap({ at, sources, routes, activity }: Omit<Overview, "conce
   );
 }
 
-function SourceNode({ source, accepted = 0 }: { source: Source; accepted: number | undefined }) {
+function SourceNode({ source, accepted = 0 }: { source: ApiSource; accepted: number | undefined }) {
   const { name, type, lastEventAt } = source;
   return (
     <Link className="node" to="/sources/$name" params={{ name }}>
@@ -88,7 +88,7 @@ function SourceNode({ source, accepted = 0 }: { source: Source; accepted: number
   );
 }
 
-function RouteNode({ route, completed = 0 }: { route: Route; completed: number | undefined }) {
+function RouteNode({ route, completed = 0 }: { route: ApiRoute; completed: number | undefined }) {
   const { queued = 0, "dead-lettered": deadLetters } = route.jobs;
   return (
     <Link className="node" to="/routes/$name" params={{ name: route.name }}>

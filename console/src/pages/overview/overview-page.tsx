@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { overviewQuery } from "../../api/queries.ts";
-import type { Activity, Route } from "../../api/types.ts";
+import type { ApiActivity, ApiRoute } from "../../api/types.ts";
 import { ActivityCharts, meanDelay, RangeChoice, repeatsOf, useActivity, usePeriod } from "../../charts/activity.tsx";
 import { Card, Page, Stat } from "../../components/layout.tsx";
 import { Loaded } from "../../components/states.tsx";
@@ -35,7 +35,7 @@ export function OverviewPage() {
   );
 }
 
-function Figures({ points, routes }: Pick<Activity, "points"> & { routes: Route[] }) {
+function Figures({ points, routes }: Pick<ApiActivity, "points"> & { routes: ApiRoute[] }) {
   const total = (name: "accepted" | "completed" | "deadLettered") => sum(points, (point) => point[name]);
   const queued = sum(routes, ({ jobs }) => jobs.queued);
   const underWay = sum(routes, ({ jobs }) => (jobs.processing ?? 0) + (jobs.waiting ?? 0));

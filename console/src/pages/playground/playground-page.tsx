@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { useEffect, useState } from "react";
 import { get, post } from "../../api/client.ts";
-import type { Evaluation, Event, Page as List } from "../../api/types.ts";
+import type { ApiEvaluation, ApiEvent, ApiPage as List } from "../../api/types.ts";
 import { Button } from "../../components/button.tsx";
 import { Code } from "../../components/code.tsx";
 import { CodeInput, SelectFilter } from "../../components/fields.tsx";
@@ -19,7 +19,7 @@ export function PlaygroundPage() {
   // Not polled, or the event would change under the expression.
   const recent = useQuery({
     queryKey: ["recent events"],
-    queryFn: () => get<List<Event>>("/events", { order: "desc", limit: 30 }),
+    queryFn: () => get<List<ApiEvent>>("/events", { order: "desc", limit: 30 }),
     staleTime: "static",
     gcTime: 0,
   });
@@ -41,16 +41,16 @@ export function PlaygroundPage() {
   );
 }
 
-function Workbench({ seq, expression, recent }: { seq: number; expression: string; recent: Event[] }) {
+function Workbench({ seq, expression, recent }: { seq: number; expression: string; recent: ApiEvent[] }) {
   const navigate = useNavigate();
   const evaluation = useQuery({
     queryKey: ["/evaluate", seq, expression],
-    queryFn: () => post<Evaluation>("/evaluate", { seq, expression }),
+    queryFn: () => post<ApiEvaluation>("/evaluate", { seq, expression }),
   });
   const [typed, setTyped] = useState(expression);
   // Going back in history changes the URL under the field.
   useEffect(() => setTyped(expression), [expression]);
-  const chosen = useQuery({ queryKey: ["/events", seq], queryFn: () => get<Event>(`/events/${seq}`) }).data;
+  const chosen = useQuery({ queryKey: ["/events", seq], queryFn: () => get<ApiEvent>(`/events/${seq}`) }).data;
   const events = chosen && !recent.some((event) => event.seq === seq) ? [chosen, ...recent] : recent;
   const options = events.map(({ seq, source, type, subject, eventId }): [string, string] => [
     String(seq),

@@ -1,7 +1,7 @@
-import type { Route } from "../../api/types.ts";
+import type { ApiRoute } from "../../api/types.ts";
 import { formatNumber } from "../../text/format.ts";
 
-export function Budget({ budget }: Pick<Route, "budget">) {
+export function Budget({ budget }: Pick<ApiRoute, "budget">) {
   if (!budget) return <span className="muted">No limit</span>;
   return (
     <div className="named">

@@ -1,12 +1,12 @@
 import { post } from "../../api/client.ts";
-import type { Route } from "../../api/types.ts";
+import type { ApiRoute } from "../../api/types.ts";
 import { Action } from "../../components/action.tsx";
 import { OrderDialog } from "../../components/dialog.tsx";
 import { Text } from "../../components/text.tsx";
 import { toast } from "../../components/toasts.tsx";
 import { counted, titled } from "../../text/format.ts";
 
-export function PauseAction({ route: { name, configured, paused, jobs } }: { route: Route }) {
+export function PauseAction({ route: { name, configured, paused, jobs } }: { route: ApiRoute }) {
   if (!configured) return null;
   const order = paused ? "resume" : "pause";
   return (
@@ -16,7 +16,7 @@ export function PauseAction({ route: { name, configured, paused, jobs } }: { rou
           title={`${titled(order)} ${name}`}
           verb={titled(order)}
           carryOut={(reason) =>
-            post<Route & { caution?: string | null }>(`/routes/${encodeURIComponent(name)}/${order}`, {
+            post<ApiRoute & { caution?: string | null }>(`/routes/${encodeURIComponent(name)}/${order}`, {
               reason,
               seenPause: paused,
             })

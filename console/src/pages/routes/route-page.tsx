@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useParams, useSearch } from "@tanstack/react-router";
 import { overviewQuery, paged } from "../../api/queries.ts";
-import type { Activity, Job, Overview, Route } from "../../api/types.ts";
+import type { ApiActivity, ApiJob, ApiOverview, ApiRoute } from "../../api/types.ts";
 import { ActivityCharts, RangeChoice, useActivity, usePeriod } from "../../charts/activity.tsx";
 import { RouteBadge, StateBadge } from "../../components/badge.tsx";
 import { Segments } from "../../components/fields.tsx";
@@ -31,7 +31,7 @@ export function RoutePage() {
   );
 }
 
-function Details({ route, concerns }: { route: Route; concerns: Overview["concerns"] }) {
+function Details({ route, concerns }: { route: ApiRoute; concerns: ApiOverview["concerns"] }) {
   const { name, paused, heldUntil, settings, budget } = route;
   const activity = useActivity(name);
   return (
@@ -67,7 +67,7 @@ function Details({ route, concerns }: { route: Route; concerns: Overview["concer
   );
 }
 
-function Figures({ route, points }: { route: Route; points: Activity["points"] | undefined }) {
+function Figures({ route, points }: { route: ApiRoute; points: ApiActivity["points"] | undefined }) {
   const { name, jobs, oldestQueuedAt } = route;
   const { queued = 0, processing = 0, waiting = 0, completed = 0, "dead-lettered": deadLetters = 0 } = jobs;
   const review = (
@@ -93,7 +93,7 @@ function Figures({ route, points }: { route: Route; points: Activity["points"] |
   );
 }
 
-function Settings({ settings, budget }: Pick<Route, "budget"> & { settings: NonNullable<Route["settings"]> }) {
+function Settings({ settings, budget }: Pick<ApiRoute, "budget"> & { settings: NonNullable<ApiRoute["settings"]> }) {
   const { sources, gates, target, owner, reviewMs, limits } = settings;
   return (
     <div className="halves">
@@ -124,9 +124,9 @@ function Settings({ settings, budget }: Pick<Route, "budget"> & { settings: NonN
   );
 }
 
-const STATES = ["", "queued", "processing", "waiting", "completed", "dead-lettered"] satisfies (Job["state"] | "")[];
+const STATES = ["", "queued", "processing", "waiting", "completed", "dead-lettered"] satisfies (ApiJob["state"] | "")[];
 
-const COLUMNS: Column<Job>[] = [
+const COLUMNS: Column<ApiJob>[] = [
   { name: "Event", kind: "main", cell: (job) => <EventName seq={job.eventSeq} event={job} /> },
   { name: "State", cell: ({ state, reason }) => <StateBadge state={state} reason={reason} /> },
   { name: "What last happened", kind: "wide", cell: ({ detail }) => <Text>{detail}</Text> },
@@ -134,9 +134,9 @@ const COLUMNS: Column<Job>[] = [
   { name: "Changed", cell: ({ updatedAt }) => <Age>{updatedAt}</Age> },
 ];
 
-export function Jobs({ route }: { route: string }) {
+function Jobs({ route }: { route: string }) {
   const { state, after } = useSearch({ from: "/routes/$name" });
-  const jobs = useQuery(paged<Job>("/jobs", { route, state, after }));
+  const jobs = useQuery(paged<ApiJob>("/jobs", { route, state, after }));
   const states = <Segments name="state" label="State" options={STATES.map((one) => [one, titled(one || "all")])} />;
   return (
     <Card title="Jobs" actions={states} flush>

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { overviewQuery } from "../../api/queries.ts";
-import type { Route } from "../../api/types.ts";
+import type { ApiRoute } from "../../api/types.ts";
 import { RouteBadge } from "../../components/badge.tsx";
 import { Page } from "../../components/layout.tsx";
 import { RouteLink } from "../../components/links.tsx";
@@ -12,7 +12,7 @@ import { formatNumber } from "../../text/format.ts";
 import { Budget } from "./budget.tsx";
 import { PauseAction } from "./pause-action.tsx";
 
-const COLUMNS: Column<Route>[] = [
+const COLUMNS: Column<ApiRoute>[] = [
   {
     name: "Route",
     kind: "main",

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useSearch } from "@tanstack/react-router";
 import { POLL_MS, paged } from "../../api/queries.ts";
-import type { FileCounts, IgnoredFile, ListedFile, WaitingFile } from "../../api/types.ts";
+import type { ApiFileCounts, ApiIgnoredFile, ApiListedFile, ApiWaitingFile } from "../../api/types.ts";
 import { Badge, StateBadge } from "../../components/badge.tsx";
 import { Card, Stat } from "../../components/layout.tsx";
 import { TraceLink } from "../../components/links.tsx";
@@ -11,7 +11,7 @@ import { Age, Text } from "../../components/text.tsx";
 import { counted, formatBytes, formatDuration, formatNumber, titled } from "../../text/format.ts";
 import { countIgnored, countWaiting } from "./watch.tsx";
 
-const UNTAKEN_COLUMNS: Column<WaitingFile | IgnoredFile>[] = [
+const UNTAKEN_COLUMNS: Column<ApiWaitingFile | ApiIgnoredFile>[] = [
   { name: "File", kind: "main", cell: ({ path }) => <Text>{path}</Text> },
   {
     name: "Reason",
@@ -28,7 +28,7 @@ const UNTAKEN_COLUMNS: Column<WaitingFile | IgnoredFile>[] = [
 
 const duration = (ms: number | null) => <Text>{ms === null ? null : formatDuration(ms)}</Text>;
 
-const COLUMNS: Column<ListedFile>[] = [
+const COLUMNS: Column<ApiListedFile>[] = [
   {
     name: "File",
     kind: "main",
@@ -61,7 +61,7 @@ const COLUMNS: Column<ListedFile>[] = [
   { name: "Taken", cell: ({ receivedAt }) => <Age>{receivedAt}</Age> },
 ];
 
-function Routes({ file: { routes, split, correlationId, file } }: { file: ListedFile }) {
+function Routes({ file: { routes, split, correlationId, file } }: { file: ApiListedFile }) {
   if (!split) return <Text>{describeRoutes(routes)}</Text>;
   const failures = (
     <Link to="/dead-letters" search={{ subject: file.path }}>
@@ -79,7 +79,7 @@ function Routes({ file: { routes, split, correlationId, file } }: { file: Listed
   );
 }
 
-function describeRoutes(routes: ListedFile["routes"]): string {
+function describeRoutes(routes: ApiListedFile["routes"]): string {
   return routes
     .map(({ route, state, reason }) => `${route}: ${(state === "dead-lettered" && reason) || state}`)
     .join(", ");
@@ -93,7 +93,7 @@ function itemised(counts: Record<string, number>): string {
 function Untaken({ source, kind, title }: { source: string; kind: "waiting" | "ignored"; title: string }) {
   const parameter = `${kind}After` as const;
   const after = useSearch({ from: "/sources/$name" })[parameter];
-  const query = paged<WaitingFile | IgnoredFile>(`/files/${kind}`, { source, after, order: "asc" });
+  const query = paged<ApiWaitingFile | ApiIgnoredFile>(`/files/${kind}`, { source, after, order: "asc" });
   const files = useQuery({ ...query, refetchInterval: POLL_MS.moving });
   return (
     <Card title={title} flush>
@@ -107,12 +107,12 @@ function Untaken({ source, kind, title }: { source: string; kind: "waiting" | "i
   );
 }
 
-export function Files({ source, counts }: { source: string; counts: FileCounts }) {
+export function Files({ source, counts }: { source: string; counts: ApiFileCounts }) {
   const { after } = useSearch({ from: "/sources/$name" });
   const { taken, inProgress, done, failed, filtered, left, rules } = counts;
   const waiting = countWaiting(counts);
   const refetchInterval = inProgress + waiting > 0 ? POLL_MS.moving : POLL_MS.usual;
-  const files = useQuery({ ...paged<ListedFile>("/files", { source, after }), refetchInterval });
+  const files = useQuery({ ...paged<ApiListedFile>("/files", { source, after }), refetchInterval });
   const ignored = countIgnored(counts);
   return (
     <>

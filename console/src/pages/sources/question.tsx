@@ -1,5 +1,5 @@
-import type { Question } from "../../../../src/api/endpoints/sources.ts";
-import type { Choice } from "../../../../src/core/question.ts";
+import type { ApiFirstListingQuestion } from "../../../../src/api/endpoints/sources.ts";
+import type { ListingChoice } from "../../../../src/core/watch.ts";
 import { post } from "../../api/client.ts";
 import { Action } from "../../components/action.tsx";
 import { OrderDialog } from "../../components/dialog.tsx";
@@ -7,14 +7,14 @@ import { Card } from "../../components/layout.tsx";
 import { toast } from "../../components/toasts.tsx";
 import { counted, titled } from "../../text/format.ts";
 
-const EFFECTS: Record<Choice, string> = {
+const EFFECTS: Record<ListingChoice, string> = {
   deliver: "Each becomes an event, and goes to the source's routes as if it were new.",
   skip: "None becomes an event until it changes. What was made or changed since they were found is still delivered.",
 };
 
 interface QuestionProps {
   source: string;
-  question: Question;
+  question: ApiFirstListingQuestion;
 }
 
 export function QuestionCard({ source, question }: QuestionProps) {
@@ -29,7 +29,7 @@ export function QuestionCard({ source, question }: QuestionProps) {
   );
 }
 
-function AnswerAction({ source, question: { count, since }, choice }: QuestionProps & { choice: Choice }) {
+function AnswerAction({ source, question: { count, since }, choice }: QuestionProps & { choice: ListingChoice }) {
   const verb = `${titled(choice)} ${counted(count, "item")}`;
   return (
     <Action label={titled(choice)} needs="operate">

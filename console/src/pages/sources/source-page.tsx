@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "@tanstack/react-router";
 import { Fragment } from "react";
 import { overviewQuery, POLL_MS } from "../../api/queries.ts";
-import type { Overview, Source } from "../../api/types.ts";
+import type { ApiOverview, ApiSource } from "../../api/types.ts";
 import { Icon } from "../../components/icon.tsx";
 import { Card, Facts, Notice, Page } from "../../components/layout.tsx";
 import { RouteLink } from "../../components/links.tsx";
@@ -26,7 +26,7 @@ export function SourcePage() {
   );
 }
 
-function Details({ source, overview }: { source: Source; overview: Overview }) {
+function Details({ source, overview }: { source: ApiSource; overview: ApiOverview }) {
   const { name, type, lastEventAt, watch } = source;
   const concerns = overview.concerns.filter((concern) => concern.source === name);
   const routes = overview.routes.filter(({ settings }) => settings?.sources.includes(name));

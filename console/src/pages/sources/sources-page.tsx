@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { overviewQuery } from "../../api/queries.ts";
-import type { FileCounts, Overview, Source } from "../../api/types.ts";
+import type { ApiFileCounts, ApiOverview, ApiSource } from "../../api/types.ts";
 import { Page } from "../../components/layout.tsx";
 import { SourceLink } from "../../components/links.tsx";
 import { Empty, Loaded } from "../../components/states.tsx";
@@ -10,9 +10,9 @@ import { formatNumber } from "../../text/format.ts";
 import { countIgnored, countWaiting, SourceBadge, TIMES } from "./watch.tsx";
 
 /** The figures of a source that nobody watches are stale, or were never taken. */
-const filesOf = ({ watch }: Source) => (watch?.watched ? watch.files : undefined);
+const filesOf = ({ watch }: ApiSource) => (watch?.watched ? watch.files : undefined);
 
-function describeFiles(files: FileCounts): string {
+function describeFiles(files: ApiFileCounts): string {
   const { inProgress, done, failed, filtered, left } = files;
   const counts = Object.entries({
     waiting: countWaiting(files),
@@ -27,7 +27,7 @@ function describeFiles(files: FileCounts): string {
   return parts.join(" · ") || "None yet";
 }
 
-const FILES: Column<Source> = {
+const FILES: Column<ApiSource> = {
   name: "Files",
   cell(source) {
     const files = filesOf(source);
@@ -35,12 +35,12 @@ const FILES: Column<Source> = {
   },
 };
 
-const timeColumn = ({ name, of }: (typeof TIMES)[number]): Column<Source> => ({
+const timeColumn = ({ name, of }: (typeof TIMES)[number]): Column<ApiSource> => ({
   name,
   cell: (source) => <Age>{of(source) ?? null}</Age>,
 });
 
-function columnsFor({ sources }: Overview): Column<Source>[] {
+function columnsFor({ sources }: ApiOverview): Column<ApiSource>[] {
   return [
     {
       name: "Source",

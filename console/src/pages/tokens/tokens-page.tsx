@@ -3,7 +3,7 @@ import { useState } from "react";
 import { isLastAdmin } from "../../../../src/core/token.ts";
 import { post } from "../../api/client.ts";
 import { polled } from "../../api/queries.ts";
-import type { Page as List, Token } from "../../api/types.ts";
+import type { ApiToken, ApiPage as List } from "../../api/types.ts";
 import { Action, Lacking } from "../../components/action.tsx";
 import { Badge } from "../../components/badge.tsx";
 import { OrderDialog } from "../../components/dialog.tsx";
@@ -16,9 +16,9 @@ import { toast } from "../../components/toasts.tsx";
 import { useUser } from "../../shell/user.ts";
 import { type NewToken, NewTokenDialog } from "./new-token-dialog.tsx";
 
-const tokensQuery = polled<List<Token>>("/tokens");
+const tokensQuery = polled<List<ApiToken>>("/tokens");
 
-const COLUMNS: Column<Token>[] = [
+const COLUMNS: Column<ApiToken>[] = [
   { name: "Name", kind: "main", cell: ({ name }) => name },
   {
     name: "State",

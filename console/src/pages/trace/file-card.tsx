@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { bodyQuery } from "../../api/body.ts";
 import { download } from "../../api/client.ts";
-import type { Trace } from "../../api/types.ts";
+import type { ApiTrace } from "../../api/types.ts";
 import { Action } from "../../components/action.tsx";
 import { OrderDialog } from "../../components/dialog.tsx";
 import { Download } from "../../components/download.tsx";
@@ -9,7 +9,7 @@ import { Card, Facts, Notice } from "../../components/layout.tsx";
 import { Copyable, Text } from "../../components/text.tsx";
 import { formatBytes } from "../../text/format.ts";
 
-export function FileCard({ seq, file }: { seq: number; file: NonNullable<Trace["file"]> }) {
+export function FileCard({ seq, file }: { seq: number; file: NonNullable<ApiTrace["file"]> }) {
   const { path, name, contentType, snapshot } = file;
   return (
     <Card title="File" actions={snapshot && <FileDownload seq={seq} name={name} />}>

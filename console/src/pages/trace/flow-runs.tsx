@@ -1,16 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
 import { POLL_MS, polled } from "../../api/queries.ts";
-import type { Runs } from "../../api/types.ts";
+import type { ApiFlowRuns } from "../../api/types.ts";
 import { Code } from "../../components/code.tsx";
 import { Disclosure } from "../../components/layout.tsx";
 import { Text } from "../../components/text.tsx";
 import { counted, formatDuration } from "../../text/format.ts";
 
-type Run = Runs["items"][number]["runs"][number];
+type Run = ApiFlowRuns["items"][number]["runs"][number];
 
 /** Renders nothing unless the route's target is a local flow. */
 export function FlowRuns({ seq, route, isMoving }: { seq: number; route: string; isMoving: boolean }) {
-  const { data } = useQuery(polled<Runs>(`/events/${seq}/runs`, {}, isMoving ? POLL_MS.moving : POLL_MS.usual));
+  const { data } = useQuery(polled<ApiFlowRuns>(`/events/${seq}/runs`, {}, isMoving ? POLL_MS.moving : POLL_MS.usual));
   const found = data?.items.find((item) => item.route === route);
   if (!found) return null;
   const { flow, count, runs } = found;

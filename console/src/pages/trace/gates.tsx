@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { post } from "../../api/client.ts";
-import type { Explanation } from "../../api/types.ts";
+import type { ApiExplanation } from "../../api/types.ts";
 import { Badge, type Tone } from "../../components/badge.tsx";
 import { Loaded } from "../../components/states.tsx";
 import { Text } from "../../components/text.tsx";
 import { titled } from "../../text/format.ts";
 
-type Finding = Explanation["routes"][number]["gates"][number];
+type Finding = ApiExplanation["routes"][number]["gates"][number];
 
 const TONES: Record<Finding["verdict"], Tone> = {
   pass: "good",
@@ -21,7 +21,7 @@ const TURNED_AWAY: unknown[] = ["invalid", "loop", "conflict"];
 
 /** Puts the stored event to one route's gates again, and shows the values that each compared. */
 export function Gates({ seq, route }: { seq: number; route: string }) {
-  const query = useQuery({ queryKey: ["/explain", seq], queryFn: () => post<Explanation>("/explain", { seq }) });
+  const query = useQuery({ queryKey: ["/explain", seq], queryFn: () => post<ApiExplanation>("/explain", { seq }) });
   return (
     <Loaded query={query}>
       {({ routes, recorded, notes }) => {

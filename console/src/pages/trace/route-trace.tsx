@@ -1,5 +1,5 @@
 import { Link } from "@tanstack/react-router";
-import type { Event, Trace } from "../../api/types.ts";
+import type { ApiEvent, ApiTrace } from "../../api/types.ts";
 import { isLive, StateBadge } from "../../components/badge.tsx";
 import { Code } from "../../components/code.tsx";
 import type { IconName } from "../../components/icon.tsx";
@@ -13,7 +13,7 @@ import { FlowRuns } from "./flow-runs.tsx";
 import { Gates } from "./gates.tsx";
 import { MASKED } from "./unmask-replies.tsx";
 
-type Traced = Trace["routes"][number];
+type Traced = ApiTrace["routes"][number];
 type Step = Traced["steps"][number];
 
 const ICONS: Partial<Record<Step["kind"], IconName>> = {
@@ -25,7 +25,7 @@ const ICONS: Partial<Record<Step["kind"], IconName>> = {
   due: "busy",
 };
 
-export function RouteTrace({ event, trace }: { event: Event; trace: Traced }) {
+export function RouteTrace({ event, trace }: { event: ApiEvent; trace: Traced }) {
   const { route, state, reason, jobId, summary, remedy, steps } = trace;
   const resembled = steps.find((step) => step.kind === "ended" && step.jobId === jobId)?.eventSeq;
   return (

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, useParams } from "@tanstack/react-router";
 import { useState } from "react";
 import { POLL_MS, polled } from "../../api/queries.ts";
-import type { Trace } from "../../api/types.ts";
+import type { ApiTrace } from "../../api/types.ts";
 import { isLive } from "../../components/badge.tsx";
 import { Icon } from "../../components/icon.tsx";
 import { Card, Facts, Notice, Page } from "../../components/layout.tsx";
@@ -18,17 +18,17 @@ import { UnmaskReplies, withReplies } from "./unmask-replies.tsx";
 export function TracePage() {
   const { seq } = useParams({ from: "/events/$seq" });
   const query = useQuery({
-    ...polled<Trace>(`/events/${encodeURIComponent(seq)}/trace`),
+    ...polled<ApiTrace>(`/events/${encodeURIComponent(seq)}/trace`),
     refetchInterval: ({ state }) =>
       state.data?.routes.some((route) => isLive(route.state)) ? POLL_MS.moving : POLL_MS.usual,
   });
   return <Loaded query={query}>{(trace) => <EventTrace key={seq} {...trace} />}</Loaded>;
 }
 
-function EventTrace({ event, file, duplicates, routes: traced }: Trace) {
-  const [unmasked, setUnmasked] = useState<Trace>();
+function EventTrace({ event, file, duplicates, routes: traced }: ApiTrace) {
+  const [unmasked, setUnmasked] = useState<ApiTrace>();
   const routes = withReplies(traced, unmasked);
-  const isStopped = ({ state }: Trace["routes"][number]) => Number(state === "dead-lettered");
+  const isStopped = ({ state }: ApiTrace["routes"][number]) => Number(state === "dead-lettered");
   return (
     <Page
       title={event.subject ?? event.eventId}

@@ -1,18 +1,18 @@
 import { get } from "../../api/client.ts";
-import type { Masked, Trace } from "../../api/types.ts";
+import type { ApiTrace, Masked } from "../../api/types.ts";
 import { Action } from "../../components/action.tsx";
 import { OrderDialog } from "../../components/dialog.tsx";
 
 export const MASKED: Masked = "(masked)";
 
-type Routes = Trace["routes"];
+type Routes = ApiTrace["routes"];
 type Step = Routes[number]["steps"][number];
 
 const stepsOf = (routes: Routes) => routes.flatMap(({ steps }) => steps);
 const isMasked = ({ attempt }: Step) => attempt?.excerpt === MASKED;
 
 /** Each unmasking is audited, so a trace that goes on refreshing keeps the replies that were read once. */
-export function withReplies(routes: Routes, unmasked: Trace | undefined): Routes {
+export function withReplies(routes: Routes, unmasked: ApiTrace | undefined): Routes {
   const known = stepsOf(unmasked?.routes ?? []);
   const revealed = (step: Step) =>
     known.find(({ jobId, attempt }) => jobId === step.jobId && attempt?.number === step.attempt?.number) ?? step;
@@ -22,7 +22,7 @@ export function withReplies(routes: Routes, unmasked: Trace | undefined): Routes
   }));
 }
 
-export function UnmaskReplies({ seq, routes, onDone }: { seq: number; routes: Routes; onDone(trace: Trace): void }) {
+export function UnmaskReplies({ seq, routes, onDone }: { seq: number; routes: Routes; onDone(trace: ApiTrace): void }) {
   if (!stepsOf(routes).some(isMasked)) return null;
   return (
     <Action label="Unmask replies" icon="eye" needs="admin">
@@ -30,7 +30,7 @@ export function UnmaskReplies({ seq, routes, onDone }: { seq: number; routes: Ro
         <OrderDialog
           title="Show the targets' replies"
           verb="Show"
-          carryOut={(unmask) => get<Trace>(`/events/${seq}/trace`, { unmask })}
+          carryOut={(unmask) => get<ApiTrace>(`/events/${seq}/trace`, { unmask })}
           onDone={onDone}
           onClose={close}
         >

@@ -1,18 +1,24 @@
 // A flow's error handling. A catch is an action that is set to run after another action fails or times out.
-import { groupBy } from "../../../core/group-by.ts";
+import { groupBy, memoised } from "../../../core/collections.ts";
 import { type Json, writeJson } from "../../../core/json.ts";
-import { remembered } from "../../../core/remembered.ts";
 import { anyReached } from "../../../wdl/definitions/graph.ts";
 import { isCondition, sourcesOf } from "../../../wdl/definitions/lineage.ts";
-import { type Dependency, type Flow, isOneOf, type Step } from "../../../wdl/definitions/model.ts";
-import { containersOf, onwardsFrom, outwards } from "../../../wdl/definitions/order.ts";
-import { gathered, only, overlap, type StepSet, setOf, unionOf } from "../../../wdl/definitions/step-sets.ts";
+import { type Flow, isOneOf, type RunAfterLink, type Step } from "../../../wdl/definitions/model.ts";
+import { containersOf, onwardsFrom, unionOverContainers } from "../../../wdl/definitions/order.ts";
+import {
+  overlap,
+  type StepSet,
+  setOf,
+  setOfOne,
+  unionOf,
+  unionOverReachable,
+} from "../../../wdl/definitions/step-sets.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
 
 /** The codes and words with which Dataverse, SharePoint, SQL Server and HTTP report a duplicate key. */
 const DUPLICATE_ERROR = /\b(?:409|412|2601|2627|0x80040237|0x80060892)\b|duplicate|already exists|conflict|unique/i;
 
-export function catches({ statuses }: Dependency): boolean {
+export function catches({ statuses }: RunAfterLink): boolean {
   return statuses.includes("Failed") || statuses.includes("TimedOut");
 }
 
@@ -23,7 +29,7 @@ export function isOnFailurePath(step: Step): boolean {
 
 const followsCatch = anyReached(requiredSuccessesOf, (step) => isCatch(step));
 
-export const isCatch = remembered(({ runAfter }: Step) =>
+export const isCatch = memoised(({ runAfter }: Step) =>
   runAfter.some((dependency) => catches(dependency) && !dependency.statuses.includes("Succeeded")),
 );
 
@@ -48,9 +54,9 @@ export function namesDuplicateError(handlers: Step[], flow: Flow): boolean {
   return handlers.length > 0 && overlap(pathsFrom(handlers), testsForDuplicates(flow));
 }
 
-export const conditionsIn = remembered((flow: Flow) => setOf(flow.allActions.filter(isCondition)));
+export const conditionsIn = memoised((flow: Flow) => setOf(flow.allActions.filter(isCondition)));
 
-const testsForDuplicates = remembered((flow: Flow): StepSet => {
+const testsForDuplicates = memoised((flow: Flow): StepSet => {
   const names = (value: Json | undefined) => DUPLICATE_ERROR.test(writeJson(value ?? null));
   const filters = setOf(
     flow.allActions.filter(({ type, inputs }) => isOneOf(type, ["Query", "Compose"]) && names(inputs)),
@@ -61,24 +67,24 @@ const testsForDuplicates = remembered((flow: Flow): StepSet => {
   return setOf(flow.allActions.filter((step) => isCondition(step) && isTest(step)));
 });
 
-const handlersAt = remembered((failed: Step): Step[] =>
+const handlersAt = memoised((failed: Step): Step[] =>
   failed.successors.filter((next) => linksTo(failed, next).some(catches)),
 );
 
 /** The "run after" entries of `next` that name `earlier`. */
-export function linksTo(earlier: Step, next: Step): Dependency[] {
+export function linksTo(earlier: Step, next: Step): RunAfterLink[] {
   return linksOf(next).get(earlier) ?? [];
 }
 
-const linksOf = remembered(({ runAfter }: Step) => groupBy(runAfter, ({ step }) => step));
+const linksOf = memoised(({ runAfter }: Step) => groupBy(runAfter, ({ step }) => step));
 
 /** The handlers of a step and of each of its containers. */
-const allHandlersOf = outwards((step: Step) => setOf(handlersAt(step)));
+const allHandlersOf = unionOverContainers((step: Step) => setOf(handlersAt(step)));
 
-const siblingSuccessChainOf = gathered(requiredSuccessesOf, only);
+const siblingSuccessChainOf = unionOverReachable(requiredSuccessesOf, setOfOne);
 
 /** A step, its containers, and the sibling actions that must all have succeeded for the step to run. */
-const successChainOf = outwards((step: Step) => siblingSuccessChainOf(step));
+const successChainOf = unionOverContainers((step: Step) => siblingSuccessChainOf(step));
 
 function requiredSuccessesOf({ runAfter }: Step): Step[] {
   return runAfter.flatMap(({ step, statuses }) => (step && statuses.join() === "Succeeded" ? step : []));

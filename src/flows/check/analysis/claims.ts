@@ -1,10 +1,11 @@
 // Which branches a flow takes for each status that the connector's "Claim an effect" action can answer.
+
+import { memoised } from "../../../core/collections.ts";
 import { isJsonObject, type Json } from "../../../core/json.ts";
-import { remembered } from "../../../core/remembered.ts";
 import { onceflowOperationOf } from "../../../wdl/connectors/requests.ts";
 import { decidedAfter, readersOf, sourcesOf } from "../../../wdl/definitions/lineage.ts";
 import type { Branch, Flow, Step } from "../../../wdl/definitions/model.ts";
-import { allIn } from "../../../wdl/definitions/order.ts";
+import { stepAndNested } from "../../../wdl/definitions/order.ts";
 import { NO_STEPS, overlap, type StepSet, setOf, stepsIn, unionOf } from "../../../wdl/definitions/step-sets.ts";
 import { templatesIn, templatesOf } from "../../../wdl/definitions/templates.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
@@ -34,18 +35,18 @@ export function skippedOn(claim: Step, answer: string, flow: Flow): StepSet {
     const taken = new Set(branchesTaken(test, answer));
     const endsRun = [...taken].every(({ actions }) => actions.some(({ type }) => type === "Terminate"));
     const notTaken = inside(test.branches.filter((branch) => !taken.has(branch)));
-    return endsRun ? notTaken | (decidedAfter(test) & ~allIn(test)) : notTaken;
+    return endsRun ? notTaken | (decidedAfter(test) & ~stepAndNested(test)) : notTaken;
   };
   return unionOf(testsOf(claim, flow).map(skippedBy));
 }
 
 /** The conditions and loops that read the claim. */
-const testsOf = remembered((claim: Step, flow: Flow): Step[] =>
+const testsOf = memoised((claim: Step, flow: Flow): Step[] =>
   [...stepsIn(readersOf(claim, flow), flow)].filter(({ type, branches }) => branches.length > 0 && type !== "Scope"),
 );
 
 function inside(branches: Branch[]): StepSet {
-  return unionOf(branches.flatMap(({ actions }) => actions.map(allIn)));
+  return unionOf(branches.flatMap(({ actions }) => actions.map(stepAndNested)));
 }
 
 /**
@@ -57,7 +58,7 @@ function isIndirect(test: Step, flow: Flow): boolean {
   return !tellsApart && overlap(sourcesOf(test, flow), possibleComparersIn(flow));
 }
 
-const possibleComparersIn = remembered(({ allActions }: Flow): StepSet => {
+const possibleComparersIn = memoised(({ allActions }: Flow): StepSet => {
   const compares = (step: Step) => templatesOf(step).some(({ text }) => text.includes("'claimed'"));
   return setOf(allActions.filter((step) => compares(step) || step.type === "If" || step.type === "Workflow"));
 });
@@ -66,7 +67,7 @@ function branchesTaken(test: Step, answer: string): Branch[] {
   return branchesByAnswer(test).get(answer) ?? test.branches;
 }
 
-const branchesByAnswer = remembered(
+const branchesByAnswer = memoised(
   (test: Step) => new Map(ANSWERS.map((answer) => [answer, branchesFor(test, answer)])),
 );
 

@@ -1,12 +1,12 @@
 // A guard is a condition that must hold for a run to start, or to reach an action. This file finds a flow's guards, and
 // judges whether a guard stops the run that a write to a row triggers, by putting the written values into the guard.
-import { remembered } from "../../../core/remembered.ts";
-import { accessOf, columnNamed, isSameTable, type Table } from "../../../wdl/connectors/tables.ts";
-import { conditionsOf, type Watch } from "../../../wdl/connectors/triggers.ts";
+import { memoised } from "../../../core/collections.ts";
+import { accessOf, type ConnectorTable, columnNamed, isSameTable } from "../../../wdl/connectors/tables.ts";
+import { conditionsOf, type TableWatch } from "../../../wdl/connectors/triggers.ts";
 import { parameterNamed } from "../../../wdl/definitions/flow.ts";
 import type { Branch, Flow, Step } from "../../../wdl/definitions/model.ts";
 import { containersOf, endedBefore } from "../../../wdl/definitions/order.ts";
-import { isSettled } from "../../../wdl/definitions/static-text.ts";
+import { isStatic } from "../../../wdl/definitions/static-text.ts";
 import { setOf, stepsIn } from "../../../wdl/definitions/step-sets.ts";
 import {
   argumentsOf,
@@ -23,7 +23,7 @@ import { variableNamed } from "../../../wdl/definitions/variables.ts";
 import { ExpressionError } from "../../../wdl/expressions/error.ts";
 import type { Expression } from "../../../wdl/expressions/parser.ts";
 import { passes } from "../../../wdl/odata/filter.ts";
-import { type Condition, type Operand, parseFilter, type Test } from "../../../wdl/odata/parser.ts";
+import { type FilterCondition, type FilterOperand, type FilterTest, parseFilter } from "../../../wdl/odata/parser.ts";
 import { callsFunction, constantOf, fieldMeantBy, isActor, readOf, readsRun, replacing } from "./expressions.ts";
 
 /**
@@ -40,7 +40,7 @@ const STATE_COLUMNS = ["statecode", "statuscode"];
 /** A write to a row, as seen by `flow`, which the write triggers. */
 export interface ObservedWrite {
   flow: Flow;
-  table: Table;
+  table: ConnectorTable;
   change: "create" | "update";
   /** The written values, by column path in lower case. Undefined if the columns are known only at run time. */
   values: Map<string, Expression> | undefined;
@@ -51,9 +51,9 @@ export function triggerGuards(trigger: Step): Expression[] {
 }
 
 /** The trigger's row filter. Undefined if there is none, or if it holds an expression or cannot be parsed. */
-export function rowFilterOf({ rowFilter }: Watch): Condition | undefined {
+export function rowFilterOf({ rowFilter }: TableWatch): FilterCondition | undefined {
   try {
-    return rowFilter && isSettled(rowFilter) ? parseFilter(rowFilter) : undefined;
+    return rowFilter && isStatic(rowFilter) ? parseFilter(rowFilter) : undefined;
   } catch (error) {
     if (error instanceof ExpressionError) return undefined;
     throw error;
@@ -70,12 +70,12 @@ export function guardsBefore(step: Step, flow: Flow): Expression[] {
   return [...around, ...exits.filter((entry) => entry !== undefined).map(opposite)];
 }
 
-const terminatesIn = remembered(({ allActions }: Flow) => setOf(allActions.filter(({ type }) => type === "Terminate")));
+const terminatesIn = memoised(({ allActions }: Flow) => setOf(allActions.filter(({ type }) => type === "Terminate")));
 
-const opposite = remembered(negated);
+const opposite = memoised(negated);
 
 /** What must hold for the branch to be taken. Undefined for the body of a loop or scope. */
-export const entryConditionOf = remembered(({ owner, kind, value }: Branch): Expression | undefined => {
+export const entryConditionOf = memoised(({ owner, kind, value }: Branch): Expression | undefined => {
   const written = valueAt(owner.json, "expression");
   if (owner.type === "If") {
     const condition = conditionOf(written);
@@ -112,7 +112,7 @@ export function judgeCondition(condition: Expression, write: ObservedWrite, want
   );
 }
 
-export function judgeFilter(filter: Condition, write: ObservedWrite, wanted = true): GuardVerdict {
+export function judgeFilter(filter: FilterCondition, write: ObservedWrite, wanted = true): GuardVerdict {
   if (filter.kind === "not") return judgeFilter(filter.condition, write, !wanted);
   if (filter.kind === "test") return judgeFilterTest(filter, write, wanted);
   const verdicts = filter.conditions.map((part) => judgeFilter(part, write, wanted));
@@ -159,12 +159,12 @@ function outcomeOfBothArms(test: Expression): boolean | undefined {
   return typeof outcome === "boolean" && outcome === outcomeFor(2) ? outcome : undefined;
 }
 
-function judgeFilterTest(test: Test, write: ObservedWrite, wanted: boolean): GuardVerdict {
+function judgeFilterTest(test: FilterTest, write: ObservedWrite, wanted: boolean): GuardVerdict {
   const fields = [test.left, test.right].flatMap((one) => (one.kind === "column" ? one.name.toLowerCase() : []));
   if (fields.some(isActor)) return (test.name === "ne") === wanted ? "stops" : "unsure";
   if (!fields.some((field) => mayChange(field, write))) return "blind";
 
-  const written = (operand: Operand) =>
+  const written = (operand: FilterOperand) =>
     operand.kind === "column" ? write.values?.get(operand.name.toLowerCase()) : literal(operand.value);
   const [left, right] = [constantOf(written(test.left)), constantOf(written(test.right))];
   if (left === undefined && right === null && written(test.left)) return decided(test.name === "ne", wanted);
@@ -178,7 +178,7 @@ function judgeFilterTest(test: Test, write: ObservedWrite, wanted: boolean): Gua
 }
 
 /** The field of the row that the expression reads, from the trigger or from an action that gets a row of that table. */
-export function rowFieldOf(expression: Expression | undefined, flow: Flow, table: Table): string | undefined {
+export function rowFieldOf(expression: Expression | undefined, flow: Flow, table: ConnectorTable): string | undefined {
   const read = readOf(expression && (aliasOf(expression, flow) ?? expression));
   if (read?.action === undefined) return read?.field?.toLowerCase();
   const action = flow.action(read.action);

@@ -1,17 +1,17 @@
 // Judges whether one write to a row leads to another, by firing a trigger whose run reaches the second write.
-import { remembered } from "../../../core/remembered.ts";
+import { memoised } from "../../../core/collections.ts";
 import { accessOf, isSameTable } from "../../../wdl/connectors/tables.ts";
-import { type Watch, watchOf } from "../../../wdl/connectors/triggers.ts";
-import { overDeciders, sourcesOf } from "../../../wdl/definitions/lineage.ts";
+import { type TableWatch, watchOf } from "../../../wdl/connectors/triggers.ts";
+import { sourcesOf, unionOverDeciders } from "../../../wdl/definitions/lineage.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { NO_STEPS, overlap, setOf } from "../../../wdl/definitions/step-sets.ts";
 import { type GuardVerdict, judgeCondition, judgeFilter, rowFilterOf, strongest, triggerGuards } from "./guards.ts";
-import { pathTo, type Write } from "./writes.ts";
+import { pathTo, type RowWrite } from "./writes.ts";
 
 export interface TableTrigger {
   flow: Flow;
   trigger: Step;
-  watch: Watch;
+  watch: TableWatch;
 }
 
 export function tableTriggersOf(flow: Flow): TableTrigger[] {
@@ -22,7 +22,7 @@ export function tableTriggersOf(flow: Flow): TableTrigger[] {
 }
 
 /** Whether the trigger's table, columns, row filter and conditions let the write start a run. */
-export function judgeTrigger(write: Write, { flow, trigger, watch }: TableTrigger): GuardVerdict {
+export function judgeTrigger(write: RowWrite, { flow, trigger, watch }: TableTrigger): GuardVerdict {
   if (!watch.table || !watch.changes.includes(write.change) || !isSameTable(watch.table, write.table)) return "stops";
   const observed = { ...write, flow };
   const filter = rowFilterOf(watch);
@@ -35,7 +35,7 @@ export function judgeTrigger(write: Write, { flow, trigger, watch }: TableTrigge
 }
 
 /** Whether the run that `cause` has started gets as far as `effect`. */
-export function judgeRun(cause: Write, effect: Write): GuardVerdict {
+export function judgeRun(cause: RowWrite, effect: RowWrite): GuardVerdict {
   const { guards, isUncertain, isClaimed } = pathTo(effect);
   const observed = { ...cause, flow: effect.flow };
   if (isClaimed) return "stops";
@@ -51,25 +51,25 @@ export function judgeRun(cause: Write, effect: Write): GuardVerdict {
  * Whether a write that no guard stops is sure to trigger the flow again. A write to another row is less sure: that row
  * has its own values, which a `blind` guard may refuse.
  */
-export function isSureToRepeat({ isOwnRow, change }: Write, verdict: GuardVerdict): boolean {
+export function isSureToRepeat({ isOwnRow, change }: RowWrite, verdict: GuardVerdict): boolean {
   return isOwnRow ? verdict !== "unsure" : verdict === "passes" && change === "create";
 }
 
 /** Whether the write depends on a condition over listed rows, as when a process looks for its next stage. */
-export function dependsOnListing({ step, flow }: Write): boolean {
+export function dependsOnListing({ step, flow }: RowWrite): boolean {
   return overlap(testedSourcesOf(step, flow), listsIn(flow));
 }
 
-const testedSourcesOf = overDeciders((decider, flow: Flow) =>
+const testedSourcesOf = unionOverDeciders((decider, flow: Flow) =>
   decider.type === "If" ? sourcesOf(decider, flow) : NO_STEPS,
 );
 
-const listsIn = remembered((flow: Flow) =>
+const listsIn = memoised((flow: Flow) =>
   setOf(flow.allActions.filter((step) => accessOf(step, flow)?.verb === "list")),
 );
 
 /** A Dataverse trigger's Select columns match every column that an update sends, even an unchanged column. */
-function judgeColumns({ change, columns }: Write, watch: Watch): GuardVerdict {
+function judgeColumns({ change, columns }: RowWrite, watch: TableWatch): GuardVerdict {
   if (change === "create" || watch.columns.length === 0) return "passes";
   if (!columns) return "unsure";
   return [...columns, "modifiedon"].some((column) => watch.columns.includes(column)) ? "passes" : "stops";

@@ -1,11 +1,11 @@
+import { getOrMake, memoised } from "../../../core/collections.ts";
 import { isJsonObject, type Json } from "../../../core/json.ts";
-import { getOrMake, remembered } from "../../../core/remembered.ts";
 import { byComponent } from "../../../wdl/definitions/graph.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
 import { literalText, templatesIn } from "../../../wdl/definitions/templates.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
-import { type Variable, variableNamed } from "../../../wdl/definitions/variables.ts";
-import type { Expression, FunctionCall, Path } from "../../../wdl/expressions/parser.ts";
+import { type DeclaredVariable, variableNamed } from "../../../wdl/definitions/variables.ts";
+import type { AccessPath, Expression, FunctionCall } from "../../../wdl/expressions/parser.ts";
 
 interface TemplateNode {
   template: Json;
@@ -60,7 +60,7 @@ export function partFinder(
 }
 
 /** Every value that a variable is given. The array is cached, so that all readers of the variable share one node. */
-const valuesOf = remembered(({ value, writers }: Variable): Json[] =>
+const valuesOf = memoised(({ value, writers }: DeclaredVariable): Json[] =>
   [value, ...writers.map(({ inputs }) => valueAt(inputs, "value"))].filter((one) => one !== undefined),
 );
 
@@ -75,7 +75,7 @@ function valuesBehind({ name, args }: FunctionCall, flow: Flow): Json[] {
   return action?.type === "Compose" ? [action.inputs ?? null] : [];
 }
 
-function membersBehind({ root, accessors }: Path, flow: Flow): Json[] {
+function membersBehind({ root, accessors }: AccessPath, flow: Flow): Json[] {
   const keys = accessors.map(({ key }) => literalText(key) ?? "");
   const members = valuesBehind(root, flow).filter(isJsonObject);
   return members.map((object) => valueAt(object, ...keys)).filter((member) => member !== undefined);

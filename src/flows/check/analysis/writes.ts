@@ -1,26 +1,26 @@
 // The rows that a run writes, by its own actions and through child flows.
-import { getOrMake, remembered } from "../../../core/remembered.ts";
+import { getOrMake, memoised } from "../../../core/collections.ts";
 import {
-  type Access,
   accessOf,
+  type ConnectorTable,
   columnNamed,
   isSameTable,
-  type Table,
+  type TableAccess,
   TableIndex,
   tableKey,
 } from "../../../wdl/connectors/tables.ts";
 import { childFlowOf, withChildFlows } from "../../../wdl/definitions/child-flows.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { begunAfter, containersOf, endedBefore, isForeach } from "../../../wdl/definitions/order.ts";
-import { isSettled, settledText } from "../../../wdl/definitions/static-text.ts";
-import { has, NO_STEPS, only, overlap, type StepSet, setOf, sizeOf } from "../../../wdl/definitions/step-sets.ts";
+import { isStatic, staticText } from "../../../wdl/definitions/static-text.ts";
+import { has, NO_STEPS, overlap, type StepSet, setOf, setOfOne, sizeOf } from "../../../wdl/definitions/step-sets.ts";
 import { argumentsOf, expressionOf } from "../../../wdl/definitions/templates.ts";
 import type { Expression } from "../../../wdl/expressions/parser.ts";
 import { isClaim } from "./claims.ts";
 import { readOf } from "./expressions.ts";
 import { aliasOf, guardsBefore, type ObservedWrite, rowFieldOf } from "./guards.ts";
 
-export interface Write extends Omit<ObservedWrite, "flow"> {
+export interface RowWrite extends Omit<ObservedWrite, "flow"> {
   /** The flow whose run makes the write, itself or through a child flow. */
   flow: Flow;
   /** The action of `flow` that writes, or that starts the child flow which writes. */
@@ -44,7 +44,7 @@ interface PathToWrite {
 type ColumnValues = NonNullable<ObservedWrite["values"]>;
 
 /** All writes of a flow's run. The `values` of each write include what earlier writes left in the same row. */
-export const writesOf = remembered((flow: Flow, group: Flow[]): Write[] => {
+export const writesOf = memoised((flow: Flow, group: Flow[]): RowWrite[] => {
   const throughChildren = flow.allActions.flatMap((step) => {
     const child = childFlowOf(step, group);
     const writes = child ? withChildFlows(child, group).flatMap((one) => ownWrites(one)) : [];
@@ -59,20 +59,20 @@ export const writesOf = remembered((flow: Flow, group: Flow[]): Write[] => {
 });
 
 /** The write, with the values that its row holds once the run's later writes are done too. */
-export function atEndOfRun(write: Write, all: Write[]): Write {
+export function atEndOfRun(write: RowWrite, all: RowWrite[]): RowWrite {
   const last = write.isOwnRow ? rowsWrittenBy(all)(write).lastAfter(write.step) : undefined;
   return { ...write, values: last?.values ?? write.values };
 }
 
 /** Returns a function that gives the history of the row to which an `isOwnRow` write goes. */
-const rowsWrittenBy = remembered((writes: Write[]) => {
+const rowsWrittenBy = memoised((writes: RowWrite[]) => {
   const own = writes.filter(({ isOwnRow }) => isOwnRow);
   const index = new TableIndex(own, (alike) => alike);
   const rows = new Map<string, RowHistory>();
-  return ({ table }: Write) => getOrMake(rows, tableKey(table), () => new RowHistory(index.find(table).flat()));
+  return ({ table }: RowWrite) => getOrMake(rows, tableKey(table), () => new RowHistory(index.find(table).flat()));
 });
 
-export const pathTo = remembered(({ flow, step, child }: Write): PathToWrite => {
+export const pathTo = memoised(({ flow, step, child }: RowWrite): PathToWrite => {
   const places = child ? [{ flow, step }, child] : [{ flow, step }];
   return {
     guards: guardsBefore(step, flow),
@@ -83,9 +83,9 @@ export const pathTo = remembered(({ flow, step, child }: Write): PathToWrite => 
   };
 });
 
-const claimsIn = remembered((flow: Flow) => setOf(flow.allActions.filter(isClaim)));
+const claimsIn = memoised((flow: Flow) => setOf(flow.allActions.filter(isClaim)));
 
-export function withValuesOf(inOrder: Write[], write: Write): Write {
+export function withValuesOf(inOrder: RowWrite[], write: RowWrite): RowWrite {
   if (!write.isOwnRow || !write.values) return write;
   const values = new Map<string, Expression>();
   for (const other of inOrder.filter((one) => isSameRow(one, write))) {
@@ -94,16 +94,16 @@ export function withValuesOf(inOrder: Write[], write: Write): Write {
   return { ...write, values };
 }
 
-export function isSameRow(one: Write, other: Write): boolean {
+export function isSameRow(one: RowWrite, other: RowWrite): boolean {
   return one.isOwnRow && other.isOwnRow && isSameTable(one.table, other.table);
 }
 
-const ownWrites = remembered((flow: Flow): Write[] =>
+const ownWrites = memoised((flow: Flow): RowWrite[] =>
   flow.allActions.flatMap((step) => {
     const access = accessOf(step, flow);
     if (!access || !["create", "update", "upsert"].includes(access.verb)) return [];
     const { table, columns } = access;
-    const row = settledText(access.row, flow);
+    const row = staticText(access.row, flow);
     const change = access.verb === "create" || row === "@{guid()}" ? "create" : "update";
     return {
       flow,
@@ -119,15 +119,15 @@ const ownWrites = remembered((flow: Flow): Write[] =>
 );
 
 /** Whether `row` is a fixed id or the trigger row's id, and not a lookup such as `_parentid_value`. */
-function isRowId(row: string, flow: Flow, table: Table): boolean {
-  if (isSettled(row)) return true;
+function isRowId(row: string, flow: Flow, table: ConnectorTable): boolean {
+  if (isStatic(row)) return true;
   const [part] = argumentsOf(expressionOf(row), "concat") ?? [];
   const id = argumentsOf(part, "int")?.[0] ?? part;
   return /^[^_/][^/]*$/.test(rowFieldOf(id, flow, table) ?? "") || isIdOfOwnUpdate(id, flow, table);
 }
 
 /** An update returns the row, so a later update may take the row's id from that reply. */
-function isIdOfOwnUpdate(id: Expression | undefined, flow: Flow, table: Table): boolean {
+function isIdOfOwnUpdate(id: Expression | undefined, flow: Flow, table: ConnectorTable): boolean {
   const { action = "", field = "" } = readOf(id) ?? {};
   const update = /^id$/i.test(field) ? flow.action(action) : undefined;
   const access = update && accessOf(update, flow);
@@ -136,7 +136,7 @@ function isIdOfOwnUpdate(id: Expression | undefined, flow: Flow, table: Table): 
 }
 
 /** Leaves out a column that is only set to its current value, as SharePoint demands for required columns. */
-function valuesOf({ columns, table }: Access, flow: Flow): ObservedWrite["values"] {
+function valuesOf({ columns, table }: TableAccess, flow: Flow): ObservedWrite["values"] {
   if (!columns) return undefined;
   const values = Object.entries(columns).flatMap(([key, template]): [string, Expression][] => {
     const path = key.toLowerCase().replace(/^(.+)@odata\.bind$/, "_$1_value");
@@ -149,12 +149,12 @@ function valuesOf({ columns, table }: Access, flow: Flow): ObservedWrite["values
 /** The writes of one run to one row, and the values that the writes leave in the row. */
 class RowHistory {
   /** The earliest first. */
-  readonly #writes: Write[];
+  readonly #writes: RowWrite[];
   readonly #steps: StepSet;
   /** The last scan. In a chain of writes, the next call continues this scan, which keeps the total work linear. */
   #last = emptyScan();
 
-  constructor(writes: Write[]) {
+  constructor(writes: RowWrite[]) {
     const ranked = writes.map((write) => ({ write, rank: sizeOf(endedBefore(write.step)) }));
     this.#writes = ranked.sort((one, other) => one.rank - other.rank).map(({ write }) => write);
     this.#steps = setOf(writes.map(({ step }) => step));
@@ -167,16 +167,16 @@ class RowHistory {
     for (; known.steps !== earlier; known.count++) {
       const write = this.#writes[known.count];
       if (!write) break;
-      known.passed |= only(write.step);
+      known.passed |= setOfOne(write.step);
       if (!has(earlier, write.step)) continue;
       for (const [path, value] of write.values ?? []) known.values.set(path, value);
-      known.steps |= only(write.step);
+      known.steps |= setOfOne(write.step);
     }
     this.#last = known;
     return known.values;
   }
 
-  lastAfter(step: Step): Write | undefined {
+  lastAfter(step: Step): RowWrite | undefined {
     const later = begunAfter(step) & this.#steps;
     return later === NO_STEPS ? undefined : this.#writes.findLast((write) => has(later, write.step));
   }

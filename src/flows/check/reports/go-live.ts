@@ -1,5 +1,5 @@
 // The areas of the HTML report's go-live review. Rules cover what an export shows, and questions cover the rest.
-import type { RuleFacts, RuleTopic } from "../rule.ts";
+import type { RuleDescription, RuleTopic } from "../rule.ts";
 
 export interface ReviewArea {
   name: string;
@@ -91,6 +91,6 @@ export const AREAS: ReviewArea[] = [
   },
 ];
 
-export function areaOf({ id, topic }: RuleFacts): ReviewArea | undefined {
+export function areaOf({ id, topic }: RuleDescription): ReviewArea | undefined {
   return AREAS.find(({ rules }) => rules.includes(id)) ?? AREAS.find(({ topics }) => topics.includes(topic));
 }

@@ -1,16 +1,16 @@
 // The check's report as one HTML page.
-import { groupBy } from "../../../core/group-by.ts";
-import { capitalised, count } from "../../../core/words.ts";
-import { GRAPH_PANEL_STYLES, graphPanel, type Mark } from "../../report/graph.ts";
+import { groupBy } from "../../../core/collections.ts";
+import { capitalised, count } from "../../../core/text.ts";
+import { GRAPH_PANEL_STYLES, graphPanel, type StepMark } from "../../report/graph.ts";
 import { type Html, html } from "../../report/html.ts";
 import {
   badge,
+  banner,
   figures,
   type HtmlPage,
   SMALL_HEADING,
   type Tone,
   table,
-  verdict,
   writePage,
 } from "../../report/page.ts";
 import {
@@ -25,7 +25,7 @@ import {
   worstFirst,
   writePlace,
 } from "../result.ts";
-import { type Finding, type FindingSeverity, type RuleFacts, SEVERITIES } from "../rule.ts";
+import { type Finding, type FindingSeverity, type RuleDescription, SEVERITIES } from "../rule.ts";
 import { AREAS, areaOf, type ReviewArea } from "./go-live.ts";
 
 const MAX_OPEN_SECTIONS = 5;
@@ -57,20 +57,20 @@ export function htmlReport(result: CheckResult): string {
 function bannerFor({ checked, errors }: CheckResult): Html {
   const [errorCount, warningCount] = [countFindings("error", checked), countFindings("warning", checked)];
   if (errorCount > 0) {
-    return verdict(
+    return banner(
       "bad",
       `Fix ${count(errorCount, "error")} before go-live`,
       "An error is nearly always a real defect.",
     );
   }
   if (errors.length > 0) {
-    return verdict("warning", "The check is not complete", "What could not be checked is listed below.");
+    return banner("warning", "The check is not complete", "What could not be checked is listed below.");
   }
   if (warningCount > 0) {
     const detail = "Fix each, or suppress it with the reason why it does no harm.";
-    return verdict("warning", `No errors, and ${count(warningCount, "warning")} to weigh`, detail);
+    return banner("warning", `No errors, and ${count(warningCount, "warning")} to weigh`, detail);
   }
-  return verdict("good", "No errors or warnings", "The go-live review lists what only a person can answer.");
+  return banner("good", "No errors or warnings", "The go-live review lists what only a person can answer.");
 }
 
 function summary({ checked }: CheckResult): Html {
@@ -131,7 +131,7 @@ function badgesOf(findings: Finding[]): Html {
   return html`<span class="badges">${findings.length > 0 ? badges : badge("good", "Nothing found")}</span>`;
 }
 
-function flowSection(checked: CheckedItem, rules: Map<string, RuleFacts>, anchor: string, isOpen: boolean): Html {
+function flowSection(checked: CheckedItem, rules: Map<string, RuleDescription>, anchor: string, isOpen: boolean): Html {
   const { name, file, kind, actions, flow, suppressed, unsupported } = checked;
   const findings = SEVERITIES.flatMap((severity) => checked.findings.filter((one) => one.severity === severity));
   const byAction = groupBy(findings.entries(), ([, { action }]) => action);
@@ -147,13 +147,13 @@ ${suppressed.map(suppressedLine)}</div></div></details>`;
 }
 
 /** `findings` are one step's findings, the most severe first, each with its index among the flow's findings. */
-function markOf(findings: [number, Finding][], anchor: string): Mark | undefined {
+function markOf(findings: [number, Finding][], anchor: string): StepMark | undefined {
   const gravest = findings[0]?.[1];
   const numbers = findings.map(([index]) => index + 1);
   return gravest && { tone: TONES[gravest.severity], label: numbers.join(", "), anchor: `${anchor}-${numbers[0]}` };
 }
 
-function findingCard(finding: Finding, number: number, anchor: string, description: RuleFacts | undefined): Html {
+function findingCard(finding: Finding, number: number, anchor: string, description: RuleDescription | undefined): Html {
   const { severity, rule, action, place, message, mend, paste } = finding;
   return html`<article id="${anchor}-${number}" style="--tone:var(--${TONES[severity]})"><span class="number">${number}</span>
 <h4><a href="#rule-${rule}">${description?.title}</a> ${badge(TONES[severity], severity)}</h4>

@@ -4,10 +4,10 @@ import { isAbsolute, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { digest } from "../../../core/digest.ts";
 import { PACKAGE_ROOT } from "../../../core/package.ts";
-import { printable } from "../../../core/printable.ts";
-import type { ReadError } from "../../../wdl/definitions/model.ts";
+import { printable } from "../../../core/text.ts";
+import type { ExportReadError } from "../../../wdl/definitions/model.ts";
 import type { CheckedItem, CheckResult, SuppressedFinding } from "../result.ts";
-import type { Finding, RuleFacts } from "../rule.ts";
+import type { Finding, RuleDescription } from "../rule.ts";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const { version } = createRequire(PACKAGE_ROOT)("./package.json");
@@ -25,7 +25,7 @@ export function sarifReport({ checked, errors, rules }: CheckResult): string {
   return JSON.stringify({ $schema: SCHEMA, version: "2.1.0", runs: [run] }, null, 2);
 }
 
-function describe({ id, title, why, severity, topic }: RuleFacts): object {
+function describe({ id, title, why, severity, topic }: RuleDescription): object {
   return {
     id,
     shortDescription: { text: title },
@@ -53,12 +53,12 @@ function suppression({ by, reason }: SuppressedFinding): object {
   return { kind: by === "note" ? "inSource" : "external", justification: reason };
 }
 
-function notification({ place, message }: ReadError): object {
+function notification({ place, message }: ExportReadError): object {
   return { level: "error", message: plainText(message), locations: [locationOf(place)] };
 }
 
 /** For a flow in a zip, the line is within the zip's entry, so it goes in `properties` and not in `region`. */
-function locationOf({ file, entry, line, column }: ReadError["place"]): object {
+function locationOf({ file, entry, line, column }: ExportReadError["place"]): object {
   const artifactLocation = { uri: uriOf(file) };
   if (entry !== undefined) return { physicalLocation: { artifactLocation }, properties: { entry, line, column } };
   return { physicalLocation: { artifactLocation, region: line && { startLine: line, startColumn: column } } };

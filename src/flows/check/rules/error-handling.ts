@@ -1,12 +1,12 @@
 // Rules for failures that go unnoticed: catches that are missing or hide the failure, and messages completed too early.
-import { remembered } from "../../../core/remembered.ts";
+import { memoised } from "../../../core/collections.ts";
 import { effectOf, isBookkeeping } from "../../../wdl/connectors/effects.ts";
 import { onceflowField, onceflowOperationOf } from "../../../wdl/connectors/requests.ts";
 import { anyReached } from "../../../wdl/definitions/graph.ts";
 import { decisiveSourcesOf, readersOf, sourcesOf, withAllIn } from "../../../wdl/definitions/lineage.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { begunAfter, containersOf, endedBefore, isForeach } from "../../../wdl/definitions/order.ts";
-import { findIn, NO_STEPS, only, overlap, setOf, unionOf } from "../../../wdl/definitions/step-sets.ts";
+import { findIn, NO_STEPS, overlap, setOf, setOfOne, unionOf } from "../../../wdl/definitions/step-sets.ts";
 import { countAt } from "../../../wdl/definitions/step-settings.ts";
 import { literal } from "../../../wdl/definitions/templates.ts";
 import {
@@ -22,7 +22,7 @@ import {
 import { isClaim, skippedOn } from "../analysis/claims.ts";
 import { keyOf } from "../analysis/keys.ts";
 import { callsAnotherSystem, changesAnotherSystem, kindOf, runStatusOf } from "../analysis/steps.ts";
-import { andOthers, type Fault, type FlowRule } from "../rule.ts";
+import { andOthers, type FlowRule, type RuleViolation } from "../rule.ts";
 
 const AUTO_COMPLETES = /^GetMessages?From(?:Queue|Topic)$|\/head$|^receive(?:Queue|Topic)Messages$/i;
 const COMPLETES = /^complete|\/complete$/i;
@@ -92,7 +92,7 @@ export const catchHidesFailure: FlowRule = {
       const step = handlers.find((handler) => isCatch(handler) || failed.type === "Scope");
       if (!step || stillFails(failed)) continue;
       const path = pathsFrom(handlers);
-      if (overlap(path, reporting) || overlap(path | only(failed), reportSources)) continue;
+      if (overlap(path, reporting) || overlap(path | setOfOne(failed), reportSources)) continue;
       const handling = handlers.flatMap(withAllIn);
       const goesOn = containersOf(failed).some(isForeach);
       yield {
@@ -165,7 +165,7 @@ export const doneOrFailed: FlowRule = {
   },
 };
 
-function* catchesAllAlike(create: Step, flow: Flow): Iterable<Fault> {
+function* catchesAllAlike(create: Step, flow: Flow): Iterable<RuleViolation> {
   const handlers = handlersOf(create);
   const [step] = handlers;
   if (!step || namesDuplicateError(handlers, flow)) return;
@@ -179,7 +179,7 @@ function* catchesAllAlike(create: Step, flow: Flow): Iterable<Fault> {
   };
 }
 
-function* failsWhenDone(claim: Step, flow: Flow): Iterable<Fault> {
+function* failsWhenDone(claim: Step, flow: Flow): Iterable<RuleViolation> {
   const step = findIn(failingEndsOf(flow) & skippedOn(claim, "claimed", flow) & ~skippedOn(claim, "done", flow), flow);
   if (!step) return;
   yield {
@@ -190,7 +190,7 @@ function* failsWhenDone(claim: Step, flow: Flow): Iterable<Fault> {
 }
 
 /** The Terminate actions that fail the run, except those in error handling. */
-const failingEndsOf = remembered(({ allActions }: Flow) =>
+const failingEndsOf = memoised(({ allActions }: Flow) =>
   setOf(allActions.filter((end) => runStatusOf(end) === "failed" && !isOnFailurePath(end))),
 );
 

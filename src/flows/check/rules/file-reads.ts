@@ -1,6 +1,7 @@
 // Rules for reading a file that may have moved, or that is still being written.
+
+import { memoised } from "../../../core/collections.ts";
 import type { Json } from "../../../core/json.ts";
-import { remembered } from "../../../core/remembered.ts";
 import { nearestSourceOf } from "../../../wdl/definitions/lineage.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { begunAfter, containersOf, endedBefore } from "../../../wdl/definitions/order.ts";
@@ -68,7 +69,7 @@ function waitsOrRetries(read: Step, created: Step | undefined, flow: Flow): bool
   return waits || triesAgain || containersOf(read).some(({ type }) => type === "Until");
 }
 
-const pausesIn = remembered(({ allActions }: Flow) =>
+const pausesIn = memoised(({ allActions }: Flow) =>
   setOf(allActions.filter(({ type }) => type === "Wait" || type === "Until")),
 );
 
@@ -81,7 +82,7 @@ function takesTriggersFile({ operation, inputs }: Step, flow: Flow): boolean {
   return triggersPartOf(flow)(address) !== undefined;
 }
 
-const triggersPartOf = remembered((flow: Flow) => partFinder(flow, isFromTrigger));
+const triggersPartOf = memoised((flow: Flow) => partFinder(flow, isFromTrigger));
 
 function isFromTrigger(part: Expression): boolean {
   return part.kind === "path" && /^trigger/i.test(part.root.name);

@@ -1,5 +1,5 @@
+import { memoised } from "../../../core/collections.ts";
 import { Problem } from "../../../core/problem.ts";
-import { remembered } from "../../../core/remembered.ts";
 import { TableIndex } from "../../../wdl/connectors/tables.ts";
 import { byComponent } from "../../../wdl/definitions/graph.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
@@ -11,12 +11,12 @@ import {
   type TableTrigger,
   tableTriggersOf,
 } from "../analysis/retriggering.ts";
-import { isSameRow, type Write, withValuesOf, writesOf } from "../analysis/writes.ts";
-import type { Fault, FlowRule } from "../rule.ts";
+import { isSameRow, type RowWrite, withValuesOf, writesOf } from "../analysis/writes.ts";
+import type { FlowRule, RuleViolation } from "../rule.ts";
 
 /** An edge between writes: one write triggers another flow, whose run then makes the write `to`. */
 interface Link {
-  to: Write;
+  to: RowWrite;
   isSure: boolean;
 }
 
@@ -38,7 +38,7 @@ export const flowCycle: FlowRule = {
   },
 };
 
-function cycleViolation(flow: Flow, cycle: Write[], isSure: boolean): Fault {
+function cycleViolation(flow: Flow, cycle: RowWrite[], isSure: boolean): RuleViolation {
   const path = [...cycle.map((write) => `"${write.flow.name}" (${write.step.name})`), `"${flow.name}"`].join(" → ");
   const ending = isSure ? "Nothing on the way stops it." : "No guard on the way is sure to stop it.";
   const unsureSeverity = cycle.some(dependsOnListing) ? "note" : "warning";
@@ -55,20 +55,20 @@ const ALL_LINKS = graphOf(() => true);
 
 /** The graph of the links for which `follows` holds. `componentOf` is a write's strongly connected component. */
 function graphOf(follows: (link: Link) => boolean) {
-  const next = (write: Write, group: Flow[]) =>
+  const next = (write: RowWrite, group: Flow[]) =>
     linksFrom(write, group).flatMap((link) => (follows(link) ? link.to : []));
   return { next, componentOf: byComponent(next, (members) => new Set(members)) };
 }
 
 /** The shortest cycle through the first write of `starts` that lies on a cycle which does not end by itself. */
 function firstCycle(
-  starts: Write[],
+  starts: RowWrite[],
   group: Flow[],
   { next, componentOf }: ReturnType<typeof graphOf>,
-): Write[] | undefined {
+): RowWrite[] | undefined {
   for (const start of starts) {
     const component = componentOf(start, group);
-    const cameFrom = new Map<Write, Write | undefined>([[start, undefined]]);
+    const cameFrom = new Map<RowWrite, RowWrite | undefined>([[start, undefined]]);
     for (const write of cameFrom.keys()) {
       const targets = next(write, group).filter((target) => component.has(target));
       const path = targets.includes(start) ? pathBackFrom(write, cameFrom) : undefined;
@@ -79,14 +79,14 @@ function firstCycle(
   return undefined;
 }
 
-function pathBackFrom(end: Write, cameFrom: Map<Write, Write | undefined>): Write[] {
-  const path: Write[] = [];
-  for (let write: Write | undefined = end; write; write = cameFrom.get(write)) path.push(write);
+function pathBackFrom(end: RowWrite, cameFrom: Map<RowWrite, RowWrite | undefined>): RowWrite[] {
+  const path: RowWrite[] = [];
+  for (let write: RowWrite | undefined = end; write; write = cameFrom.get(write)) path.push(write);
   return path.reverse();
 }
 
 /** Whether a guard stops a cycle over one row, given the values of all of the cycle's writes together. */
-function endsByItself(cycle: Write[]): boolean {
+function endsByItself(cycle: RowWrite[]): boolean {
   if (!cycle.every((write) => cycle.every((other) => isSameRow(write, other)))) return false;
   return cycle.some((next, index) => {
     const rotated = [...cycle.slice(index), ...cycle.slice(0, index)];
@@ -96,7 +96,7 @@ function endsByItself(cycle: Write[]): boolean {
   });
 }
 
-const triggersByTable = remembered((group: Flow[]) => {
+const triggersByTable = memoised((group: Flow[]) => {
   const triggers = group.flatMap(tableTriggersOf);
   const indexed = triggers.flatMap((trigger, index) =>
     trigger.watch.table ? { trigger, index, table: trigger.watch.table } : [],
@@ -104,7 +104,7 @@ const triggersByTable = remembered((group: Flow[]) => {
   return new TableIndex(indexed, (alike) => alike);
 });
 
-const pairsIn = remembered((group: Flow[]): number => {
+const pairsIn = memoised((group: Flow[]): number => {
   const writes = group.flatMap((flow) => (tableTriggersOf(flow).length > 0 ? writesOf(flow, group) : []));
   const watching = writes.flatMap(({ table }) => triggersByTable(group).find(table));
   return watching.reduce((pairs, { length }) => pairs + length, 0);
@@ -118,7 +118,7 @@ function tooManyPairs(): Problem {
   });
 }
 
-const linksFrom = remembered((write: Write, group: Flow[]): Link[] =>
+const linksFrom = memoised((write: RowWrite, group: Flow[]): Link[] =>
   triggersByTable(group)
     .find(write.table)
     .flat()
@@ -126,7 +126,7 @@ const linksFrom = remembered((write: Write, group: Flow[]): Link[] =>
     .flatMap(({ trigger }) => linksThrough(trigger, write, group)),
 );
 
-function linksThrough(trigger: TableTrigger, write: Write, group: Flow[]): Link[] {
+function linksThrough(trigger: TableTrigger, write: RowWrite, group: Flow[]): Link[] {
   const start = trigger.flow === write.flow ? "stops" : judgeTrigger(write, trigger);
   if (start === "stops") return [];
   return writesOf(trigger.flow, group).flatMap((to) => {

@@ -6,7 +6,7 @@ import { isRetried } from "../../../wdl/definitions/step-settings.ts";
 import { literalText, nodesOf } from "../../../wdl/definitions/templates.ts";
 import { listAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { isGuard } from "../../../wdl/expressions/compile.ts";
-import type { Expression, FunctionCall, Path } from "../../../wdl/expressions/parser.ts";
+import type { AccessPath, Expression, FunctionCall } from "../../../wdl/expressions/parser.ts";
 import { isOnFailurePath } from "../analysis/catches.ts";
 import { isLock } from "../analysis/effects.ts";
 import { keyOf } from "../analysis/keys.ts";
@@ -159,7 +159,7 @@ function handlesNull({ name }: FunctionCall): boolean {
   return /^(?:coalesce|if)$/i.test(name) || isGuard(name);
 }
 
-function mayBeNull(path: Path, flow: Flow): boolean {
+function mayBeNull(path: AccessPath, flow: Flow): boolean {
   const field = fieldsOf(path).at(-1) ?? "";
   if (!path.accessors.at(-1)?.isOptional || /^workflow$/i.test(path.root.name)) return false;
   const request = /^trigger/i.test(path.root.name) ? flow.triggers.find(({ type }) => type === "Request") : undefined;
@@ -168,7 +168,7 @@ function mayBeNull(path: Path, flow: Flow): boolean {
   return request !== undefined || !(ALWAYS_THERE.test(field) || /id$/i.test(field));
 }
 
-function fieldsOf({ accessors }: Path): string[] {
+function fieldsOf({ accessors }: AccessPath): string[] {
   return accessors.map(({ key }) => literalText(key) ?? "");
 }
 

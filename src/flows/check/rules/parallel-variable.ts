@@ -1,11 +1,10 @@
-import { groupBy } from "../../../core/group-by.ts";
-import { remembered } from "../../../core/remembered.ts";
+import { groupBy, memoised } from "../../../core/collections.ts";
 import { withAllIn } from "../../../wdl/definitions/lineage.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
-import { parallelLoopAround, statedPasses } from "../../../wdl/definitions/step-settings.ts";
+import { configuredConcurrency, parallelLoopAround } from "../../../wdl/definitions/step-settings.ts";
 import { callsIn, literalText, templatesOf } from "../../../wdl/definitions/templates.ts";
-import { type Variable, variablesOf } from "../../../wdl/definitions/variables.ts";
-import { andOthers, type Fault, type FlowRule } from "../rule.ts";
+import { type DeclaredVariable, variablesOf } from "../../../wdl/definitions/variables.ts";
+import { andOthers, type FlowRule, type RuleViolation } from "../rule.ts";
 
 /** A variable that the passes of a loop compete for. */
 interface Race {
@@ -31,7 +30,7 @@ export const variableInParallelLoop: FlowRule = {
   },
 };
 
-function racesOver({ name, writers: all }: Variable, flow: Flow): Race[] {
+function racesOver({ name, writers: all }: DeclaredVariable, flow: Flow): Race[] {
   return [...groupBy(all, (writer) => parallelLoopAround(writer, flow))].flatMap(([loop, writers]) => {
     if (!loop) return [];
     const setters = writers.filter(({ type }) => type === "SetVariable");
@@ -47,19 +46,20 @@ function racesOver({ name, writers: all }: Variable, flow: Flow): Race[] {
 }
 
 /** The designer adds a loop that only sets variables by itself, to take the value out of a one-item list. */
-const onlyUnwraps = remembered(
+const onlyUnwraps = memoised(
   (loop: Step) =>
-    statedPasses(loop) === undefined && withAllIn(loop).every((step) => step === loop || step.type === "SetVariable"),
+    configuredConcurrency(loop) === undefined &&
+    withAllIn(loop).every((step) => step === loop || step.type === "SetVariable"),
 );
 
-function raceViolation({ name, loop, writer, reader }: Race, others: Race[]): Fault {
+function raceViolation({ name, loop, writer, reader }: Race, others: Race[]): RuleViolation {
   const outcome = reader
     ? `"${reader.name}" may read another pass's value`
     : "whichever pass ends last decides its value";
   return {
     step: writer,
     // A loop that is parallel only by default may never have more than one item.
-    severity: reader && statedPasses(loop) !== undefined ? "error" : "warning",
+    severity: reader && configuredConcurrency(loop) !== undefined ? "error" : "warning",
     message: `"${writer.name}" changes "${name}" while the passes of "${loop.name}" run side by side, so ${outcome}.${andOthers(others)}`,
     mend: `Use a Compose, which each pass has for itself. Or, in the Settings of "${loop.name}", set Concurrency control to 1.`,
     paste: '"runtimeConfiguration": { "concurrency": { "repetitions": 1 } }',
@@ -67,7 +67,7 @@ function raceViolation({ name, loop, writer, reader }: Race, others: Race[]): Fa
 }
 
 /** The actions in a loop that read a variable, by the variable's name in lower case. */
-const readsIn = remembered((loop: Step) => {
+const readsIn = memoised((loop: Step) => {
   const readsOf = (step: Step) =>
     callsIn(templatesOf(step), "variables").map(({ args }) => ({ step, name: literalText(args[0])?.toLowerCase() }));
   return groupBy(withAllIn(loop).slice(1).flatMap(readsOf), ({ name }) => name);

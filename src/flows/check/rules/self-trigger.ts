@@ -14,8 +14,8 @@ import {
   type TableTrigger,
   tableTriggersOf,
 } from "../analysis/retriggering.ts";
-import { atEndOfRun, type Write, writesOf } from "../analysis/writes.ts";
-import type { Fault, FlowRule } from "../rule.ts";
+import { atEndOfRun, type RowWrite, writesOf } from "../analysis/writes.ts";
+import type { FlowRule, RuleViolation } from "../rule.ts";
 
 const ACTOR_GUARDS = new Map([
   [DATAVERSE, "@not(equals(triggerOutputs()?['body/_modifiedby_value'], '<id of the flow''s account>'))"],
@@ -43,12 +43,16 @@ export const selfTrigger: FlowRule = {
   },
 };
 
-function judge(write: Write, trigger: TableTrigger): GuardVerdict {
+function judge(write: RowWrite, trigger: TableTrigger): GuardVerdict {
   const start = judgeTrigger(write, trigger);
   return start === "stops" ? start : strongest([start, judgeRun(write, write)]);
 }
 
-function describe(write: Write, verdict: GuardVerdict, endsLater: boolean): Pick<Fault, "message" | "severity"> {
+function describe(
+  write: RowWrite,
+  verdict: GuardVerdict,
+  endsLater: boolean,
+): Pick<RuleViolation, "message" | "severity"> {
   const { step, child, change } = write;
   const through = child ? `, through "${child.step.name}" of the child flow "${child.flow.name}",` : "";
   const act = `"${step.name}"${through} ${change}s a row of the table or list that triggers this flow`;
@@ -65,7 +69,10 @@ function describe(write: Write, verdict: GuardVerdict, endsLater: boolean): Pick
   return { message: `${act}, and ${reason}. The flow starts itself again and again.` };
 }
 
-function fixFor({ table, change, columns = [] }: Write, { watch }: TableTrigger): Pick<Fault, "mend" | "paste"> {
+function fixFor(
+  { table, change, columns = [] }: RowWrite,
+  { watch }: TableTrigger,
+): Pick<RuleViolation, "mend" | "paste"> {
   const shared = columns.filter((column) => watch.columns.includes(column));
   const byColumns =
     shared.length > 0
@@ -98,7 +105,7 @@ export const absentField: FlowRule = {
   },
 };
 
-function* inExpressions(step: Step, connector: string): Iterable<Fault> {
+function* inExpressions(step: Step, connector: string): Iterable<RuleViolation> {
   for (const { expressions, path } of templatesOf(step)) {
     for (const read of expressions.flatMap(nodesOf).flatMap((node) => readOf(node) ?? [])) {
       const meant = fieldMeantBy(read, connector);
@@ -116,7 +123,7 @@ function* inExpressions(step: Step, connector: string): Iterable<Fault> {
   }
 }
 
-function inRowFilter(step: Step, filter: string): Fault[] {
+function inRowFilter(step: Step, filter: string): RuleViolation[] {
   return (filter.replace(/'[^']*'/g, "''").match(COMPARED_COLUMN) ?? []).flatMap((column) => {
     const meant = lookupMeantBy(column);
     if (!meant) return [];

@@ -3,7 +3,7 @@ import { isJsonObject, type Json } from "../../../core/json.ts";
 import type { Flow, JsonPath, Step } from "../../../wdl/definitions/model.ts";
 import { textAt } from "../../../wdl/definitions/values.ts";
 import { secretIn } from "../../../wdl/secret-shapes.ts";
-import type { Fault, FlowRule } from "../rule.ts";
+import type { FlowRule, RuleViolation } from "../rule.ts";
 
 /** A retired Power Automate URL names the trigger `manual`. Sovereign clouds use other hosts, which are not retired. */
 const OLD_URL = /\.logic\.azure\.com(?::443)?\/workflows\/[\da-f]{32}\/triggers\/([^/]{1,80})\//i;
@@ -61,8 +61,8 @@ export const retiredUrl: FlowRule = {
 };
 
 /** Calls `judge` on every text in the flow, and returns the violations, each with the path of its text. */
-function violationsInTexts(flow: Flow, judge: (text: FlowText) => Fault | undefined): Fault[] {
-  const violations: Fault[] = [];
+function violationsInTexts(flow: Flow, judge: (text: FlowText) => RuleViolation | undefined): RuleViolation[] {
+  const violations: RuleViolation[] = [];
 
   // `path` is changed in place during the walk, and copied only for a violation, since most texts have no violation.
   function collect(value: Json | undefined, label: string, path: JsonPath, owner: Owner): void {

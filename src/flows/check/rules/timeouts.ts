@@ -1,18 +1,19 @@
 // Rules for waits, calls and loops that may take too long.
-import { remembered } from "../../../core/remembered.ts";
+
+import { DAY_MS } from "../../../core/clock.ts";
+import { memoised } from "../../../core/collections.ts";
 import { readDuration } from "../../../core/settings.ts";
-import { DAY_MS } from "../../../core/time-units.ts";
 import { effectOf } from "../../../wdl/connectors/effects.ts";
 import { sourcesOf, withAllIn } from "../../../wdl/definitions/lineage.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
-import { allIn, begunAfter, containersOf, endedBefore } from "../../../wdl/definitions/order.ts";
-import { gathered, overlap, setOf, unionOf } from "../../../wdl/definitions/step-sets.ts";
+import { begunAfter, containersOf, endedBefore, stepAndNested } from "../../../wdl/definitions/order.ts";
+import { overlap, setOf, unionOf, unionOverReachable } from "../../../wdl/definitions/step-sets.ts";
 import { awaitsCallback, countAt, hasOption, timeoutOf } from "../../../wdl/definitions/step-settings.ts";
 import { callsIn, templatesOf } from "../../../wdl/definitions/templates.ts";
 import { textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { isOnFailurePath } from "../analysis/catches.ts";
 import { callsAnotherSystem } from "../analysis/steps.ts";
-import { andOthers, type Fault, type FindingSeverity, type FlowRule, SEVERITIES } from "../rule.ts";
+import { andOthers, type FindingSeverity, type FlowRule, type RuleViolation, SEVERITIES } from "../rule.ts";
 
 const MANY_PASSES = 1_000;
 const SUGGESTED_LIMIT = '"limit": { "count": 20, "timeout": "PT10M" }';
@@ -84,7 +85,7 @@ export const loopWithoutLimit: FlowRule = {
   },
 };
 
-function loopViolation(loop: Step, flow: Flow): Fault | undefined {
+function loopViolation(loop: Step, flow: Flow): RuleViolation | undefined {
   if (!canEnd(loop, flow)) {
     return {
       message: `Nothing in "${loop.name}" changes what its condition reads, so it runs once or up to its limit.`,
@@ -112,14 +113,14 @@ function canEnd(loop: Step, flow: Flow): boolean {
   const readsClock = callsIn(templatesOf(loop), "utcnow", "getpasttime", "getfuturetime", "rand").length > 0;
   // A parallel branch can change a variable too.
   const beside = plainActionsIn(flow) & ~endedBefore(loop) & ~begunAfter(loop);
-  return readsClock || overlap(sourcesOf(loop, flow), allIn(loop) | beside);
+  return readsClock || overlap(sourcesOf(loop, flow), stepAndNested(loop) | beside);
 }
 
 function takesTime(step: Step): boolean {
   return step.type === "Wait" || callsAnotherSystem(step);
 }
 
-const plainActionsIn = remembered(({ allActions }: Flow) =>
+const plainActionsIn = memoised(({ allActions }: Flow) =>
   setOf(allActions.filter(({ branches }) => branches.length === 0)),
 );
 
@@ -142,7 +143,7 @@ function isCheckedAfter(loop: Step, flow: Flow): boolean {
 }
 
 /** The actions whose results are tested by a Condition in a step, or in the sibling steps after it. */
-const testedFrom = gathered<Step, [Flow]>(
+const testedFrom = unionOverReachable<Step, [Flow]>(
   ({ successors }: Step) => successors,
   (step, flow: Flow) => unionOf(withAllIn(step).flatMap((one) => (one.type === "If" ? sourcesOf(one, flow) : []))),
 );

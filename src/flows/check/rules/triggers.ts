@@ -3,7 +3,7 @@ import { accessOf, DATAVERSE } from "../../../wdl/connectors/tables.ts";
 import { conditionsOf, polls, watchOf } from "../../../wdl/connectors/triggers.ts";
 import type { Branch, Flow, Step } from "../../../wdl/definitions/model.ts";
 import { endedBefore } from "../../../wdl/definitions/order.ts";
-import { settledText } from "../../../wdl/definitions/static-text.ts";
+import { staticText } from "../../../wdl/definitions/static-text.ts";
 import { overlap, setOf } from "../../../wdl/definitions/step-sets.ts";
 import { argumentsOf, conditionOf, literalText, negated, nodesOf } from "../../../wdl/definitions/templates.ts";
 import { textAt, valueAt } from "../../../wdl/definitions/values.ts";
@@ -12,7 +12,7 @@ import { mayHoldSecret } from "../../../wdl/secret-shapes.ts";
 import { callsFunction, constantOf, readOf, readsRun } from "../analysis/expressions.ts";
 import { entryConditionOf, triggerGuards } from "../analysis/guards.ts";
 import { kindOf, runStatusOf } from "../analysis/steps.ts";
-import type { Fault, FlowRule } from "../rule.ts";
+import type { FlowRule, RuleViolation } from "../rule.ts";
 
 const ADD_CONDITION = "Under the trigger's Settings, add a trigger condition that holds only when there is work to do.";
 
@@ -42,13 +42,13 @@ const IN_POWER_AUTOMATE = {
 };
 
 /** A logic app's access control is set outside its definition, where the rule cannot see it. */
-const IN_LOGIC_APPS: Omit<Fault, "step"> = {
+const IN_LOGIC_APPS: Omit<RuleViolation, "step"> = {
   severity: "note",
   message: "Nothing in the definition checks the caller, so the URL may be all that is needed to start the workflow.",
   mend: "Under the logic app's Authorization, add a Microsoft Entra policy, or allow only the caller's IP addresses.",
 };
 
-type Explanation = Pick<Fault, "message" | "mend">;
+type Explanation = Pick<RuleViolation, "message" | "mend">;
 
 const STATUS_CODE_FIELD = /^(?:statuscode|statecode)$/;
 const LABEL_FIELD = /^_\w+_label$|@OData\.Community\.Display\.V1\.FormattedValue$/i;
@@ -143,7 +143,7 @@ export const frequentPolling: FlowRule = {
 
 /** The polling interval in seconds. NaN if the unit is an hour or longer, or if the interval is not a number. */
 function intervalOf({ json }: Step, flow: Flow): number {
-  const text = (key: string) => settledText(valueAt(json, "recurrence", key), flow).toLowerCase();
+  const text = (key: string) => staticText(valueAt(json, "recurrence", key), flow).toLowerCase();
   return Number(text("interval")) * (SECONDS_IN.get(text("frequency")) ?? Number.NaN);
 }
 

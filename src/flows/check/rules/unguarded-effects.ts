@@ -1,9 +1,9 @@
 // Rules for effects that a second run repeats, because their guard is missing or does not work.
-import { remembered } from "../../../core/remembered.ts";
+import { memoised } from "../../../core/collections.ts";
 import { effectOf } from "../../../wdl/connectors/effects.ts";
 import { onceflowOperationOf } from "../../../wdl/connectors/requests.ts";
-import { accessOf, type Table, TableIndex, tableKey, type Verb } from "../../../wdl/connectors/tables.ts";
-import { childFlowOf, childFlowsOf, startersOf, withChildFlows } from "../../../wdl/definitions/child-flows.ts";
+import { accessOf, type ConnectorTable, TableIndex, type TableVerb, tableKey } from "../../../wdl/connectors/tables.ts";
+import { callersOf, childFlowOf, childFlowsOf, withChildFlows } from "../../../wdl/definitions/child-flows.ts";
 import { byComponent } from "../../../wdl/definitions/graph.ts";
 import {
   decidersOf,
@@ -11,9 +11,9 @@ import {
   isCondition,
   nearestDecider,
   nearestSourceOf,
-  overDeciders,
   readersOf,
   sourcesOf,
+  unionOverDeciders,
 } from "../../../wdl/definitions/lineage.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { begunAfter, containersOf, isForeach } from "../../../wdl/definitions/order.ts";
@@ -114,7 +114,7 @@ export const claimNotCompleted: FlowRule = {
   *find(flow, group) {
     const claim = flow.allActions.find(isClaim);
     // A child flow may return the claim's status, and leave completing the claim to its caller.
-    if (!claim || startersOf(flow, group).length > 0 || withChildFlows(flow, group).some(completesEffect)) return;
+    if (!claim || callersOf(flow, group).length > 0 || withChildFlows(flow, group).some(completesEffect)) return;
     yield {
       step: claim,
       message: `Nothing tells the ledger that the work claimed by "${claim.name}" is done.`,
@@ -123,7 +123,7 @@ export const claimNotCompleted: FlowRule = {
   },
 };
 
-const completesEffect = remembered(({ allActions }: Flow) =>
+const completesEffect = memoised(({ allActions }: Flow) =>
   allActions.some((step) => onceflowOperationOf(step) === "CompleteEffect"),
 );
 
@@ -168,11 +168,11 @@ function lookupBefore(step: Step, flow: Flow, group: Flow[]): Step | undefined {
   return condition && nearestSourceOf(condition, lookups, flow);
 }
 
-const testedSourcesOf = overDeciders((decider, flow: Flow) =>
+const testedSourcesOf = unionOverDeciders((decider, flow: Flow) =>
   isCondition(decider) ? sourcesOf(decider, flow) : NO_STEPS,
 );
 
-const listsIn = remembered((flow: Flow, group: Flow[]) => {
+const listsIn = memoised((flow: Flow, group: Flow[]) => {
   const lists = flow.allActions.flatMap((step) =>
     tablesOf(step, "list", flow, group).map((table) => ({ table, step })),
   );
@@ -180,15 +180,18 @@ const listsIn = remembered((flow: Flow, group: Flow[]) => {
 });
 
 /** The tables that an action, or the child flow that it starts, uses with a verb. */
-function tablesOf(step: Step, verb: Verb, flow: Flow, group: Flow[]): Table[] {
+function tablesOf(step: Step, verb: TableVerb, flow: Flow, group: Flow[]): ConnectorTable[] {
   const child = childFlowOf(step, group);
   const uses = child ? usesThrough(child, group) : [accessOf(step, flow) ?? []].flat();
   return uses.filter((use) => use.verb === verb).map(({ table }) => table);
 }
 
 /** The distinct uses of tables by a flow and by all of its child flows. */
-const usesThrough = byComponent<Flow, [Flow[]], { table: Table; verb: Verb }[]>(childFlowsOf, (flows, below) => {
-  const own = flows.flatMap((flow) => flow.allActions.flatMap((step) => accessOf(step, flow) ?? []));
-  const all = [...own, ...[...new Set(below)].flat()];
-  return [...new Map(all.map((use) => [`${use.verb} ${tableKey(use.table)}`, use])).values()];
-});
+const usesThrough = byComponent<Flow, [Flow[]], { table: ConnectorTable; verb: TableVerb }[]>(
+  childFlowsOf,
+  (flows, below) => {
+    const own = flows.flatMap((flow) => flow.allActions.flatMap((step) => accessOf(step, flow) ?? []));
+    const all = [...own, ...[...new Set(below)].flat()];
+    return [...new Map(all.map((use) => [`${use.verb} ${tableKey(use.table)}`, use])).values()];
+  },
+);

@@ -1,11 +1,11 @@
 // Rules for what Power Automate or Logic Apps would refuse to save or import.
 import { closest, distance } from "fastest-levenshtein";
-import { remembered } from "../../../core/remembered.ts";
+import { memoised } from "../../../core/collections.ts";
 import {
   earlyReferenceDefects,
   misuseDefects,
+  type NameReference,
   nameDefects,
-  type Reference,
   referencesOf,
   runAfterDefects,
   syntaxDefects,
@@ -14,12 +14,12 @@ import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { containersOf } from "../../../wdl/definitions/order.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
 import { variablesOf } from "../../../wdl/definitions/variables.ts";
-import type { Fault, FlowRule } from "../rule.ts";
+import type { FlowRule, RuleViolation } from "../rule.ts";
 
 /** Microsoft's own templates pass this function extra arguments, so Power Automate may well ignore them. */
 const TOLERATED_ERROR = /encodeUriComponent\(\) takes 1 argument, but is given [^0]/;
 
-const REFERENCE_FIXES: Record<Reference["kind"], string> = {
+const REFERENCE_FIXES: Record<NameReference["kind"], string> = {
   action: "Pick the value again from the dynamic content. Spaces in an action's name are written as underscores.",
   loop: "Name an Apply to each or Do until that this action is inside.",
   variable: "Add an Initialize variable action for it at the top of the flow.",
@@ -145,7 +145,7 @@ export const earlyReference: FlowRule = {
 };
 
 /** The names that the reference may use. Undefined if the flow's definition does not list them. */
-function namesFor({ kind, name, step }: Reference, flow: Flow): string[] | undefined {
+function namesFor({ kind, name, step }: NameReference, flow: Flow): string[] | undefined {
   switch (kind) {
     case "action":
       return namesIn(flow).actions;
@@ -161,19 +161,19 @@ function namesFor({ kind, name, step }: Reference, flow: Flow): string[] | undef
   }
 }
 
-const namesIn = remembered((flow: Flow) => ({
+const namesIn = memoised((flow: Flow) => ({
   actions: namesOf(flow.allActions),
   variables: namesOf(variablesOf(flow)),
   parameters: [...namesOf(flow.parameters), ...Object.keys(flow.parameterValues)],
 }));
 
-const inLowerCase = remembered((names: string[]) => new Set(names.map((name) => name.toLowerCase())));
+const inLowerCase = memoised((names: string[]) => new Set(names.map((name) => name.toLowerCase())));
 
 function namesOf(all: { name: string }[]): string[] {
   return all.map(({ name }) => name);
 }
 
-function referenceViolation({ kind, name, step, path }: Reference, names: string[]): Fault {
+function referenceViolation({ kind, name, step, path }: NameReference, names: string[]): RuleViolation {
   const nearest = names.length > 0 ? closest(name, names) : undefined;
   const hint = nearest && distance(name, nearest) <= name.length / 3 ? `Did you mean "${nearest}"? ` : "";
   const why = kind === "loop" ? "which it is not inside" : "which the flow does not have";
@@ -201,7 +201,11 @@ export const overLimit: FlowRule = {
   ],
 };
 
-function excess<Subject>({ max, unit, measure, mend }: Limit<Subject>, subject: Subject, name: string): Fault[] {
+function excess<Subject>(
+  { max, unit, measure, mend }: Limit<Subject>,
+  subject: Subject,
+  name: string,
+): RuleViolation[] {
   const count = measure(subject);
   return count > max ? [{ message: `${name} has ${count} ${unit}, and the limit is ${max}.`, mend }] : [];
 }

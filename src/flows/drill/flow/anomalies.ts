@@ -1,5 +1,5 @@
 // What went wrong in a play of a flow. The words of each anomaly end a sentence that the trial's story begins.
-import { times } from "../../../core/words.ts";
+import { times } from "../../../core/text.ts";
 import { accessOf, isSameTable } from "../../../wdl/connectors/tables.ts";
 import { anyReached } from "../../../wdl/definitions/graph.ts";
 import type { Step } from "../../../wdl/definitions/model.ts";

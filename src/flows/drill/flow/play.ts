@@ -1,7 +1,8 @@
 // One play of a flow: events arrive at fresh simulated systems, and their runs go side by side on virtual time.
+
+import { HOUR_MS } from "../../../core/clock.ts";
+import { memoised } from "../../../core/collections.ts";
 import type { JsonObject } from "../../../core/json.ts";
-import { remembered } from "../../../core/remembered.ts";
-import { HOUR_MS } from "../../../core/time-units.ts";
 import { VirtualClock } from "../../../core/virtual-clock.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
 import { countAt, hasOption } from "../../../wdl/definitions/step-settings.ts";
@@ -70,7 +71,7 @@ class FlowPlayer implements PlayState {
   };
   readonly #setup: FlowSetup;
   readonly #script: FlowScript;
-  readonly #limiterOf = remembered((flow: Flow) => new RunLimiter(flow));
+  readonly #limiterOf = memoised((flow: Flow) => new RunLimiter(flow));
   readonly #underWay: Promise<void>[] = [];
   #runs = 0;
   #longestChain: Flow[] = [];

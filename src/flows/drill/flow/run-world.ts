@@ -4,11 +4,11 @@ import { asName, type JsonObject, writeJson } from "../../../core/json.ts";
 import type { VirtualClock } from "../../../core/virtual-clock.ts";
 import { effectOf } from "../../../wdl/connectors/effects.ts";
 import { objectAt } from "../../../wdl/definitions/values.ts";
-import type { Answer, Call, Reply, Site, World } from "../../../wdl/interpreter/index.ts";
+import type { ActionAnswer, ActionCall, ActionReply, ActionSite, World } from "../../../wdl/interpreter/index.ts";
 import { randomFrom } from "../../../wdl/interpreter/world.ts";
 import { madeUpReply } from "../../mock/mock.ts";
 import type { WitnessStep } from "../result.ts";
-import { reply, type Served, type TriggerEvent } from "../systems/calls.ts";
+import { reply, type SystemResponse, type TriggerEvent } from "../systems/calls.ts";
 import type { SimulatedSystems } from "../systems/systems.ts";
 import type { ActionFault, FlowEffect, FlowPlay, TriggerDelivery } from "./script.ts";
 
@@ -69,7 +69,7 @@ export class RunWorld implements World {
     return this.#play.time.sleepUntil(time, signal);
   }
 
-  callbackUrl({ key }: Site): string {
+  callbackUrl({ key }: ActionSite): string {
     return `https://callbacks.example/${encodeURIComponent(`${this.#run.actor}/${key}`)}`;
   }
 
@@ -77,7 +77,7 @@ export class RunWorld implements World {
     this.#play.countStep();
   }
 
-  async call(call: Call, signal: AbortSignal): Promise<Answer> {
+  async call(call: ActionCall, signal: AbortSignal): Promise<ActionAnswer> {
     const { faults } = this.#play;
     this.#play.countStep();
     await this.#networkDelay(signal);
@@ -97,7 +97,7 @@ export class RunWorld implements World {
     return answer;
   }
 
-  async #serve(call: Call): Promise<Reply> {
+  async #serve(call: ActionCall): Promise<ActionReply> {
     const { systems, played } = this.#play;
     const response = await systems.answer(call);
     const answer = response?.reply ?? madeUpReply(call);
@@ -116,7 +116,7 @@ export class RunWorld implements World {
     return this.sleepUntil(this.now() + Math.round(DEFAULT_DELAY_MS * factor), signal);
   }
 
-  #record({ flow, step }: Call, kind: WitnessStep["kind"], words: string): void {
+  #record({ flow, step }: ActionCall, kind: WitnessStep["kind"], words: string): void {
     const at = { flow: flow.name, action: step.name };
     this.#play.record({ actor: this.#run.actor, kind, at, text: `"${step.name}" ${words}` });
   }
@@ -132,23 +132,23 @@ export class FaultInjector {
   }
 
   /** The reply to a call that is to be turned away before it has any effect. */
-  refusalOf(call: Call): Reply | undefined {
+  refusalOf(call: ActionCall): ActionReply | undefined {
     const body = { error: { message: "Try again later." } };
     if (this.strikes(call, "outage", Number.POSITIVE_INFINITY)) return reply(503, body);
     return this.strikes(call, "throttling", THROTTLED_CALLS) ? reply(429, body, { "Retry-After": "10" }) : undefined;
   }
 
   /** Whether a fault of this kind strikes the call. It strikes only the first `calls` calls of its action. */
-  strikes({ step }: Call, kind: ActionFault["kind"], calls = 1): boolean {
+  strikes({ step }: ActionCall, kind: ActionFault["kind"], calls = 1): boolean {
     return this.#fault?.kind === kind && this.#fault.action === step && this.#struck++ < calls;
   }
 }
 
 /** Undefined for a read, for a refused call, and for a call to the ledger, which only guards effects. */
 function effectOfCall(
-  { flow, step, key, kind, inputs }: Call,
-  { statusCode }: Reply,
-  response: Served | undefined,
+  { flow, step, key, kind, inputs }: ActionCall,
+  { statusCode }: ActionReply,
+  response: SystemResponse | undefined,
   { event, isStale = false }: TriggerDelivery,
 ): FlowEffect | undefined {
   const type = effectOf(step);
@@ -177,7 +177,11 @@ function idempotencyKeyIn(inputs: JsonObject): string | undefined {
   return asName(fields.find(([name]) => IDEMPOTENCY_KEY.test(name))?.[1]);
 }
 
-function describeCall({ kind, step }: Call, { statusCode }: Reply, response: Served | undefined): string {
+function describeCall(
+  { kind, step }: ActionCall,
+  { statusCode }: ActionReply,
+  response: SystemResponse | undefined,
+): string {
   if (statusCode >= 400) return `is refused with ${statusCode}`;
   if (kind === "poll" || kind === "callback") return "gets its answer";
   return response?.system === "ledger" ? "calls the ledger" : effectOf(step).words;

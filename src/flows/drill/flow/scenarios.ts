@@ -1,7 +1,8 @@
 // What each scenario plays against a flow.
+
+import { DAY_MS, MINUTE_MS } from "../../../core/clock.ts";
 import { readGuid } from "../../../core/guid.ts";
 import { asName, type Json, type JsonObject, writeJson } from "../../../core/json.ts";
-import { DAY_MS, MINUTE_MS } from "../../../core/time-units.ts";
 import { accessOf, isSameTable } from "../../../wdl/connectors/tables.ts";
 import { watchOf } from "../../../wdl/connectors/triggers.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";

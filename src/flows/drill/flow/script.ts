@@ -1,6 +1,6 @@
 // What one play of a flow is given, and what it records.
 import type { JsonObject } from "../../../core/json.ts";
-import type { Effect } from "../../../wdl/connectors/effects.ts";
+import type { StepEffect } from "../../../wdl/connectors/effects.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import type { RunResult } from "../../../wdl/interpreter/index.ts";
 import type { CountedEffect } from "../judge.ts";
@@ -78,7 +78,7 @@ export interface FlowEffect extends CountedEffect {
   /** Whether the run was started by a stale delivery. */
   isStale: boolean;
   /** The sort of effect that the action has, by its definition. */
-  type: Effect;
+  type: StepEffect;
   /** Whether the call made something new, as opposed to changing what was there. */
   isAddition: boolean;
   /** Whether the call went to a system that is not simulated, and so got a made-up reply. */

@@ -1,9 +1,8 @@
 // Exported flows as the subjects of a drill. They run in the interpreter against simulated systems, so nothing leaves
 // the process.
-import { groupBy } from "../../../core/group-by.ts";
+import { groupBy, memoised } from "../../../core/collections.ts";
 import type { Json } from "../../../core/json.ts";
-import { remembered } from "../../../core/remembered.ts";
-import { childFlowOf, childFlowsOf, startersOf } from "../../../wdl/definitions/child-flows.ts";
+import { callersOf, childFlowOf, childFlowsOf } from "../../../wdl/definitions/child-flows.ts";
 import { byComponent } from "../../../wdl/definitions/graph.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
 import { checkRunnable } from "../../../wdl/interpreter/index.ts";
@@ -46,10 +45,10 @@ interface TrialPlay extends JudgedPlay {
   played: FlowPlay;
 }
 
-const exportsOf = remembered((flows: Flow[]) => groupBy(flows, ({ group }) => group));
+const exportsOf = memoised((flows: Flow[]) => groupBy(flows, ({ group }) => group));
 
 /** For a flow, gives the set of flows that all call one another with it, or else a set of the flow alone. */
-const cyclesAmong = remembered((flows: Flow[]) =>
+const cyclesAmong = memoised((flows: Flow[]) =>
   byComponent(
     (flow: Flow) => childFlowsOf(flow, flows),
     (members) => new Set(members),
@@ -61,7 +60,7 @@ export async function drillFlows(all: Flow[], options: FlowDrillOptions): Promis
   const { event, only, declared } = options;
   const chosen = only ? [only] : all.filter((flow) => !isChildOfAnother(flow, exportedWith(flow, all)));
   chosen.forEach(checkRunnable);
-  const factsFor = remembered((flows: Flow[]) => gatherFacts(flows, declared));
+  const factsFor = memoised((flows: Flow[]) => gatherFacts(flows, declared));
   const subjects = chosen.map(
     (flow): DrillSubject => ({
       kind: "flow",
@@ -87,9 +86,7 @@ function exportedWith(flow: Flow, all: Flow[]): Flow[] {
 function isChildOfAnother(flow: Flow, flows: Flow[]): boolean {
   const cycle = cyclesAmong(flows)(flow);
   return [...cycle].some((member) =>
-    startersOf(member, flows).some(
-      (starter) => !cycle.has(starter.flow) && childFlowOf(starter.step, flows) === member,
-    ),
+    callersOf(member, flows).some((starter) => !cycle.has(starter.flow) && childFlowOf(starter.step, flows) === member),
   );
 }
 
@@ -99,7 +96,7 @@ async function playBaseline(
   facts: SystemFacts,
   { seed, event }: FlowDrillOptions,
 ): Promise<FlowBaseline> {
-  const startOf = remembered((one: Flow) => madeUpStart(one, flows));
+  const startOf = memoised((one: Flow) => madeUpStart(one, flows));
   const sample = { ...startOf(flow).triggerOutputs, ...(event !== undefined && { body: event }) };
   const setup = {
     flow,
@@ -166,7 +163,7 @@ async function playWithinBudget(
     steps += played.steps + STEPS_PER_PLAY;
     return played;
   };
-  const playOnce = remembered((script: FlowScript) => (script === baseline.solo ? baseline.played : play(script)));
+  const playOnce = memoised((script: FlowScript) => (script === baseline.solo ? baseline.played : play(script)));
 
   const plays: TrialPlay[] = [];
   for (const { trial, seed } of planned) {

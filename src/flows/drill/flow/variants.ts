@@ -1,7 +1,8 @@
 // Variants of the sample event of a flow: a different event, an older version, and an event that lacks a field.
+
+import { memoised } from "../../../core/collections.ts";
 import { readGuid } from "../../../core/guid.ts";
 import { asName, isJsonObject, type Json, type JsonObject, writeJson } from "../../../core/json.ts";
-import { remembered } from "../../../core/remembered.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
 
@@ -16,7 +17,7 @@ const VERSION_GAP_MS = 60_000;
 
 type FieldMapper = (name: string, value: Json) => Json;
 
-const textOf = remembered((flow: Flow) => writeJson(flow.definition).toLowerCase());
+const textOf = memoised((flow: Flow) => writeJson(flow.definition).toLowerCase());
 
 /**
  * The same kind of event, about a different thing. Values that the flow's definition mentions are kept, so that the run

@@ -3,20 +3,20 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../core/json.ts";
 import { readJson } from "../../../core/json-reader.ts";
 import { Problem } from "../../../core/problem.ts";
-import { requestOf, type WrittenRequest } from "../../../wdl/connectors/requests.ts";
-import { type Access, accessOf, DATAVERSE, SHAREPOINT, type Verb } from "../../../wdl/connectors/tables.ts";
-import type { Change } from "../../../wdl/connectors/triggers.ts";
+import { type RequestTemplate, requestOf } from "../../../wdl/connectors/requests.ts";
+import { accessOf, DATAVERSE, SHAREPOINT, type TableAccess, type TableVerb } from "../../../wdl/connectors/tables.ts";
+import type { ChangeKind } from "../../../wdl/connectors/triggers.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
-import { settledText } from "../../../wdl/definitions/static-text.ts";
+import { staticText } from "../../../wdl/definitions/static-text.ts";
 import { plainText, textAt } from "../../../wdl/definitions/values.ts";
-import type { Call, Reply } from "../../../wdl/interpreter/index.ts";
+import type { ActionCall, ActionReply } from "../../../wdl/interpreter/index.ts";
 
 /** The reply to a call to a simulated system, and what the call did there. */
-export interface Served {
+export interface SystemResponse {
   system: "table" | "file" | "ledger";
-  reply: Reply;
+  reply: ActionReply;
   /** What the call did to a row or a file. Undefined for a read, a refusal and a call to the ledger. */
-  change?: Change;
+  change?: ChangeKind;
   /** Whether the system's state changed. False for a write of the values that were there already. */
   isChanged: boolean;
   events: TriggerEvent[];
@@ -30,32 +30,32 @@ export interface TriggerEvent {
   outputs: JsonObject;
 }
 
-export interface RowRequest extends Access {
+export interface RowRequest extends TableAccess {
   /** The OData options, such as `$filter` and `$top`. */
   query: JsonObject;
   /** The hand-written HTTP request. Undefined for a connector's own operation. */
-  written: WrittenRequest | undefined;
+  written: RequestTemplate | undefined;
 }
 
 const WEB_API = /\/api\/data\/v9\.\d\/([a-z][a-z\d_]*)(?:\((.*?)\))?(?:\?|$)/s;
 const KEY_PART = /(\w+)\s*=\s*(?:'((?:@\{[^}]*\}|[^']|'')*)'|([^,]*))/g;
 
-export function reply(statusCode: number, body: Json = null, headers: JsonObject = {}): Reply {
+export function reply(statusCode: number, body: Json = null, headers: JsonObject = {}): ActionReply {
   return { kind: "reply", statusCode, headers, body };
 }
 
-export function unchanged(system: Served["system"], answer: Reply): Served {
+export function unchanged(system: SystemResponse["system"], answer: ActionReply): SystemResponse {
   return { system, reply: answer, isChanged: false, events: [] };
 }
 
 /** The call's step, with the evaluated inputs in place of its expressions. */
-export function asSent({ step, inputs }: Call): Step {
+export function asSent({ step, inputs }: ActionCall): Step {
   return { ...step, inputs, operation: step.operation && { ...step.operation, parameters: inputs } };
 }
 
 export function rowRequestOf(step: Step, flow: Flow): RowRequest | undefined {
   const written = requestOf(step);
-  const uri = written && settledText(written.uri, flow);
+  const uri = written && staticText(written.uri, flow);
   const access = accessOf(step, flow) ?? (written && webApiAccess(written, uri ?? ""));
   if (!access || ![DATAVERSE, SHAREPOINT].includes(access.table.connector)) return undefined;
   const query = uri === undefined ? (step.operation?.parameters ?? {}) : queryOf(uri);
@@ -70,14 +70,14 @@ export function keyIn(row: Json | undefined): JsonObject | undefined {
   return Object.fromEntries(parts.map(([, name, quoted, bare]) => [name, quoted?.replaceAll("''", "'") ?? bare]));
 }
 
-function webApiAccess(request: WrittenRequest, uri: string): Access | undefined {
+function webApiAccess(request: RequestTemplate, uri: string): TableAccess | undefined {
   const [, name, row] = WEB_API.exec(uri) ?? [];
   const verb = webApiVerb(request, row !== undefined);
   if (name === undefined || !verb) return undefined;
   return { table: { connector: DATAVERSE, dataset: "", name }, verb, row, columns: objectIn(request.body) };
 }
 
-function webApiVerb({ method, headers }: WrittenRequest, hasRow: boolean): Verb | undefined {
+function webApiVerb({ method, headers }: RequestTemplate, hasRow: boolean): TableVerb | undefined {
   if (method === "GET") return hasRow ? "get" : "list";
   if (!hasRow) return method === "POST" ? "create" : undefined;
   if (method === "PATCH") return textAt(headers, "If-Match") === undefined ? "upsert" : "update";

@@ -1,9 +1,9 @@
 // Where Dataverse and SharePoint differ: their ids, their system columns and their error replies.
 import type { Json, JsonObject } from "../../../core/json.ts";
-import { DATAVERSE, type Table } from "../../../wdl/connectors/tables.ts";
+import { type ConnectorTable, DATAVERSE } from "../../../wdl/connectors/tables.ts";
 import { plainText } from "../../../wdl/definitions/values.ts";
-import type { Reply } from "../../../wdl/interpreter/index.ts";
-import { ERROR_CODES } from "../../../wdl/rows/dataverse.ts";
+import type { ActionReply } from "../../../wdl/interpreter/index.ts";
+import { DATAVERSE_ERROR_CODES } from "../../../wdl/rows/dataverse.ts";
 import { reply } from "./calls.ts";
 import { nested } from "./values.ts";
 
@@ -22,7 +22,7 @@ export interface TableDialect {
   /** Turns columns as they are written into columns as they are read back. */
   stored(columns: JsonObject): JsonObject;
   stamped(stamp: WriteStamp): JsonObject;
-  refusals: Record<RowRefusal, Reply>;
+  refusals: Record<RowRefusal, ActionReply>;
 }
 
 const dataverseError = (status: number, code: string, message: string) => reply(status, { error: { code, message } });
@@ -40,16 +40,24 @@ const dataverse: TableDialect = {
     _modifiedby_value: account,
   }),
   refusals: {
-    "no-such-row": dataverseError(404, ERROR_CODES.noSuchRow, "The entity with this id or key Does Not Exist."),
-    "duplicate-row": dataverseError(412, ERROR_CODES.duplicateRow, "A record with matching key values already exists."),
+    "no-such-row": dataverseError(
+      404,
+      DATAVERSE_ERROR_CODES.noSuchRow,
+      "The entity with this id or key Does Not Exist.",
+    ),
+    "duplicate-row": dataverseError(
+      412,
+      DATAVERSE_ERROR_CODES.duplicateRow,
+      "A record with matching key values already exists.",
+    ),
     "duplicate-key": dataverseError(
       412,
-      ERROR_CODES.duplicateKey,
+      DATAVERSE_ERROR_CODES.duplicateKey,
       "A duplicate record cannot be created: the entity key requires unique values, and one already exists.",
     ),
     "stale-version": dataverseError(
       412,
-      ERROR_CODES.versionMismatch,
+      DATAVERSE_ERROR_CODES.versionMismatch,
       "The record's version does not match the RowVersion given.",
     ),
     "bad-request": dataverseError(400, "0x80060888", "The id or the query is not valid."),
@@ -85,7 +93,7 @@ const sharePoint: TableDialect = {
   },
 };
 
-export function dialectOf({ connector }: Pick<Table, "connector">): TableDialect {
+export function dialectOf({ connector }: Pick<ConnectorTable, "connector">): TableDialect {
   return connector === DATAVERSE ? dataverse : sharePoint;
 }
 

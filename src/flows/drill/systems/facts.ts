@@ -3,10 +3,16 @@ import { z } from "zod";
 import { type JsonObject, writeJson } from "../../../core/json.ts";
 import { Problem } from "../../../core/problem.ts";
 import { oneOrMore } from "../../../core/settings.ts";
-import { columnNamed, DATAVERSE, isSameTable, SHAREPOINT, type Table } from "../../../wdl/connectors/tables.ts";
-import { type Change, type Watch, watchOf } from "../../../wdl/connectors/triggers.ts";
+import {
+  type ConnectorTable,
+  columnNamed,
+  DATAVERSE,
+  isSameTable,
+  SHAREPOINT,
+} from "../../../wdl/connectors/tables.ts";
+import { type ChangeKind, type TableWatch, watchOf } from "../../../wdl/connectors/triggers.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
-import { isSettled, settledText } from "../../../wdl/definitions/static-text.ts";
+import { isStatic, staticText } from "../../../wdl/definitions/static-text.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
 import { keyIn, type RowRequest, rowRequestOf } from "./calls.ts";
 import { dialectOf } from "./dialects.ts";
@@ -20,7 +26,7 @@ export interface SystemFacts {
 }
 
 export interface TableFacts {
-  table: Table;
+  table: ConnectorTable;
   idColumn: string;
   /** The sets of columns, in lower case, whose values no two rows share. */
   keys: string[][];
@@ -34,7 +40,7 @@ export interface TableFacts {
 
 export interface TableWatcher {
   flow: Flow;
-  watch: Watch;
+  watch: TableWatch;
   /** For a trigger on a library, the folder that it is limited to. Empty for the whole library. */
   folder: string;
 }
@@ -43,7 +49,7 @@ export interface TableWatcher {
 export interface FolderWatcher {
   flow: Flow;
   folder: string;
-  changes: Change[];
+  changes: ChangeKind[];
 }
 
 const MAX_ROWS = 5_000;
@@ -69,7 +75,7 @@ export const declaredTablesSchema = z.strictObject({
 
 export type DeclaredTables = z.output<typeof declaredTablesSchema>;
 
-const FOLDER_TRIGGERS = new Map<string, Change[]>([
+const FOLDER_TRIGGERS = new Map<string, ChangeKind[]>([
   ["OnNewFile", ["create"]],
   ["OnUpdatedFile", ["create", "update"]],
 ]);
@@ -99,7 +105,7 @@ export function gatherFacts(flows: Flow[], declared: DeclaredTables = { tables: 
   return { tables, folderWatchers: flows.flatMap(folderWatchersIn), account: declared.account ?? accountIn(flows) };
 }
 
-export function factsOf({ tables }: SystemFacts, table: Table): TableFacts | undefined {
+export function factsOf({ tables }: SystemFacts, table: ConnectorTable): TableFacts | undefined {
   return tables.find((known) => isSameTable(known.table, table));
 }
 
@@ -113,7 +119,7 @@ export function siteNamed(address: string): string {
 }
 
 function parameterText({ operation }: Step, flow: Flow, name: string): string {
-  return settledText(valueAt(operation?.parameters, name), flow).trim();
+  return staticText(valueAt(operation?.parameters, name), flow).trim();
 }
 
 function folderWatchersIn(flow: Flow): SystemFacts["folderWatchers"] {
@@ -128,14 +134,14 @@ function noteWatcher(tables: TableFacts[], trigger: Step, flow: Flow): void {
   const watch = watchOf(trigger, flow);
   if (!watch?.table || !isSimulated(watch.table)) return;
   const folder = pathOf(parameterText(trigger, flow, "folderPath"));
-  findOrAddTable(tables, watch.table, true).watchers.push({ flow, watch, folder: isSettled(folder) ? folder : "" });
+  findOrAddTable(tables, watch.table, true).watchers.push({ flow, watch, folder: isStatic(folder) ? folder : "" });
 }
 
-function isSimulated({ connector }: Table): boolean {
+function isSimulated({ connector }: ConnectorTable): boolean {
   return connector === DATAVERSE || connector === SHAREPOINT;
 }
 
-function findOrAddTable(tables: TableFacts[], table: Table, isFromTrigger = false): TableFacts {
+function findOrAddTable(tables: TableFacts[], table: ConnectorTable, isFromTrigger = false): TableFacts {
   const known = tables.find((one) => isSameTable(one.table, table));
   if (known) return known;
   const idColumn = dialectOf(table).idColumn(table.name, isFromTrigger);
@@ -145,7 +151,7 @@ function findOrAddTable(tables: TableFacts[], table: Table, isFromTrigger = fals
 }
 
 function noteRequest(facts: TableFacts, { verb, row, columns = {} }: RowRequest, flow: Flow): void {
-  const key = keyIn(settledText(row, flow));
+  const key = keyIn(staticText(row, flow));
   if (key) addKey(facts, Object.keys(key));
   for (const path of Object.keys(columns)) facts.written.add(columnNamed(path));
   facts.isAddedTo ||= verb === "create" || (verb === "upsert" && key !== undefined);
@@ -172,13 +178,13 @@ function tablesNamed(name: string, tables: TableFacts[]): TableFacts[] {
  * last editor with that account, so this gives the value in the first such comparison.
  */
 function accountIn(flows: Flow[]): string | undefined {
-  return flows.flatMap(accountsIn).find((account) => account !== "" && isSettled(account));
+  return flows.flatMap(accountsIn).find((account) => account !== "" && isStatic(account));
 }
 
 function accountsIn(flow: Flow): string[] {
   const conditions = flow.allActions.map(({ json }) => json.expression ?? null);
   return [...flow.triggers.map(({ json }) => json), ...conditions].map((test) => {
     const [, parameter, text, guid] = COMPARISON.exec(writeJson(test)) ?? [];
-    return parameter ? settledText(`@${parameter}`, flow) : (text ?? guid ?? "");
+    return parameter ? staticText(`@${parameter}`, flow) : (text ?? guid ?? "");
   });
 }

@@ -3,13 +3,13 @@
 import { posix } from "node:path";
 import { type Json, type JsonObject, writeJson } from "../../../core/json.ts";
 import { SHAREPOINT } from "../../../wdl/connectors/tables.ts";
-import type { Change } from "../../../wdl/connectors/triggers.ts";
+import type { ChangeKind } from "../../../wdl/connectors/triggers.ts";
 import type { Step } from "../../../wdl/definitions/model.ts";
 import { isChunked } from "../../../wdl/definitions/step-settings.ts";
 import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
-import type { Call } from "../../../wdl/interpreter/index.ts";
+import type { ActionCall } from "../../../wdl/interpreter/index.ts";
 import { madeUpReply } from "../../mock/mock.ts";
-import { reply, type Served, type TriggerEvent, unchanged } from "./calls.ts";
+import { reply, type SystemResponse, type TriggerEvent, unchanged } from "./calls.ts";
 import type { FolderWatcher } from "./facts.ts";
 import { isInside, itemColumns, metadataOf, pathInIdentifier, pathOf, triggerHeaders } from "./file-paths.ts";
 import { eventsRaisedBy, type RowChange, type SimulatedRow, type TableRows } from "./rows.ts";
@@ -24,12 +24,12 @@ interface SimulatedFile {
   item: { library: TableRows; id: Json } | undefined;
 }
 
-type FileChange = Pick<Served, "isChanged" | "events" | "caveat"> & { change: Change; file: SimulatedFile };
+type FileChange = Pick<SystemResponse, "isChanged" | "events" | "caveat"> & { change: ChangeKind; file: SimulatedFile };
 
 /** Gives the site that a parameter of the call names. */
 type SiteAt = (parameter: string) => SimulatedSite;
 
-type FileOperation = (call: Call, siteAt: SiteAt) => Served;
+type FileOperation = (call: ActionCall, siteAt: SiteAt) => SystemResponse;
 
 const NOT_FOUND = unchanged("file", reply(404, { status: 404, message: "File not found" }));
 const NAME_TAKEN = unchanged("file", reply(400, { status: 400, message: "A file with this name already exists." }));
@@ -147,7 +147,7 @@ export class SimulatedSite {
     return library && typeof write === "object" ? { library, write } : undefined;
   }
 
-  #folderEvents({ path, content = null }: SimulatedFile, change: Change): TriggerEvent[] {
+  #folderEvents({ path, content = null }: SimulatedFile, change: ChangeKind): TriggerEvent[] {
     const parent = posix.dirname(path);
     const outputs: JsonObject = { headers: triggerHeaders(path), body: content };
     const sees = ({ folder, changes }: FolderWatcher) =>
@@ -157,7 +157,10 @@ export class SimulatedSite {
 }
 
 /** Makes an operation that finds a file by `parameter`, and then acts on it. A file that is not known is made up. */
-function onFile(parameter: string, act: (file: SimulatedFile, call: Call, siteAt: SiteAt) => Served): FileOperation {
+function onFile(
+  parameter: string,
+  act: (file: SimulatedFile, call: ActionCall, siteAt: SiteAt) => SystemResponse,
+): FileOperation {
   return (call, siteAt) => {
     const site = siteAt("dataset");
     const address = valueAt(call.inputs, parameter);
@@ -169,7 +172,7 @@ function onFile(parameter: string, act: (file: SimulatedFile, call: Call, siteAt
 }
 
 /** Whether the flow asks for the file only to learn if it still has to create it. Such a file must not be made up. */
-function looksBeforeCreating({ step, flow }: Call): boolean {
+function looksBeforeCreating({ step, flow }: ActionCall): boolean {
   const isCaught = step.successors.some(({ runAfter }) =>
     runAfter.some((one) => one.step === step && one.statuses.includes("Failed")),
   );
@@ -177,29 +180,29 @@ function looksBeforeCreating({ step, flow }: Call): boolean {
   return isCaught && creates && step.operation?.id.endsWith("ByPath") === true;
 }
 
-function content(file: SimulatedFile, call: Call): Served {
+function content(file: SimulatedFile, call: ActionCall): SystemResponse {
   return unchanged("file", { ...reply(200, contentOf(file, call)), isMadeUp: file.isMadeUp });
 }
 
 /** Missing content is made up once, so that every run reads the same content. */
-function contentOf(file: SimulatedFile, call: Call): Json {
+function contentOf(file: SimulatedFile, call: ActionCall): Json {
   file.content ??= madeUpReply(call).body;
   return file.content;
 }
 
-function metadata({ path, version, item, isMadeUp }: SimulatedFile, call: Call): Served {
+function metadata({ path, version, item, isMadeUp }: SimulatedFile, call: ActionCall): SystemResponse {
   const known = { ...metadataOf(path, version), ...(item && { ItemId: item.id }) };
   return unchanged("file", { ...reply(200, merged(objectAt(madeUpReply(call).body), known)), isMadeUp });
 }
 
 /** The connector overwrites a file only where chunking is turned off. */
-function create(call: Call, siteAt: SiteAt): Served {
+function create(call: ActionCall, siteAt: SiteAt): SystemResponse {
   const site = siteAt("dataset");
   const path = pathOf(valueAt(call.inputs, "folderPath"), valueAt(call.inputs, "name"));
   return isChunked(call.step) && site.at(path) ? NAME_TAKEN : changed(site.write(path, bodyOf(call)), call);
 }
 
-function transfer(file: SimulatedFile, call: Call, siteAt: SiteAt): Served {
+function transfer(file: SimulatedFile, call: ActionCall, siteAt: SiteAt): SystemResponse {
   const [source, target] = [siteAt("dataset"), siteAt("parameters/destinationDataset")];
   const wanted = pathOf(valueAt(call.inputs, "parameters/destinationFolderPath"), posix.basename(file.path));
   const onConflict = comparable(valueAt(call.inputs, "parameters/nameConflictBehavior"));
@@ -220,11 +223,11 @@ function freePath(wanted: string, site: SimulatedSite): string {
   return path;
 }
 
-function changed({ file, ...change }: FileChange, call: Call): Served {
+function changed({ file, ...change }: FileChange, call: ActionCall): SystemResponse {
   return { ...metadata(file, call), ...change };
 }
 
-function bodyOf({ inputs }: Call): Json {
+function bodyOf({ inputs }: ActionCall): Json {
   return valueAt(inputs, "body") ?? null;
 }
 

@@ -2,7 +2,7 @@
 import type { Json, JsonObject } from "../../../core/json.ts";
 import { ExpressionError } from "../../../wdl/expressions/error.ts";
 import { holds, passes } from "../../../wdl/odata/filter.ts";
-import { type Condition, type Operand, parseFilter, type Test } from "../../../wdl/odata/parser.ts";
+import { type FilterCondition, type FilterOperand, type FilterTest, parseFilter } from "../../../wdl/odata/parser.ts";
 import { columnOf } from "../../../wdl/rows/columns.ts";
 import { comparable, nested, unwrapped } from "./values.ts";
 
@@ -45,11 +45,11 @@ function inVersion4(text: string): string {
     .replace(/\b(?:datetime|guid)'([\w:.+-]+)'/gi, "$1");
 }
 
-function valueFor(operand: Operand, values: JsonObject): Json {
+function valueFor(operand: FilterOperand, values: JsonObject): Json {
   return operand.kind === "column" ? unwrapped(columnOf(values, operand.name)) : operand.value;
 }
 
-function compares(test: Test, left: Json, right: Json): boolean {
+function compares(test: FilterTest, left: Json, right: Json): boolean {
   try {
     return passes(test, left, right);
   } catch (error) {
@@ -66,13 +66,13 @@ function asText(value: Json): string {
     .replace(/^false$/, "0");
 }
 
-function columnsIn(condition: Condition): string[] {
+function columnsIn(condition: FilterCondition): string[] {
   if (condition.kind === "not") return columnsIn(condition.condition);
   if (condition.kind !== "test") return condition.conditions.flatMap(columnsIn);
   return [condition.left, condition.right].flatMap((operand) => (operand.kind === "column" ? operand.name : []));
 }
 
-function demandsOf(condition: Condition): [string, Json][] {
+function demandsOf(condition: FilterCondition): [string, Json][] {
   if (condition.kind === "and") return condition.conditions.flatMap(demandsOf);
   if (condition.kind !== "test" || condition.name !== "eq") return [];
   const { left, right } = condition;

@@ -1,17 +1,17 @@
 // The ledger's endpoints for a drilled flow: the service's own request schemas and rules, on effects kept in memory.
 import type { z } from "zod";
-import type { Effect, EffectAction } from "../../../core/effect.ts";
 import type { Json } from "../../../core/json.ts";
 import { readJson } from "../../../core/json-reader.ts";
 import { EffectClaims, type LedgerAnswer, type LedgerCall, type LedgerReply } from "../../../core/ledger/claims.ts";
+import type { Effect, EffectAction } from "../../../core/ledger/effect.ts";
 import { claim, completion, failure } from "../../../core/ledger/requests.ts";
 import { applyStep } from "../../../core/ledger/rules.ts";
 import { Problem } from "../../../core/problem.ts";
 import { problemReply } from "../../../core/problem-reply.ts";
 import { type OnceflowOperation, onceflowOperationOf } from "../../../wdl/connectors/requests.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
-import type { Call, Reply } from "../../../wdl/interpreter/index.ts";
-import { asSent, reply, type Served } from "./calls.ts";
+import type { ActionCall, ActionReply } from "../../../wdl/interpreter/index.ts";
+import { asSent, reply, type SystemResponse } from "./calls.ts";
 import { nested } from "./values.ts";
 
 type Endpoint = (ledger: EffectClaims, body: Json) => Promise<LedgerReply<string>>;
@@ -34,7 +34,7 @@ export class DrillLedger {
   }
 
   /** Undefined unless the call is to one of the ledger's endpoints. */
-  async answer(call: Call): Promise<Served | undefined> {
+  async answer(call: ActionCall): Promise<SystemResponse | undefined> {
     const operation = onceflowOperationOf(call.step) ?? onceflowOperationOf(asSent(call));
     const endpoint = operation && ENDPOINTS[operation];
     if (!endpoint) return undefined;
@@ -64,7 +64,7 @@ export class DrillLedger {
   }
 }
 
-async function replyOf(endpoint: Endpoint, ledger: EffectClaims, { inputs }: Call): Promise<Reply> {
+async function replyOf(endpoint: Endpoint, ledger: EffectClaims, { inputs }: ActionCall): Promise<ActionReply> {
   try {
     const body = valueAt(nested(inputs), "body") ?? null;
     return reply(200, { ...(await endpoint(ledger, typeof body === "string" ? readJson(body) : body)) });

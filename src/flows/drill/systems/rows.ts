@@ -1,10 +1,10 @@
 // The rows of one simulated table or list, and the triggers that a change to a row fires.
 import type { Json, JsonObject } from "../../../core/json.ts";
 import { columnNamed, DATAVERSE } from "../../../wdl/connectors/tables.ts";
-import type { Change } from "../../../wdl/connectors/triggers.ts";
-import { isSettled } from "../../../wdl/definitions/static-text.ts";
+import type { ChangeKind } from "../../../wdl/connectors/triggers.ts";
+import { isStatic } from "../../../wdl/definitions/static-text.ts";
 import { plainText, valueAt } from "../../../wdl/definitions/values.ts";
-import type { Served } from "./calls.ts";
+import type { SystemResponse } from "./calls.ts";
 import { dialectOf, type RowRefusal, type TableDialect } from "./dialects.ts";
 import type { TableFacts, TableWatcher } from "./facts.ts";
 import { isInside, pathOf } from "./file-paths.ts";
@@ -20,7 +20,7 @@ export interface SimulatedRow {
 }
 
 export interface RowChange {
-  change: Change;
+  change: ChangeKind;
   row: SimulatedRow;
   /** The columns that the write named, whether or not their values changed. */
   columns: string[];
@@ -139,7 +139,7 @@ function isSame(one: Json | undefined, other: Json | undefined): boolean {
 }
 
 /** The trigger events that a change raises. A trigger whose row filter cannot be evaluated fires, with a caveat. */
-export function eventsRaisedBy(write: RowChange, facts: TableFacts): Pick<Served, "events" | "caveat"> {
+export function eventsRaisedBy(write: RowChange, facts: TableFacts): Pick<SystemResponse, "events" | "caveat"> {
   const outcomes = facts.watchers.map((watcher) => ({ flow: watcher.flow, fires: fires(watcher, write) }));
   const unsure = outcomes.find((one) => one.fires === "unsure");
   const outputs = { headers: {}, body: bodyOf(write, facts) };
@@ -156,7 +156,7 @@ function fires({ watch, folder }: TableWatcher, write: RowChange): boolean | "un
   const namesColumn = columns.length === 0 || write.columns.some((one) => columns.includes(columnNamed(one)));
   if (write.change === "update" && !namesColumn) return false;
   const filter = readFilter(rowFilter);
-  return typeof filter === "string" || !isSettled(rowFilter) ? "unsure" : filter.matches(write.row.values);
+  return typeof filter === "string" || !isStatic(rowFilter) ? "unsure" : filter.matches(write.row.values);
 }
 
 function bodyOf({ change, row }: RowChange, { table, idColumn }: TableFacts): JsonObject {

@@ -1,11 +1,11 @@
+import { getOrMake, memoised } from "../../../core/collections.ts";
 import { isJsonObject, type Json, type JsonObject, writeJson } from "../../../core/json.ts";
-import { getOrMake, remembered } from "../../../core/remembered.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
-import { isSettled } from "../../../wdl/definitions/static-text.ts";
+import { isStatic } from "../../../wdl/definitions/static-text.ts";
 import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
-import type { Call } from "../../../wdl/interpreter/index.ts";
+import type { ActionCall } from "../../../wdl/interpreter/index.ts";
 import { madeUpReply } from "../../mock/mock.ts";
-import { asSent, rowRequestOf, type Served } from "./calls.ts";
+import { asSent, rowRequestOf, type SystemResponse } from "./calls.ts";
 import { factsOf, type SystemFacts, siteNamed, siteOf, type TableFacts } from "./facts.ts";
 import { pathInIdentifier } from "./file-paths.ts";
 import { fileOperationOf, SimulatedSite } from "./files.ts";
@@ -13,7 +13,7 @@ import { DrillLedger } from "./ledger.ts";
 import type { WritingAccount } from "./rows.ts";
 import { SimulatedTable } from "./table.ts";
 
-const plannedRequestOf = remembered(rowRequestOf);
+const plannedRequestOf = memoised(rowRequestOf);
 
 /**
  * The tables, lists, libraries and ledger of one play. Each play gets new systems, made from the same facts. Nothing
@@ -34,7 +34,7 @@ export class SimulatedSystems {
   }
 
   /** Undefined for a call to a system that is not simulated. */
-  async answer(call: Call): Promise<Served | undefined> {
+  async answer(call: ActionCall): Promise<SystemResponse | undefined> {
     if (call.kind !== "connector" && call.kind !== "http") return undefined;
     const siteAt = (parameter: string) => this.#siteFor(siteOf(call.step, call.flow, parameter));
     return fileOperationOf(call.step)?.(call, siteAt) ?? this.#answerFromTable(call) ?? this.#ledger.answer(call);
@@ -88,14 +88,14 @@ export class SimulatedSystems {
     });
   }
 
-  #answerFromTable(call: Call): Served | undefined {
+  #answerFromTable(call: ActionCall): SystemResponse | undefined {
     const planned = plannedRequestOf(call.step, call.flow);
     const facts = planned && factsOf(this.#facts, planned.table);
     const sent = facts && rowRequestOf(asSent(call), call.flow);
     if (!facts || !sent) return undefined;
     // If an expression names the table, each of its values is a table of its own, unless a trigger watches that table.
     const { dataset, name } = facts.table;
-    const isOneTable = facts.watchers.length > 0 || isSettled(dataset + name);
+    const isOneTable = facts.watchers.length > 0 || isStatic(dataset + name);
     const table = this.#tableFor(facts, isOneTable ? "" : `${sent.table.dataset} ${sent.table.name}`.toLowerCase());
     return table.answer({ ...sent, name: call.step.name, madeUp: () => objectAt(madeUpReply(call).body) });
   }

@@ -2,11 +2,11 @@
 // Web API or SharePoint's REST API gives.
 import { isJsonObject, type Json, type JsonObject, writeJson } from "../../../core/json.ts";
 import { columnNamed, SHAREPOINT } from "../../../wdl/connectors/tables.ts";
-import type { Change } from "../../../wdl/connectors/triggers.ts";
+import type { ChangeKind } from "../../../wdl/connectors/triggers.ts";
 import { listAt, objectAt, plainText, textAt, valueAt } from "../../../wdl/definitions/values.ts";
-import type { Reply } from "../../../wdl/interpreter/index.ts";
+import type { ActionReply } from "../../../wdl/interpreter/index.ts";
 import { columnOf } from "../../../wdl/rows/columns.ts";
-import { keyIn, type RowRequest, reply, type Served, unchanged } from "./calls.ts";
+import { keyIn, type RowRequest, reply, type SystemResponse, unchanged } from "./calls.ts";
 import type { RowRefusal } from "./dialects.ts";
 import type { TableFacts } from "./facts.ts";
 import { ANY_ROW, readFilter, type SimulatedFilter } from "./filter.ts";
@@ -31,7 +31,7 @@ export class SimulatedTable {
     this.#lister = new RowLister(this.rows);
   }
 
-  answer(call: RowCall): Served {
+  answer(call: RowCall): SystemResponse {
     if (call.verb === "list") return this.#list(call);
     if (call.verb === "create") return this.#respondToWrite(this.rows.create(this.#valuesOf(call)), call);
     if (comparable(call.row) === "") return this.#refuse("bad-request");
@@ -41,7 +41,7 @@ export class SimulatedTable {
     return unchanged("table", markedIfMadeUp(rowReply(call, this.#withAllColumns(row, rowIn(call.madeUp()))), [row]));
   }
 
-  #list(call: RowCall): Served {
+  #list(call: RowCall): SystemResponse {
     const filter = valueAt(call.query, "fetchXml")
       ? "unsupported"
       : readFilter(plainText(valueAt(call.query, "$filter")));
@@ -97,7 +97,7 @@ export class SimulatedTable {
     return merged(Object.fromEntries(filling), values);
   }
 
-  #respondToWrite(write: RowChange | RowRefusal, call: RowCall): Served {
+  #respondToWrite(write: RowChange | RowRefusal, call: RowCall): SystemResponse {
     if (typeof write === "string") return this.#refuse(write);
     const { change, row, isChanged } = write;
     const answer = validatesFields(call)
@@ -106,7 +106,7 @@ export class SimulatedTable {
     return { system: "table", reply: answer, change, isChanged, ...eventsRaisedBy(write, this.rows.facts) };
   }
 
-  #refuse(refusal: RowRefusal): Served {
+  #refuse(refusal: RowRefusal): SystemResponse {
     return unchanged("table", this.rows.dialect.refusals[refusal]);
   }
 }
@@ -157,7 +157,7 @@ class RowLister {
   }
 }
 
-function markedIfMadeUp(answer: Reply, rows: SimulatedRow[]): Reply {
+function markedIfMadeUp(answer: ActionReply, rows: SimulatedRow[]): ActionReply {
   return rows.some(({ origin }) => origin === "made-up") ? { ...answer, isMadeUp: true } : answer;
 }
 
@@ -166,17 +166,17 @@ function validatesFields({ written }: RowRequest): boolean {
   return /ValidateUpdate/i.test(written?.uri ?? "");
 }
 
-function rowReply(request: RowRequest, values: JsonObject, statusCode = 200): Reply {
+function rowReply(request: RowRequest, values: JsonObject, statusCode = 200): ActionReply {
   const row = shaped(request, values);
   return reply(statusCode, isVerbose(request) ? { d: row } : row, { ETag: etagOf(values) });
 }
 
-function listReply(request: RowRequest, rows: JsonObject[]): Reply {
+function listReply(request: RowRequest, rows: JsonObject[]): ActionReply {
   const value = rows.map((values) => shaped(request, values));
   return reply(200, isVerbose(request) ? { d: { results: value } } : { value });
 }
 
-function writeReply(request: RowRequest, change: Change, values: JsonObject): Reply {
+function writeReply(request: RowRequest, change: ChangeKind, values: JsonObject): ActionReply {
   const { written } = request;
   if (change === "delete") return reply(request.table.connector === SHAREPOINT ? 200 : 204);
   const isAsked = /return=representation/i.test(textAt(written?.headers, "Prefer") ?? "");

@@ -1,12 +1,12 @@
 // The report of a run as one HTML page.
 import { applyEdits, format } from "jsonc-parser";
 import { type Json, writeJson } from "../../../core/json.ts";
-import { count } from "../../../core/words.ts";
+import { count } from "../../../core/text.ts";
 import type { Step } from "../../../wdl/definitions/model.ts";
 import { type ActionStatus, passesOf, type RunRecord } from "../../../wdl/interpreter/index.ts";
-import { GRAPH_PANEL_STYLES, graphPanel, type Mark } from "../../report/graph.ts";
-import { type Content, type Html, html } from "../../report/html.ts";
-import { badge, figures, SMALL_HEADING, type Tone, verdict, writePage } from "../../report/page.ts";
+import { GRAPH_PANEL_STYLES, graphPanel, type StepMark } from "../../report/graph.ts";
+import { type Html, type HtmlContent, html } from "../../report/html.ts";
+import { badge, banner, figures, SMALL_HEADING, type Tone, writePage } from "../../report/page.ts";
 import { type CaseOutcome, callsOf, hasPassed, isMadeUp, leadingRun, type RunReport } from "../outcome.ts";
 import {
   type ActionRow,
@@ -38,8 +38,8 @@ export function htmlReport(report: RunReport): string {
   const failed = outcomes.filter((one) => !hasPassed(one)).map(({ name }) => name);
   const tally =
     failed.length > 0
-      ? verdict("bad", tallyOf(outcomes), `Failed: ${failed.join("; ")}.`)
-      : verdict("good", tallyOf(outcomes), "Each is drawn below.");
+      ? banner("bad", tallyOf(outcomes), `Failed: ${failed.join("; ")}.`)
+      : banner("good", tallyOf(outcomes), "Each is drawn below.");
   const sections = outcomes.map((one, index) => outcomeSection(one, idOf(index), report));
   const contents = outcomes.flatMap((one, index): [string, string][] =>
     one.name === undefined ? [] : [[idOf(index), `${hasPassed(one) ? "✓" : "✗"} ${one.name}`]],
@@ -66,7 +66,7 @@ function bannerFor(outcome: CaseOutcome): Html {
   const ending = run ? `${statusLabel(run.status)} after ${writeElapsed(run)}` : "No run started";
   const comparison = hasPassed(outcome) ? ", as expected" : ", and the expectations are not met";
   const detail = [run?.error?.message ?? [], notesOn(outcome)].flat().join(" ");
-  return verdict(hasPassed(outcome) ? "good" : "bad", outcome.hasExpectations ? ending + comparison : ending, detail);
+  return banner(hasPassed(outcome) ? "good" : "bad", outcome.hasExpectations ? ending + comparison : ending, detail);
 }
 
 function summaryOf(run: RunRecord): Html {
@@ -83,7 +83,7 @@ function summaryOf(run: RunRecord): Html {
 
 function runSection(run: RunRecord, id: string, { flow, family }: RunReport): Html {
   const anchors = new Map(flow.allActions.map((step, index) => [step, `${id}-action-${index + 1}`]));
-  function markOf(step: Step): Mark | undefined {
+  function markOf(step: Step): StepMark | undefined {
     const [action, anchor] = [run.actions[step.name], anchors.get(step)];
     if (!action || !anchor) return undefined;
     const label = action.status === "Succeeded" && isMadeUp(action) ? "Made up" : statusLabel(action.status);
@@ -109,7 +109,7 @@ ${error && html`<p class="error">${error.message}</p>`}${shownValue("Inputs", in
 ${inner.length > 0 && html`<div class="inner">${inner.map((row) => actionEntry(row, anchors))}</div>`}`;
 }
 
-function entry(heading: Content, isOpen: boolean, details: Content): Html {
+function entry(heading: HtmlContent, isOpen: boolean, details: HtmlContent): Html {
   return html`<details${isOpen && html` open`}><summary>${heading}</summary><div>${details}</div></details>`;
 }
 

@@ -1,7 +1,6 @@
 // A run as a tree of its actions in plain text, with the rows and phrases that the HTML report shares.
 import { writeJson } from "../../../core/json.ts";
-import { printable } from "../../../core/printable.ts";
-import { count } from "../../../core/words.ts";
+import { count, printable } from "../../../core/text.ts";
 import { childFlowOf } from "../../../wdl/definitions/child-flows.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { inRunOrder } from "../../../wdl/definitions/order.ts";

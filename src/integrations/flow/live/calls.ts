@@ -2,29 +2,29 @@ import { hash, randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { HttpClient } from "../../../clients/http/client.ts";
 import { timeoutCause } from "../../../clients/http/result.ts";
-import { Allowances } from "../../../core/allowance.ts";
 import { classifyCall, errorCodeIn, RUN_ID_HEADER } from "../../../core/call-end.ts";
 import { type Clock, sleep } from "../../../core/clock.ts";
+import { getOrMake } from "../../../core/collections.ts";
 import { Problem } from "../../../core/problem.ts";
-import { getOrMake } from "../../../core/remembered.ts";
+import { RateLimiters } from "../../../core/rate-limiter.ts";
 import { textAt } from "../../../wdl/definitions/values.ts";
-import type { Answer, Call, Reply, World } from "../../../wdl/interpreter/index.ts";
+import type { ActionAnswer, ActionCall, ActionReply, World } from "../../../wdl/interpreter/index.ts";
 import type { ConnectionContext } from "../../shared/live/connector.ts";
 import { CALL_TIMEOUT_MS, LiveInvocation } from "../../shared/live/invocation.ts";
 import { callRefused, EarlyReply } from "../../shared/live/replies.ts";
-import { natureOf } from "../repeats.ts";
+import { repeatSafetyOf } from "../repeats.ts";
 import { HttpActions } from "./http-actions.ts";
 import type { LiveSettings } from "./settings.ts";
 import { callSupplied, loadSupplied, type SuppliedOperation } from "./supplied.ts";
-import { meansOf } from "./support.ts";
+import { implementationOf } from "./support.ts";
 
 /** What came of one live call. A `message` holds no secret, and nothing of the request or the reply. */
-export type Sent =
-  | { kind: "replied"; reply: Reply }
+export type LiveCallResult =
+  | { kind: "replied"; reply: ActionReply }
   /** The call had no effect. With `isFinal`, another try would end in the same way. */
   | { kind: "never-sent"; message: string; isFinal: boolean }
   /** The call may have taken effect. `reply` is set if a reply came that leaves this open, such as a gateway's 504. */
-  | { kind: "in-doubt"; message: string; reply?: Reply; isFinal?: boolean };
+  | { kind: "in-doubt"; message: string; reply?: ActionReply; isFinal?: boolean };
 
 /** Makes a flow's calls to real systems. It never retries a write: the action's retry policy and the caller decide. */
 export class LiveCalls {
@@ -46,7 +46,7 @@ export class LiveCalls {
     setMaxListeners(0, signal);
     this.#settings = settings;
     this.#folder = folder;
-    this.#context = { clock, http, signal, onClose, timeoutMs: CALL_TIMEOUT_MS, allowances: new Allowances(clock) };
+    this.#context = { clock, http, signal, onClose, timeoutMs: CALL_TIMEOUT_MS, rateLimiters: new RateLimiters(clock) };
     this.#httpActions = new HttpActions(settings, http, clock);
   }
 
@@ -56,7 +56,10 @@ export class LiveCalls {
   }
 
   /** Ends soon after `signal` is aborted, and still tells whether the call went out. Rejects only for a bug. */
-  async send(call: Call, { signal, idempotencyKey }: { signal: AbortSignal; idempotencyKey: string }): Promise<Sent> {
+  async send(
+    call: ActionCall,
+    { signal, idempotencyKey }: { signal: AbortSignal; idempotencyKey: string },
+  ): Promise<LiveCallResult> {
     const aborter = new AbortController();
     const stop = () => aborter.abort(givenUp("its run ended or was stopped"));
     const timeOut = () => aborter.abort(givenUp(timeoutCause(CALL_TIMEOUT_MS)));
@@ -81,14 +84,14 @@ export class LiveCalls {
     await Promise.all([this.#context.http.close(), ...this.#closers.map((close) => close())]);
   }
 
-  async #perform(invocation: LiveInvocation): Promise<Reply> {
+  async #perform(invocation: LiveInvocation): Promise<ActionReply> {
     const { kind, flow, step } = invocation.call;
     invocation.signal.throwIfAborted();
     if (kind === "http") return this.#httpActions.request(invocation);
     if (kind === "poll") return this.#httpActions.poll(invocation);
     if (kind === "callback") throw callRefused("Nothing listens for the action's callback.", "Mock the action.");
 
-    const found = meansOf(flow, step, this.#settings);
+    const found = implementationOf(flow, step, this.#settings);
     if ("why" in found) throw callRefused("The action cannot run live.", found.why);
     if (found.kind === "supplied") return callSupplied(await this.#load(found.name), invocation);
 
@@ -104,7 +107,7 @@ export class LiveCalls {
 }
 
 /** The result as the interpreter takes it. As in Power Automate, the retry policy then applies to a call in doubt. */
-export function answerOf(sent: Sent): Answer {
+export function answerOf(sent: LiveCallResult): ActionAnswer {
   if (sent.kind === "replied") return sent.reply;
   if (sent.kind === "in-doubt" && sent.reply) return sent.reply;
   return { kind: "no-reply", message: sent.message, isFinal: sent.isFinal ?? false };
@@ -125,7 +128,7 @@ export function liveWorld(calls: LiveCalls, clock: Clock): World {
       const idempotencyKey = hash("sha256", `${seed} ${call.key}`, "base64url");
       const sent = await calls.send(call, { signal, idempotencyKey });
       const answer = answerOf(sent);
-      return sent.kind === "in-doubt" && natureOf(call, []) === "once" ? { ...answer, isFinal: true } : answer;
+      return sent.kind === "in-doubt" && repeatSafetyOf(call, []) === "once" ? { ...answer, isFinal: true } : answer;
     },
     callbackUrl() {
       throw callRefused("Nothing listens for a callback in a single run.", "Mock the action.");
@@ -134,14 +137,14 @@ export function liveWorld(calls: LiveCalls, clock: Clock): World {
 }
 
 /** Renames the `Location` of a connector's 202, or the interpreter would poll it without the connection's token. */
-function withoutPolling(reply: Reply): Reply {
+function withoutPolling(reply: ActionReply): ActionReply {
   if (reply.statusCode !== 202) return reply;
   const { location, ...headers } = reply.headers;
   return { ...reply, headers: { ...headers, ...(location && { "content-location": location }) } };
 }
 
 /** A reply such as a 500 or a gateway's 504 does not say how far the work got, so it leaves the call in doubt. */
-function resultOfReply(reply: Reply): Sent {
+function resultOfReply(reply: ActionReply): LiveCallResult {
   const { statusCode, headers, body } = reply;
   const runId = textAt(headers, RUN_ID_HEADER);
   const { kind } = classifyCall({ kind: "reply", status: statusCode, errorCode: errorCodeIn(body), runId });
@@ -149,7 +152,7 @@ function resultOfReply(reply: Reply): Sent {
   return { kind: "in-doubt", message: `The reply, a ${statusCode}, does not say whether the work was done.`, reply };
 }
 
-function resultOfError(error: unknown, { mayHaveTakenEffect, hasTakenEffect }: LiveInvocation): Sent {
+function resultOfError(error: unknown, { mayHaveTakenEffect, hasTakenEffect }: LiveInvocation): LiveCallResult {
   if (error instanceof EarlyReply && !mayHaveTakenEffect) return { kind: "replied", reply: error.reply };
   if (!(error instanceof Problem || error instanceof EarlyReply)) throw error;
 

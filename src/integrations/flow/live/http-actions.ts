@@ -3,7 +3,7 @@
 import { createSecureContext } from "node:tls";
 import { type EntraSettings, entraSettings } from "../../../clients/entra/settings.ts";
 import { EntraTokens, tokenRefused } from "../../../clients/entra/tokens.ts";
-import { isPrivate, matchesOrigin } from "../../../clients/http/addresses.ts";
+import { isHttpsOrLoopback, matchesOrigin } from "../../../clients/http/addresses.ts";
 import { type ClientCertificate, HttpClient } from "../../../clients/http/client.ts";
 import type { HttpResult } from "../../../clients/http/result.ts";
 import { type HttpUrl, readUrl } from "../../../clients/http/url.ts";
@@ -12,9 +12,9 @@ import type { Clock } from "../../../core/clock.ts";
 import { digest } from "../../../core/digest.ts";
 import type { Json, JsonObject } from "../../../core/json.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
-import { settledText } from "../../../wdl/definitions/static-text.ts";
+import { staticText } from "../../../wdl/definitions/static-text.ts";
 import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
-import type { Call, Reply } from "../../../wdl/interpreter/index.ts";
+import type { ActionCall, ActionReply } from "../../../wdl/interpreter/index.ts";
 import { ActionParameters, CALL_TIMEOUT_MS, type LiveInvocation } from "../../shared/live/invocation.ts";
 import { callRefused } from "../../shared/live/replies.ts";
 import { encodeHeaders, encodeRequest, encodeUrl } from "../../shared/live/requests.ts";
@@ -49,7 +49,7 @@ export class HttpActions {
     this.#clock = clock;
   }
 
-  request(invocation: LiveInvocation): Promise<Reply> {
+  request(invocation: LiveInvocation): Promise<ActionReply> {
     const { parameters, call } = invocation;
     const url = readUrl(encodeUrl(parameters.text("uri"), parameters.value("queries")));
     this.#checkOrigin(url.origin, call, ["uri"], []);
@@ -57,7 +57,7 @@ export class HttpActions {
   }
 
   /** A poll carries the action's credential only if it goes to the origin of the first request. */
-  poll(invocation: LiveInvocation): Promise<Reply> {
+  poll(invocation: LiveInvocation): Promise<ActionReply> {
     const { parameters, call } = invocation;
     const firstUrl = parameters.optional("referrer");
     const firstOrigin = firstUrl && readUrl(encodeUrl(firstUrl)).origin;
@@ -72,7 +72,7 @@ export class HttpActions {
    * Refuses an origin that was chosen at run time, unless it is in `allowOrigins` or `alsoAllowed`.
    * `path` leads from the action's inputs to the template that gave the origin.
    */
-  #checkOrigin(origin: string, { step, flow, parameters }: Call, path: string[], alsoAllowed: string[]): void {
+  #checkOrigin(origin: string, { step, flow, parameters }: ActionCall, path: string[], alsoAllowed: string[]): void {
     if (fixedOrigin(valueAt(step.inputs, ...path), flow, parameters) === origin) return;
     if (matchesAnyOrigin([...alsoAllowed, ...(this.#settings.allowOrigins ?? [])], origin)) return;
     throw callRefused(
@@ -81,7 +81,7 @@ export class HttpActions {
     );
   }
 
-  async #send(invocation: LiveInvocation, url: HttpUrl, authentication: Json | undefined): Promise<Reply> {
+  async #send(invocation: LiveInvocation, url: HttpUrl, authentication: Json | undefined): Promise<ActionReply> {
     const { parameters, idempotencyKey, signal } = invocation;
     const verb = parameters.optional("method") ?? "GET";
     const { method, headers: given, body } = encodeRequest(verb, parameters.value("headers"), parameters.value("body"));
@@ -109,7 +109,7 @@ export class HttpActions {
   ): Promise<HttpResult> {
     const type = typeOf(authentication);
     if (!authentication || type === "none") return send({});
-    if (!isPrivate(new URL(origin))) {
+    if (!isHttpsOrLoopback(new URL(origin))) {
       const fix = "Use https; http is for localhost only.";
       throw callRefused("The action would send its credential over plain http.", fix);
     }
@@ -145,7 +145,7 @@ export class HttpActions {
   }
 
   /** The app whose id and secret the action itself gives. */
-  #appIn(given: ActionParameters, call: Call): EntraSettings {
+  #appIn(given: ActionParameters, call: ActionCall): EntraSettings {
     const required = ["tenant", "clientId", "secret", "audience"].map((name) => [name, given.text(name)]);
     const written = { type: "entra", ...Object.fromEntries(required), authority: given.optional("authority") };
     const { data: app, error } = entraSettings.safeParse(written);
@@ -174,7 +174,7 @@ export class HttpActions {
  * actions and variables that never change.
  */
 export function fixedOrigin(template: Json | undefined, flow: Flow, parameters: JsonObject): string | undefined {
-  const origin = FIXED_ORIGIN.exec(settledText(template, flow, parameters))?.[1];
+  const origin = FIXED_ORIGIN.exec(staticText(template, flow, parameters))?.[1];
   return origin && URL.canParse(origin) ? new URL(origin).origin : undefined;
 }
 

@@ -28,7 +28,7 @@ export const onceflowConnector = defineConnector({
   }),
   connect({ url: origin, token }, context) {
     const headers = { authorization: `Bearer ${token}` };
-    const allowance = context.allowances.of(origin);
+    const allowance = context.rateLimiters.of(origin);
     return new RestClient({ ...context, service: "Onceflow", origin, headers, allowance });
   },
   operations: Object.fromEntries(Object.entries(PATHS).map(([id, path]) => [id, postTo(path)])),

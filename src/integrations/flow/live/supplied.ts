@@ -2,13 +2,13 @@
 
 import { resolve } from "node:path";
 import { z } from "zod";
-import { unlessAborted } from "../../../core/abort.ts";
+import { unlessAborted } from "../../../core/clock.ts";
 import type { FlowOperation } from "../../../core/handler.ts";
 import { readJson } from "../../../core/json-reader.ts";
 import { Problem } from "../../../core/problem.ts";
-import type { Reply } from "../../../wdl/interpreter/index.ts";
+import type { ActionReply } from "../../../wdl/interpreter/index.ts";
 import { describeError, isRejection, showsNoEffect } from "../../handler/child/errors.ts";
-import { toValue, writeValue } from "../../handler/values.ts";
+import { toPlainValue, writePlainValue } from "../../handler/values.ts";
 import type { LiveInvocation } from "../../shared/live/invocation.ts";
 import { callRefused, errorReply } from "../../shared/live/replies.ts";
 
@@ -29,9 +29,9 @@ const LOAD_FAILURES: Record<string, string> = {
 
 export async function loadSupplied(name: string, path: string, folder: string): Promise<SuppliedOperation> {
   // The loader brings a TypeScript compiler, which only a flow with supplied operations should wait for.
-  const { load } = await import("../../handler/child/load.ts");
+  const { loadModule } = await import("../../handler/child/load.ts");
   const file = resolve(folder, path);
-  const loaded = await load<SuppliedOperation>(file);
+  const loaded = await loadModule<SuppliedOperation>(file);
   if (typeof loaded === "function") return loaded;
 
   throw new Problem({
@@ -41,7 +41,7 @@ export async function loadSupplied(name: string, path: string, folder: string): 
   });
 }
 
-export async function callSupplied(operation: SuppliedOperation, invocation: LiveInvocation): Promise<Reply> {
+export async function callSupplied(operation: SuppliedOperation, invocation: LiveInvocation): Promise<ActionReply> {
   const { call, signal, idempotencyKey } = invocation;
   const context = { flow: call.flow.name, action: call.step.name, idempotencyKey, signal };
   let result: unknown;
@@ -49,7 +49,7 @@ export async function callSupplied(operation: SuppliedOperation, invocation: Liv
   signal.throwIfAborted();
   invocation.mayHaveTakenEffect = true;
   try {
-    result = await unlessAborted(signal, Promise.resolve(operation(toValue(call.inputs), context)));
+    result = await unlessAborted(signal, Promise.resolve(operation(toPlainValue(call.inputs), context)));
   } catch (error) {
     signal.throwIfAborted();
     // The error's message goes into the reply's body, which is hidden if the action's outputs are secure.
@@ -64,10 +64,10 @@ function statusOf(error: unknown): number {
   return isRejection(error) ? 400 : 503;
 }
 
-function readReturnedReply(result: unknown): Reply {
+function readReturnedReply(result: unknown): ActionReply {
   try {
     const { statusCode, headers, body } = returnedReply.parse(result);
-    return { kind: "reply", statusCode, headers, body: readJson(writeValue(body)) };
+    return { kind: "reply", statusCode, headers, body: readJson(writePlainValue(body)) };
   } catch {
     const fix = "Return nothing, or { statusCode, headers, body }.";
     throw callRefused("The supplied function did not return a reply.", fix);

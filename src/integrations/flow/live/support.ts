@@ -4,7 +4,7 @@ import type { JsonObject } from "../../../core/json.ts";
 import { Problem } from "../../../core/problem.ts";
 import { connectorNamed } from "../../../wdl/connectors/operation.ts";
 import { childFlowOf } from "../../../wdl/definitions/child-flows.ts";
-import type { Flow, Operation, Step } from "../../../wdl/definitions/model.ts";
+import type { ConnectorOperation, Flow, Step } from "../../../wdl/definitions/model.ts";
 import { textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { type BuiltInOperation, builtInFor, type LiveConnectionSettings } from "./connectors.ts";
 import { fixedOrigin, matchesAnyOrigin, needsIdentity } from "./http-actions.ts";
@@ -58,7 +58,7 @@ export function unsupportedIn(flows: Flow[], settings: LiveSettings, parameters:
       return whyHttpCannotRun(step, fixedOrigin(valueAt(step.inputs, "uri"), flow, parameters), settings);
     }
     if (!step.operation && step.type !== "Unknown" && step.type !== "Workflow") return undefined;
-    const found = meansOf(flow, step, settings);
+    const found = implementationOf(flow, step, settings);
     return "why" in found ? found : undefined;
   }
 
@@ -71,7 +71,11 @@ export function unsupportedIn(flows: Flow[], settings: LiveSettings, parameters:
 }
 
 /** What carries out an action that is neither HTTP nor the interpreter's own. A supplied function wins. */
-export function meansOf(flow: Flow, step: Step, { operations, connections }: LiveSettings): Implementation | CannotRun {
+export function implementationOf(
+  flow: Flow,
+  step: Step,
+  { operations, connections }: LiveSettings,
+): Implementation | CannotRun {
   const { operation } = step;
   const key = operation ? `${operation.connector}/${operation.id}` : step.name;
   const supplied = findKey(operations, [step.name, key, `shared_${key}`]);
@@ -103,7 +107,7 @@ function whyNotBuiltIn({ operation, type, writtenType }: Step): string {
 }
 
 /** The keys under `connections` that can stand for the operation's connection, the most specific first. */
-function connectionNames(flow: Flow, { connection: key, connector }: Operation): string[] {
+function connectionNames(flow: Flow, { connection: key, connector }: ConnectorOperation): string[] {
   const reference = flow.connections.get(key ?? "")?.reference;
   const connectors = [connector, connectorNamed(key ?? connector)].flatMap((name) => [name, `shared_${name}`]);
   return [key ?? [], reference ?? [], connectors].flat();

@@ -15,7 +15,7 @@ const onceflow = {
 };
 
 /** Imports a user's TypeScript or JavaScript module, and gives the function that is its default export. */
-export async function load<Exported = Handler>(
+export async function loadModule<Exported = Handler>(
   file: string,
   cacheFolder?: string,
 ): Promise<Exported | ModuleLoadFailure> {

@@ -1,8 +1,8 @@
-import type { EffectName } from "../../../core/effect.ts";
 import { type HandlerContext, OutcomeUnknown, Rejection, RetryLater } from "../../../core/handler.ts";
 import { readJson } from "../../../core/json-reader.ts";
+import type { EffectName } from "../../../core/ledger/effect.ts";
 import type { OnceRequest } from "../messages.ts";
-import { toValue, writeValue } from "../values.ts";
+import { toPlainValue, writePlainValue } from "../values.ts";
 import { askLedger } from "./channel.ts";
 import { showsNoEffect } from "./errors.ts";
 
@@ -34,7 +34,7 @@ export class OnceGuard {
     const result = this.#results.get(id) ?? this.#perform(name, effect, () => this.#results.delete(id));
     this.#results.set(id, result);
     // The first run also gets the result by way of JSON, so the handler sees the same value on a retry.
-    return toValue(readJson(await result)) as never;
+    return toPlainValue(readJson(await result)) as never;
   };
 
   /** Whether this error was thrown by an effect that surely did not take place. */
@@ -73,7 +73,7 @@ export class OnceGuard {
 
     let result: string;
     try {
-      result = writeValue(value);
+      result = writePlainValue(value);
     } catch (error) {
       return leaveInDoubt(name, "An effect took place, but its result is not JSON. Settle it in the ledger.", error);
     }

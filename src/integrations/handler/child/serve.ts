@@ -4,7 +4,7 @@ import type { Json } from "../../../core/json.ts";
 import { Payload } from "../../../core/payload.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { HandlerJob, HandlerResult, MessageToChild } from "../messages.ts";
-import { toValue, writeValue } from "../values.ts";
+import { toPlainValue, writePlainValue } from "../values.ts";
 import { askForChunk, sendToParent } from "./channel.ts";
 import { asksForRetry, describeError, isOutcomeUnknown, isRejection } from "./errors.ts";
 import { OnceGuard } from "./once.ts";
@@ -51,7 +51,7 @@ function classifyError(error: unknown, guard: OnceGuard): Exclude<HandlerResult[
 function eventOf(event: HandlerJob["event"]): HandlerEvent {
   // Copied, or its `buffer` would expose the whole message from the parent process.
   const bytes = new Uint8Array(event.bytes);
-  return { ...event, bytes, body: toValue(decode(bytes, event.contentType)) };
+  return { ...event, bytes, body: toPlainValue(decode(bytes, event.contentType)) };
 }
 
 /** A body that does not match its content type is given as Power Automate's binary envelope. */
@@ -67,7 +67,7 @@ function decode(bytes: Uint8Array, contentType: string | null): Json {
 /** The handler's work is done, so a return value that cannot be the reply does not fail the job. */
 function replyOf(value: unknown): { reply: string } | { replyError: string } {
   try {
-    const reply = writeValue(value);
+    const reply = writePlainValue(value);
     if (Buffer.byteLength(reply) <= MAX_REPLY_BYTES) return { reply };
     return { replyError: "Its value is over the limit of 1MB for a reply, and was not kept." };
   } catch {

@@ -2,14 +2,13 @@
 
 import { hash, randomBytes } from "node:crypto";
 import { z } from "zod";
-import { backoffMs } from "../../../core/backoff.ts";
 import {
   BROKER_HEADER_PREFIX,
   type BrokerMessage,
   PROPERTIES_HEADER,
   UNSTORED_HEADER,
 } from "../../../core/broker-message.ts";
-import { type Clock, sleep } from "../../../core/clock.ts";
+import { backoffMs, type Clock, sleep } from "../../../core/clock.ts";
 import type { IncomingEvent } from "../../../core/event.ts";
 import { writeJson } from "../../../core/json.ts";
 import { Payload } from "../../../core/payload.ts";
@@ -241,7 +240,11 @@ function parkedEvent(message: ReceivedMessage, body: Uint8Array, defect: string)
   const type = contentType && PRINTABLE.test(contentType) ? contentType : null;
   const payload = new Payload(body, type, new Payload(body, null).value);
   const reasons = message.deadLetter ? `${message.deadLetter} ${defect}` : defect;
-  return { ...withPayload(message, payload), idScope: `unfit ${hash("sha256", body, "base64url")}`, defect: reasons };
+  return {
+    ...withPayload(message, payload),
+    idScope: `unfit ${hash("sha256", body, "base64url")}`,
+    defect: reasons,
+  };
 }
 
 function withPayload(message: ReceivedMessage, payload: Payload): IncomingEvent {

@@ -9,16 +9,16 @@ import type { Probe } from "../../../core/probe.ts";
 import { Problem } from "../../../core/problem.ts";
 import { size, writeDuration, writeSize } from "../../../core/settings.ts";
 import type { Delivery, Target, TargetContext } from "../../../core/target.ts";
-import { type Scope, type Template, triggerScope } from "../../../wdl/expressions/index.ts";
+import { type ExpressionScope, type Template, triggerScope } from "../../../wdl/expressions/index.ts";
 import { jsonTemplate, keyExpression } from "../../../wdl/settings.ts";
 import { bodyOfValue } from "../../http/request-parts.ts";
-import { contentOf } from "../files/target/content.ts";
+import { fileContentOf } from "../files/target/content.ts";
 
 /** What a `BrokerSender` is given for one attempt. */
 export interface SendAttempt {
   message: OutgoingMessage;
   /** For evaluating the settings that only this broker has, such as a routing key. */
-  scope: Scope;
+  scope: ExpressionScope;
   /** Aborted once the attempt is cut short. */
   signal: AbortSignal;
   /** Call this just before the message is sent. It throws if the attempt is over, and then nothing may be sent. */
@@ -165,7 +165,7 @@ async function messageOf(
 }
 
 /** For a setting that names something, such as a routing key. Throws a problem unless it gives text or a number. */
-export function evaluateName(template: Template, scope: Scope, key: string): string {
+export function evaluateName(template: Template, scope: ExpressionScope, key: string): string {
   const name = asName(template.evaluate(scope));
   if (name !== undefined) return name;
   throw new Problem({
@@ -181,7 +181,7 @@ async function readBody(
   snapshots: TargetContext["snapshots"],
 ): Promise<MessageBody> {
   if (!trigger.file) return { body: trigger.payload.bytes, contentType: trigger.payload.contentType ?? undefined };
-  const content = contentOf(trigger, snapshots);
+  const content = fileContentOf(trigger, snapshots);
   checkSize(content.size, settings);
   return { body: await buffer(content.read()), contentType: trigger.file.contentType };
 }
@@ -195,7 +195,11 @@ function checkSize(bytes: number, { maxSize }: BrokerTargetSettings): void {
   });
 }
 
-function propertiesOf({ trigger, traceparent }: Delivery, settings: BrokerTargetSettings, scope: Scope): JsonObject {
+function propertiesOf(
+  { trigger, traceparent }: Delivery,
+  settings: BrokerTargetSettings,
+  scope: ExpressionScope,
+): JsonObject {
   const properties = new Map(Object.entries(settings.forwardProperties ? propertiesIn(trigger.headers) : {}));
   if (trigger.file) properties.set("x-onceflow-file-path", trigger.file.path);
   if (traceparent) properties.set("traceparent", traceparent);

@@ -6,7 +6,7 @@ import { duration } from "../../../core/settings.ts";
 import { askingStartKey, type StartSetting, startKey } from "../first-listing.ts";
 
 /** A collection that can list its items, and perhaps also say what has changed since a cursor. */
-export interface Feed {
+export interface ChangeFeed {
   /** Identifies the collection. When the address changes, the source forgets its cursor and its known items. */
   address: string;
   /** The settings whose change can bring many more items into view, such as a filter. */
@@ -15,7 +15,7 @@ export interface Feed {
    * Gives the changes since the cursor or, without a cursor, every item. It either gives them all or rejects with a
    * problem, whose code is `cursor-expired` if the cursor is no longer valid. Some feeds never give a cursor.
    */
-  read(cursor: string | undefined): AsyncIterable<Page>;
+  read(cursor: string | undefined): AsyncIterable<FeedPage>;
   /** Whether a listing can skip an item, because other items shift between its pages while it is read. */
   mayOverlook?: boolean;
   /** The body of the event for a deleted item, whether the feed reported the deletion or a listing lacked the item. */
@@ -24,13 +24,13 @@ export interface Feed {
   removalId?(id: string): Promise<string>;
 }
 
-export interface Page {
-  changes: Change[];
+export interface FeedPage {
+  changes: FeedChange[];
   /** Where the next read begins, once these changes and all before them are stored. */
   cursor?: string | undefined;
 }
 
-export type Change = Item | FeedRemoval;
+export type FeedChange = FeedItem | FeedRemoval;
 
 interface ChangeFields {
   /** The item's own id, which becomes the event's subject. */
@@ -46,7 +46,7 @@ export interface FeedRemoval extends ChangeFields {
 }
 
 /** An item in its present state. The tracker, not the feed, decides whether it has changed. */
-export interface Item extends ChangeFields {
+export interface FeedItem extends ChangeFields {
   kind: "item";
   /** Changes whenever the item does. If stamps are numbers or times, a stamp below the known one is ignored. */
   stamp: string;
@@ -65,13 +65,13 @@ export interface Item extends ChangeFields {
    * Fetches the whole item, for a feed that lists only a few fields of each. It is called only for an item that would
    * become an event, and gives undefined if the item is gone.
    */
-  complete?(known: Known | undefined): Promise<Item | undefined>;
+  complete?(known: KnownItem | undefined): Promise<FeedItem | undefined>;
   /** Called only if the item becomes an event. */
   body(type: "created" | "updated"): Json;
 }
 
 /** What a source remembers of an item, as a stored note. */
-export interface Known {
+export interface KnownItem {
   id: string;
   stamp: string;
   modifiedAt?: number | undefined;

@@ -1,39 +1,37 @@
 // The loop that reads a feed again and again, and one read in that loop.
-import { backoffMs } from "../../../core/backoff.ts";
-import { type Clock, sleep } from "../../../core/clock.ts";
-import { Doorbell } from "../../../core/doorbell.ts";
+import { backoffMs, type Clock, sleep, WakeSignal } from "../../../core/clock.ts";
 import { codeOf } from "../../../core/system-error.ts";
 import type { Watch } from "../../../core/watch.ts";
 import type { FirstListing } from "../first-listing.ts";
-import type { Health } from "../health.ts";
-import type { ChangeSettings, Feed, FeedRemoval } from "./feed.ts";
-import { Tracker } from "./tracker.ts";
+import type { SourceHealth } from "../health.ts";
+import type { ChangeFeed, ChangeSettings, FeedRemoval } from "./feed.ts";
+import { ChangeTracker } from "./tracker.ts";
 
 /** However many notices come, two reads are at least this far apart. */
 const MIN_READ_GAP_MS = 1_000;
 const READ_BACKOFF = { firstMs: 5_000, maxMs: 300_000 };
 
-export interface Following {
+export interface ReadLoopContext {
   watch: Watch;
-  health: Health;
+  health: SourceHealth;
   clock: Clock;
   /** Ring it to have the next read begin before its timer. */
-  bell?: Doorbell | undefined;
+  bell?: WakeSignal | undefined;
   /** Nothing is read while the first listing waits for an operator's answer. */
   firstListing?: FirstListing;
 }
 
 /** Makes events of a feed's changes until the turn is over. */
-export async function followFeed(feed: Feed, settings: ChangeSettings, loop: Following): Promise<void> {
-  const tracker = await Tracker.load(feed, loop.watch, settings, loop.clock.now());
+export async function followFeed(feed: ChangeFeed, settings: ChangeSettings, loop: ReadLoopContext): Promise<void> {
+  const tracker = await ChangeTracker.load(feed, loop.watch, settings, loop.clock.now());
   const { firstListing } = tracker;
   await keepReading(() => catchUp(feed, tracker, settings.deletes), settings.every, { ...loop, firstListing });
 }
 
 /** Reads at once, and then whenever the bell rings or the timer runs out. So a lost notice only delays a read. */
-export async function keepReading(read: () => Promise<void>, everyMs: number, loop: Following): Promise<void> {
-  const { watch, health, clock, firstListing, bell = new Doorbell() } = loop;
-  watch.signal.addEventListener("abort", () => bell.ring());
+export async function keepReading(read: () => Promise<void>, everyMs: number, loop: ReadLoopContext): Promise<void> {
+  const { watch, health, clock, firstListing, bell = new WakeSignal() } = loop;
+  watch.signal.addEventListener("abort", () => bell.wake());
 
   for (let failures = 0; !watch.signal.aborted; ) {
     await firstListing?.awaitAnswer(clock);
@@ -43,13 +41,13 @@ export async function keepReading(read: () => Promise<void>, everyMs: number, lo
     failures = hasRead ? 0 : failures + 1;
 
     const notBefore = clock.elapsed() + MIN_READ_GAP_MS;
-    const hasRung = await bell.sleep(clock, hasRead ? everyMs : Math.min(backoffMs(READ_BACKOFF, failures), everyMs));
-    if (hasRung && clock.elapsed() < notBefore) await sleep(clock, notBefore - clock.elapsed(), watch.signal);
+    const isWoken = await bell.sleep(clock, hasRead ? everyMs : Math.min(backoffMs(READ_BACKOFF, failures), everyMs));
+    if (isWoken && clock.elapsed() < notBefore) await sleep(clock, notBefore - clock.elapsed(), watch.signal);
   }
 }
 
 /** Reads and commits all of a feed's changes. Even if it rejects, the cursor is never past an unstored change. */
-export async function catchUp(feed: Feed, tracker: Tracker, detectsDeletes: boolean): Promise<void> {
+export async function catchUp(feed: ChangeFeed, tracker: ChangeTracker, detectsDeletes: boolean): Promise<void> {
   if (tracker.cursor === undefined) return listAll(feed, tracker, detectsDeletes);
   try {
     for await (const { changes, cursor } of feed.read(tracker.cursor)) await tracker.commit(changes, cursor);
@@ -60,7 +58,7 @@ export async function catchUp(feed: Feed, tracker: Tracker, detectsDeletes: bool
 }
 
 /** Only a whole listing shows which items are gone. So the cursor is stored last, and a broken listing begins anew. */
-async function listAll(feed: Feed, tracker: Tracker, detectsDeletes: boolean): Promise<void> {
+async function listAll(feed: ChangeFeed, tracker: ChangeTracker, detectsDeletes: boolean): Promise<void> {
   // With no known items none can be gone, so a first listing collects no ids, and holds only one page in memory.
   const listedIds = detectsDeletes && !(await tracker.knownItems().next()).done ? new Set<string>() : undefined;
   const held = await tracker.holdItems();
@@ -80,7 +78,7 @@ async function listAll(feed: Feed, tracker: Tracker, detectsDeletes: boolean): P
 }
 
 /** If the feed's listings can skip an item, an item counts as deleted only once two listings in a row lack it. */
-async function removeUnlisted(feed: Feed, tracker: Tracker, listedIds: Set<string>): Promise<void> {
+async function removeUnlisted(feed: ChangeFeed, tracker: ChangeTracker, listedIds: Set<string>): Promise<void> {
   for await (const items of tracker.knownItems()) {
     const unlisted = items.filter(({ id }) => !listedIds.has(id));
     const gone = unlisted.filter(({ wasMissed }) => wasMissed || !feed.mayOverlook);

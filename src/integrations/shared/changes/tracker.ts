@@ -7,7 +7,7 @@ import type { Note, Watch } from "../../../core/watch.ts";
 import { sortableVersion } from "../../../wdl/rows/versions.ts";
 import { FirstListing, type HeldItems } from "../first-listing.ts";
 import { commitNotes, inBatches, singleNote } from "../notes.ts";
-import type { Change, ChangeSettings, Feed, Item, Known } from "./feed.ts";
+import type { ChangeFeed, ChangeSettings, FeedChange, FeedItem, KnownItem } from "./feed.ts";
 
 const KNOWN_NOTE = "item";
 const POSITION_NOTE = "position";
@@ -40,14 +40,20 @@ type ChangeEventType = "created" | "updated" | "deleted";
 type ChangeEffect = ChangeEventType | "noted" | "seen" | "none";
 
 /** Compares what a feed gives with the known items, and commits the events and the updated notes together. */
-export class Tracker {
+export class ChangeTracker {
   readonly firstListing: FirstListing;
-  readonly #feed: Feed;
+  readonly #feed: ChangeFeed;
   readonly #watch: Watch;
   readonly #settings: ChangeSettings;
   readonly #position: FeedPosition;
 
-  private constructor(feed: Feed, watch: Watch, settings: ChangeSettings, first: FirstListing, position: FeedPosition) {
+  private constructor(
+    feed: ChangeFeed,
+    watch: Watch,
+    settings: ChangeSettings,
+    first: FirstListing,
+    position: FeedPosition,
+  ) {
     this.firstListing = first;
     this.#feed = feed;
     this.#watch = watch;
@@ -55,7 +61,7 @@ export class Tracker {
     this.#position = position;
   }
 
-  static async load(feed: Feed, watch: Watch, settings: ChangeSettings, now: number): Promise<Tracker> {
+  static async load(feed: ChangeFeed, watch: Watch, settings: ChangeSettings, now: number): Promise<ChangeTracker> {
     const { address, scope } = feed;
     const stored = await watch.note<FeedPosition>(POSITION_NOTE, POSITION_NOTE);
     const kept = stored?.address === address ? stored : undefined;
@@ -64,7 +70,7 @@ export class Tracker {
 
     // The cursor is dropped after a change of scope: only a whole listing shows the items that have come into view.
     const cursor = first.isOver ? kept?.cursor : undefined;
-    const tracker = new Tracker(feed, watch, settings, first, { address, cursor, count: stored?.count ?? 0 });
+    const tracker = new ChangeTracker(feed, watch, settings, first, { address, cursor, count: stored?.count ?? 0 });
     if (!kept) for await (const items of tracker.knownItems()) await watch.commit([], items.map(forgetNote));
     if (!kept || kept.cursor !== cursor) await watch.commit([], [tracker.#positionNote()]);
     return tracker;
@@ -74,18 +80,18 @@ export class Tracker {
     return this.#position.cursor;
   }
 
-  knownItems(): AsyncGenerator<Known[]> {
-    return inBatches(this.#watch.notes<Known>(KNOWN_NOTE));
+  knownItems(): AsyncGenerator<KnownItem[]> {
+    return inBatches(this.#watch.notes<KnownItem>(KNOWN_NOTE));
   }
 
   /** Begins to hold back a listing's new items. Gives undefined unless an operator may have to be asked about them. */
-  holdItems(): Promise<HeldItems<Item> | undefined> {
-    return this.firstListing.holdItems((item: Item) => knownNote(knownAs(item)));
+  holdItems(): Promise<HeldItems<FeedItem> | undefined> {
+    return this.firstListing.holdItems((item: FeedItem) => knownNote(knownAs(item)));
   }
 
   /** Those of the changes that are new or updated items. Nothing is stored. */
-  async changedItemsAmong(changes: Change[]): Promise<Item[]> {
-    const changed: Item[] = [];
+  async changedItemsAmong(changes: FeedChange[]): Promise<FeedItem[]> {
+    const changed: FeedItem[] = [];
     for await (const items of inBatches(changes.filter((change) => change.kind === "item"))) {
       const known = await this.#loadKnown(items);
       changed.push(...items.filter((item) => isEvent(effectOf(item, known.get(item.id), undefined))));
@@ -94,14 +100,14 @@ export class Tracker {
   }
 
   /** Commits the changes in batches. The cursor is stored with the last batch. */
-  async commit(changes: Change[], cursor = this.cursor): Promise<void> {
+  async commit(changes: FeedChange[], cursor = this.cursor): Promise<void> {
     for (let start = 0; start === 0 || start < changes.length; start += CHANGES_PER_COMMIT) {
       const end = start + CHANGES_PER_COMMIT;
       await this.#commitBatch(changes.slice(start, end), end >= changes.length ? cursor : this.cursor);
     }
   }
 
-  markMissed(items: Known[]): Promise<void> {
+  markMissed(items: KnownItem[]): Promise<void> {
     const notes = items.map((item) => knownNote({ ...item, wasMissed: true }));
     return commitNotes(this.#watch, notes);
   }
@@ -111,16 +117,16 @@ export class Tracker {
     await this.#commitBatch([], cursor);
   }
 
-  #loadKnown(changes: Change[]): Promise<Map<string, Known>> {
+  #loadKnown(changes: FeedChange[]): Promise<Map<string, KnownItem>> {
     const ids = changes.map(({ id }) => id);
-    return this.#watch.notesAt<Known>(KNOWN_NOTE, ids);
+    return this.#watch.notesAt<KnownItem>(KNOWN_NOTE, ids);
   }
 
-  async #commitBatch(changes: Change[], cursor: string | undefined): Promise<void> {
+  async #commitBatch(changes: FeedChange[], cursor: string | undefined): Promise<void> {
     const known = await this.#loadKnown(changes);
     const events: IncomingEvent[] = [];
     const notes: Note[] = [];
-    function remember(item: Known): void {
+    function remember(item: KnownItem): void {
       known.set(item.id, item);
       notes.push(knownNote(item));
     }
@@ -148,7 +154,10 @@ export class Tracker {
   }
 
   /** An item that has to be fetched whole is classified again, since it may have changed once more in between. */
-  async #classify(change: Change, known: Known | undefined): Promise<{ change: Change; effect: ChangeEffect }> {
+  async #classify(
+    change: FeedChange,
+    known: KnownItem | undefined,
+  ): Promise<{ change: FeedChange; effect: ChangeEffect }> {
     const effect = effectOf(change, known, this.firstListing.silentBefore);
     if (effect === "updated" && this.#settings.updates === false) return { change, effect: "none" };
     if (change.kind === "removal" || !change.complete || !isEvent(effect)) return { change, effect };
@@ -156,7 +165,7 @@ export class Tracker {
     return whole ? this.#classify(whole, known) : { change, effect: "none" };
   }
 
-  #eventOf(change: Change, type: ChangeEventType): IncomingEvent {
+  #eventOf(change: FeedChange, type: ChangeEventType): IncomingEvent {
     const { id, actor, occurredAt } = change;
     const item = change.kind === "item" ? change : undefined;
     const itemType = type === "created" ? type : "updated";
@@ -177,7 +186,7 @@ export class Tracker {
 }
 
 /** An unknown item that was last modified before `silentBefore` is remembered, and makes no event. */
-function effectOf(change: Change, known: Known | undefined, silentBefore: number | undefined): ChangeEffect {
+function effectOf(change: FeedChange, known: KnownItem | undefined, silentBefore: number | undefined): ChangeEffect {
   if (change.kind === "removal" && known?.isAnonymous) return "noted";
   // An `eventId` means that changes also arrive another way, so routes may have seen an item that this feed never gave.
   if (change.kind === "removal") return known || change.eventId !== undefined ? "deleted" : "none";
@@ -202,7 +211,7 @@ function isEarlier(stamp: string, than: string): boolean {
  * Gives the item's new note if its version has just fallen below the known one, has stayed there long enough to become
  * a dead letter, or has come back up. Otherwise gives undefined.
  */
-function trackVersionFall({ stamp, readAt }: Item, known: Known): Known | undefined {
+function trackVersionFall({ stamp, readAt }: FeedItem, known: KnownItem): KnownItem | undefined {
   const { fall } = known;
   if (readAt === undefined || (stamp === known.stamp && !fall)) return undefined;
   if (sortableVersion(stamp) === sortableVersion(known.stamp)) return fall && { ...known, fall: undefined };
@@ -212,18 +221,18 @@ function trackVersionFall({ stamp, readAt }: Item, known: Known): Known | undefi
 }
 
 /** Given `unchanged`, the stamp and the time that were known before are kept. */
-function knownAs(item: Item, unchanged?: Known): Known {
+function knownAs(item: FeedItem, unchanged?: KnownItem): KnownItem {
   const { stamp, modifiedAt } = unchanged ?? item;
   return { id: item.id, stamp, modifiedAt, isAnonymous: item.isAnonymous };
 }
 
 /** The hash is needed since a restored store counts the same numbers again, and two changes must not share an id. */
-function eventIdOf(change: Change, count: number): string {
+function eventIdOf(change: FeedChange, count: number): string {
   const state = JSON.stringify([change.id, change.kind === "item" ? change.stamp : null]);
   return `${count}-${digest(state).slice(0, 16)}`;
 }
 
-function knownNote(item: Known): Note {
+function knownNote(item: KnownItem): Note {
   return { kind: KNOWN_NOTE, key: item.id, value: item };
 }
 

@@ -2,7 +2,7 @@ import type { Clock } from "../../../core/clock.ts";
 import type { Watch } from "../../../core/watch.ts";
 import type { KnownFiles } from "./known-files.ts";
 import type { SplitHistory } from "./rows/history.ts";
-import type { Selection } from "./selection.ts";
+import type { FileSelection } from "./selection.ts";
 import type { FileSourceSettings } from "./settings.ts";
 import type { FileStatusReporter } from "./status.ts";
 import type { WatchedFolder } from "./watched-folder.ts";
@@ -11,7 +11,7 @@ import type { WatchedFolder } from "./watched-folder.ts";
 export interface FileSourceContext {
   settings: FileSourceSettings;
   folder: WatchedFolder;
-  selection: Selection;
+  selection: FileSelection;
   watch: Watch;
   clock: Clock;
   known: KnownFiles;

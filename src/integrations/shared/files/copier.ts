@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import pLimit, { type LimitFunction } from "p-limit";
+import { HOUR_MS } from "../../../core/clock.ts";
 import type { Snapshot } from "../../../core/file.ts";
 import { type EarlierActors, earlierActorsHeader } from "../../../core/merged-edits.ts";
 import { writeSize } from "../../../core/settings.ts";
-import { HOUR_MS } from "../../../core/time-units.ts";
 import type { FileSourceContext } from "./context.ts";
 import { type FileEvent, fileEvent } from "./events.ts";
 import { formatOf, withHead } from "./formats/formats.ts";

@@ -1,7 +1,6 @@
 // Moving or deleting an original once its jobs have ended, and noticing if its writer was not finished after all.
-import { sleep } from "../../../core/clock.ts";
+import { HOUR_MS, sleep } from "../../../core/clock.ts";
 import { Problem } from "../../../core/problem.ts";
-import { HOUR_MS } from "../../../core/time-units.ts";
 import type { Note } from "../../../core/watch.ts";
 import type { FileSourceContext } from "./context.ts";
 import type { KnownFile } from "./known-files.ts";

@@ -59,7 +59,12 @@ export function rowEvent(fileEventId: string, { path }: EventFile, { line, paylo
 export function unsplitEvent(fileEventId: string, file: EventFile, why: string): IncomingEvent {
   const event = baseEvent(file.path, "unsplit", {});
   const fields = { ...event.fields, eventId: `${fileEventId}:unsplit`, correlationId: fileEventId };
-  return { ...event, fields, file: { ...file, snapshot: null }, defect: `${file.path} cannot be split. ${why}` };
+  return {
+    ...event,
+    fields,
+    file: { ...file, snapshot: null },
+    defect: `${file.path} cannot be split. ${why}`,
+  };
 }
 
 function baseEvent(path: string, change: string, facts: JsonObject): IncomingEvent {

@@ -1,6 +1,5 @@
 import pLimit, { type LimitFunction } from "p-limit";
-import { sleep } from "../../../core/clock.ts";
-import { Doorbell } from "../../../core/doorbell.ts";
+import { sleep, WakeSignal } from "../../../core/clock.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { FileSourceContext } from "./context.ts";
 import type { CopyAttempts, FileCopier } from "./copier.ts";
@@ -32,9 +31,9 @@ const WAIT_REASON_BY_CODE: Record<string, FileWait["reason"]> = {
 interface PathMonitor {
   path: string;
   /** Rung when the path may have changed. */
-  changeBell: Doorbell;
+  changeBell: WakeSignal;
   /** Rung when the turn ends. Thousands of listeners on the turn's signal would take quadratic time to add. */
-  stopBell: Doorbell;
+  stopBell: WakeSignal;
   /** What a scan found at the path. It saves the first stat, which may cost a request. */
   listed: FileEntry | undefined;
   /** The stamp at the last stat, or null if no file was at the path. */
@@ -70,8 +69,8 @@ export class PathMonitors {
     this.#limitStats = pLimit(context.folder.concurrency ?? DEFAULT_CONCURRENCY);
     context.watch.signal.addEventListener("abort", () => {
       for (const { stopBell, changeBell } of this.#byPath.values()) {
-        stopBell.ring();
-        changeBell.ring();
+        stopBell.wake();
+        changeBell.wake();
       }
     });
   }
@@ -94,7 +93,7 @@ export class PathMonitors {
   }
 
   wake(path: string): void {
-    this.#byPath.get(path)?.changeBell.ring();
+    this.#byPath.get(path)?.changeBell.wake();
   }
 
   async waitForRoom(): Promise<void> {
@@ -108,8 +107,8 @@ export class PathMonitors {
     if (this.#byPath.has(path) || watch.signal.aborted) return;
     const monitor: PathMonitor = {
       path,
-      changeBell: new Doorbell(),
-      stopBell: new Doorbell(),
+      changeBell: new WakeSignal(),
+      stopBell: new WakeSignal(),
       // A listing may be stale by now. A file with an id may have been renamed, and only a fresh stat can tell.
       listed: listed?.id === null ? listed : undefined,
       stamp: undefined,
@@ -127,7 +126,7 @@ export class PathMonitors {
     try {
       while (!watch.signal.aborted) {
         const result = await this.#check(monitor).catch(asWait);
-        if (!result && !changeBell.hasRung) return;
+        if (!result && !changeBell.isWoken) return;
         const wait = typeof result === "object" ? result : undefined;
         if (wait) status.showWait(path, wait);
 

@@ -1,8 +1,7 @@
 import pLimit from "p-limit";
-import { Doorbell } from "../../../core/doorbell.ts";
+import { HOUR_MS, WakeSignal } from "../../../core/clock.ts";
 import type { IncomingEvent } from "../../../core/event.ts";
-import { HOUR_MS } from "../../../core/time-units.ts";
-import { type EndedNote, FILE_NOTES, type FileEnding, type Note, type Results } from "../../../core/watch.ts";
+import { type EndedNote, type EventResults, FILE_NOTES, type FileEnding, type Note } from "../../../core/watch.ts";
 import { commitNotes, inBatches } from "../notes.ts";
 import type { FileSourceContext } from "./context.ts";
 import type { FileActionOutcome, FileDisposer } from "./disposal.ts";
@@ -25,7 +24,7 @@ const WHY_LEFT: Record<Exclude<FileActionOutcome, "disposed">, string> = {
 };
 
 /** The stored note of a file, from the commit of its event until `onDone` or `onFailed` has been applied. */
-interface ActiveFile extends Results {
+interface ActiveFile extends EventResults {
   eventId: string;
   path: string;
   firstSeenAt: number;
@@ -56,7 +55,7 @@ export class FileProgressTracker {
   readonly #ended = new Map<ActiveFile, number>();
   /** The splits that are under way, by the hash of the file's content. */
   readonly #splitsByHash = new Map<string, Promise<void>>();
-  readonly #doorbell = new Doorbell();
+  readonly #doorbell = new WakeSignal();
   readonly #limitSplits = pLimit(4);
   readonly #limitDisposals = pLimit(32);
 
@@ -65,7 +64,7 @@ export class FileProgressTracker {
     this.#context = context;
     this.#disposer = disposer;
     this.#onKept = onKept;
-    context.watch.signal.addEventListener("abort", () => this.#doorbell.ring());
+    context.watch.signal.addEventListener("abort", () => this.#doorbell.wake());
   }
 
   /** Loads the files that an earlier turn left unfinished. */
@@ -135,7 +134,7 @@ export class FileProgressTracker {
       file.rows = { size: taken.size, corrects: overlap && [...Object.keys(overlap.repeats), ...overlap.corrects] };
     }
     const record = file.split
-      ? { ...event, withheld: WITHHELD, fields: { ...event.fields, correlationId: eventId } }
+      ? { ...event, filteredBecause: WITHHELD, fields: { ...event.fields, correlationId: eventId } }
       : event;
     this.#active.set(eventId, file);
     const stored = file.rows ? { ...taken, corrects: file.rows.corrects } : taken;
@@ -168,7 +167,7 @@ export class FileProgressTracker {
     const part: FilePart = { eventId: file.eventId, key };
     file.parts++;
     // With no active file, `run` was in its long sleep.
-    if (this.#active.size === 1 && file.parts === 1) this.#doorbell.ring();
+    if (this.#active.size === 1 && file.parts === 1) this.#doorbell.wake();
     const partNote = { kind: PART_NOTE, key, value: part, awaitsEvents: true };
     await this.#context.watch.commit(events, [...notes, noteOf(file), partNote]);
   }
@@ -253,7 +252,7 @@ export class FileProgressTracker {
 
 /** A file is `done` or `failed` only if its action was carried out, so that the counts match the folders moved to. */
 function endingOf(
-  { hasFailed, isReceived }: Results,
+  { hasFailed, isReceived }: EventResults,
   action: FileAction,
   outcome: FileActionOutcome | "kept",
 ): FileEnding {

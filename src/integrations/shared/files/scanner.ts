@@ -1,6 +1,5 @@
 import { posix } from "node:path";
-import { sleep } from "../../../core/clock.ts";
-import { Doorbell } from "../../../core/doorbell.ts";
+import { sleep, WakeSignal } from "../../../core/clock.ts";
 import { Problem } from "../../../core/problem.ts";
 import { singleNote } from "../notes.ts";
 import type { FileSourceContext } from "./context.ts";
@@ -21,7 +20,7 @@ export class FolderScanner {
   readonly #context: FileSourceContext;
   readonly #monitors: PathMonitors;
   readonly #ignored: IgnoredFiles;
-  readonly #doorbell = new Doorbell();
+  readonly #doorbell = new WakeSignal();
   /** When the last complete scan began, by `clock.elapsed`. */
   #lastBeganAt = Number.NEGATIVE_INFINITY;
   #unreadable: UnreadablePath[] = [];
@@ -35,7 +34,7 @@ export class FolderScanner {
   }
 
   scanSoon(): void {
-    this.#doorbell.ring();
+    this.#doorbell.wake();
   }
 
   /** Brings the next scan forward if any path may have changed, or if this one matters to the list of ignored files. */

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { OWN_PREFIX } from "../../../core/file-names.ts";
-import { Meter } from "../../../core/patterns/meter.ts";
-import { compilePattern } from "../../../core/patterns/pattern.ts";
+import { TEMPORARY_PREFIX } from "../../../core/file.ts";
+import { compilePattern } from "../../../core/pattern.ts";
 import type { SourceContext } from "../../../core/source.ts";
+import { Meter } from "../../../core/step-meter.ts";
 import type { IgnoreReason } from "../../../core/watch.ts";
 import type { FileSourceSettings } from "./settings.ts";
 
@@ -48,7 +48,7 @@ const CAUSES = {
 } as const;
 
 /** Decides by their paths which files a source takes. Paths are from the watched folder, which is itself ".". */
-export class Selection {
+export class FileSelection {
   readonly #hasSubfolders: boolean;
   readonly #isIncluded: PathMatcher;
   readonly #isExcluded: PathMatcher;
@@ -66,7 +66,7 @@ export class Selection {
     this.#hasSubfolders = settings.subfolders;
     this.#isIncluded = matcherOf(include);
     this.#isExcluded = matcherOf(exclude);
-    this.#isTemporary = matcherOf([`${OWN_PREFIX}*`, ...(temporary ? [] : TEMPORARY)]);
+    this.#isTemporary = matcherOf([`${TEMPORARY_PREFIX}*`, ...(temporary ? [] : TEMPORARY)]);
     this.#isSidecar = matcherOf([marker, checksum].flatMap((template) => template?.replace(/\{\w+\}/, "*") ?? []));
     this.#isOwnFolder = (folder) => ownFolders.some((own) => isSame(own, folder));
     const detail = `It does not match ${include.join(" or ")}. Remove or rename it, or add it to include or to exclude.`;
@@ -119,7 +119,7 @@ export class Selection {
  * Lets sources that watch the same folder recognise each other's files, so that none reports them as overlooked.
  * `address` is the watched folder's, and ends with a slash.
  */
-export function shareFolder(address: string, selection: Selection, context: SourceContext, isSame = isEqual) {
+export function shareFolder(address: string, selection: FileSelection, context: SourceContext, isSame = isEqual) {
   return {
     covers: (other: string) =>
       isSame(other.slice(0, address.length), address) && selection.covers(other.slice(address.length) || "./"),

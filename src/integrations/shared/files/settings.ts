@@ -1,8 +1,8 @@
 // The settings that all sources of files have.
 import { z } from "zod";
 import { duration, oneOrMore, size } from "../../../core/settings.ts";
+import { isEncoding } from "../../../core/text-encoding.ts";
 import { MAX_COLUMNS } from "./rows/row.ts";
-import { isEncoding } from "./text-encoding.ts";
 
 const patterns = oneOrMore(z.string().min(1).max(200));
 

@@ -1,5 +1,6 @@
 import { type Clock, sleep } from "../../../core/clock.ts";
 import type { SourceConcern } from "../../../core/concern.ts";
+import { count } from "../../../core/text.ts";
 import {
   FILE_NOTES,
   type FileCounts,
@@ -12,7 +13,6 @@ import {
   type WaitingFile,
   type Watch,
 } from "../../../core/watch.ts";
-import { count } from "../../../core/words.ts";
 import { commitNotes, singleNote } from "../notes.ts";
 import type { GrownFile, KnownFiles } from "./known-files.ts";
 import { describeReadiness, type FileWait } from "./readiness.ts";

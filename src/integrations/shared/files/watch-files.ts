@@ -16,7 +16,7 @@ import { PathMonitors } from "./monitors.ts";
 import { FileProgressTracker } from "./progress.ts";
 import { SplitHistory } from "./rows/history.ts";
 import { FolderScanner } from "./scanner.ts";
-import type { Selection } from "./selection.ts";
+import type { FileSelection } from "./selection.ts";
 import { FileStatusReporter } from "./status.ts";
 import type { FileEntry, ListedPath, WatchedFolder } from "./watched-folder.ts";
 
@@ -73,7 +73,7 @@ export async function watchFiles(source: FileSource, watch: Watch): Promise<void
 export async function listExistingFiles(
   firstListing: FirstListing,
   folder: WatchedFolder,
-  selection: Selection,
+  selection: FileSelection,
   watch: Watch,
 ): Promise<void> {
   const { silentBefore } = firstListing;

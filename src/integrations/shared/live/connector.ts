@@ -3,14 +3,14 @@
 import { z } from "zod";
 import type { HttpClient } from "../../../clients/http/client.ts";
 import type { ClientContext } from "../../../clients/rest/client.ts";
-import type { Allowances } from "../../../core/allowance.ts";
-import type { Flow, Operation } from "../../../wdl/definitions/model.ts";
-import type { Reply } from "../../../wdl/interpreter/index.ts";
+import type { RateLimiters } from "../../../core/rate-limiter.ts";
+import type { ConnectorOperation, Flow } from "../../../wdl/definitions/model.ts";
+import type { ActionReply } from "../../../wdl/interpreter/index.ts";
 import type { LiveInvocation } from "./invocation.ts";
 
 /** What every connection of one flow target shares. Its `signal` is aborted when the target closes. */
 export interface ConnectionContext extends ClientContext {
-  allowances: Allowances;
+  rateLimiters: RateLimiters;
   http: HttpClient;
   /** Registers a clean-up that closing the target waits for. */
   onClose(close: () => Promise<void>): void;
@@ -19,7 +19,7 @@ export interface ConnectionContext extends ClientContext {
 /** The schema of an entry under `connections`. */
 type ConnectionSchema = z.ZodObject<{ type: z.ZodLiteral<string> }>;
 
-export type PerformOperation<Client> = (client: Client, invocation: LiveInvocation) => Promise<Reply>;
+export type PerformOperation<Client> = (client: Client, invocation: LiveInvocation) => Promise<ActionReply>;
 
 export interface Connector<Schema extends ConnectionSchema = ConnectionSchema, Client = unknown> {
   settings: Schema;
@@ -28,7 +28,7 @@ export interface Connector<Schema extends ConnectionSchema = ConnectionSchema, C
   /** By operation id. */
   operations: Record<string, PerformOperation<Client>>;
   /** The reason, in whole sentences, if one of the operations cannot run in the way that the flow uses it. */
-  whyUnsupported?(operation: Operation, flow: Flow): string | undefined;
+  whyUnsupported?(operation: ConnectorOperation, flow: Flow): string | undefined;
 }
 
 /** Checks that the operations take the client that `connect` makes, and then hides the client's type. */

@@ -9,7 +9,7 @@ import { writeSize } from "../../../core/settings.ts";
 import { effectOf } from "../../../wdl/connectors/effects.ts";
 import { listAt, objectAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { toText } from "../../../wdl/expressions/index.ts";
-import { type Call, isSuccess, type Reply } from "../../../wdl/interpreter/index.ts";
+import { type ActionCall, type ActionReply, isSuccess } from "../../../wdl/interpreter/world.ts";
 import { callRefused, EarlyReply, flowReplyOf } from "./replies.ts";
 
 /** Power Automate's limit on the time for one request. */
@@ -23,7 +23,7 @@ const SENDABLE_KEY = /^[!-~]{1,128}$/;
  * effect, and it records how far that request got.
  */
 export class LiveInvocation {
-  readonly call: Call;
+  readonly call: ActionCall;
   readonly parameters: ActionParameters;
   readonly signal: AbortSignal;
   readonly idempotencyKey: string;
@@ -32,7 +32,7 @@ export class LiveInvocation {
   /** True once the service has confirmed a write. */
   hasTakenEffect = false;
 
-  constructor(call: Call, signal: AbortSignal, idempotencyKey: string) {
+  constructor(call: ActionCall, signal: AbortSignal, idempotencyKey: string) {
     this.call = call;
     this.parameters = new ActionParameters(call.inputs);
     this.signal = signal;
@@ -42,12 +42,12 @@ export class LiveInvocation {
   }
 
   /** Sends the operation's main request, the one that may have an effect. Gives the reply, whatever its status. */
-  async send(rest: RestClient, request: RestRequest): Promise<Reply> {
+  async send(rest: RestClient, request: RestRequest): Promise<ActionReply> {
     return this.record(await rest.sendOnce(request, this.signal));
   }
 
   /** Records the result of a main request that was not made through `send`, and gives it as the flow sees it. */
-  record(result: HttpResult): Reply {
+  record(result: HttpResult): ActionReply {
     this.mayHaveTakenEffect = result.kind !== "unsent";
     this.hasTakenEffect = result.kind === "reply" && result.status < 300 && effectOf(this.call.step).kind !== "read";
     return flowReplyOf(result);

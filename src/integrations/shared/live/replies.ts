@@ -7,18 +7,18 @@ import { Payload } from "../../../core/payload.ts";
 import { Problem } from "../../../core/problem.ts";
 import { writeSize } from "../../../core/settings.ts";
 import { envelope } from "../../../wdl/expressions/values/text.ts";
-import type { Reply } from "../../../wdl/interpreter/index.ts";
+import type { ActionReply } from "../../../wdl/interpreter/index.ts";
 
-export function flowReply(statusCode: number, body: Json = null): Reply {
+export function flowReply(statusCode: number, body: Json = null): ActionReply {
   return { kind: "reply", statusCode, headers: {}, body };
 }
 
-export function errorReply(statusCode: number, code: string, message: string): Reply {
+export function errorReply(statusCode: number, code: string, message: string): ActionReply {
   return flowReply(statusCode, { error: { code, message } });
 }
 
 /** An HTTP reply as a flow sees it. Throws a problem unless a whole reply came. */
-export function flowReplyOf(result: HttpResult): Reply {
+export function flowReplyOf(result: HttpResult): ActionReply {
   if (result.kind !== "reply") {
     throw noReply(`${result.kind === "unsent" ? "The request was not sent" : "No reply came"}: ${result.cause}.`);
   }
@@ -43,9 +43,9 @@ export function decodeBody(bytes: Buffer, contentType: string | undefined): Json
 
 /** Thrown when one of an operation's supporting requests fails. `reply` is what the flow's action gets. */
 export class EarlyReply extends Error {
-  readonly reply: Reply;
+  readonly reply: ActionReply;
 
-  constructor(reply: Reply) {
+  constructor(reply: ActionReply) {
     super(`A step of the operation was answered with ${reply.statusCode}.`);
     this.reply = reply;
   }

@@ -1,7 +1,7 @@
 // Turns a request as a flow writes it into the URL, headers and bytes that are sent.
 
 import { randomUUID } from "node:crypto";
-import { isSendable, objectionToName } from "../../../clients/http/headers.ts";
+import { headerNameError, isSendable } from "../../../clients/http/headers.ts";
 import { encodeComponent, percentEncode } from "../../../clients/http/url.ts";
 import { MAX_PAGE_BYTES } from "../../../clients/rest/replies.ts";
 import { isJsonObject, type Json, member, writeJson } from "../../../core/json.ts";
@@ -63,7 +63,7 @@ export function encodeHeaders(written: Json | undefined): Record<string, string>
     .map(([name, value]) => [name.trim().toLowerCase(), value.trim()] as const)
     .filter(([name]) => !DROPPED_HEADER.test(name));
   for (const [name, value] of headers) {
-    if (objectionToName(name)) throw callRefused("A header's name cannot be sent.", "Use letters, digits and hyphens.");
+    if (headerNameError(name)) throw callRefused("A header's name cannot be sent.", "Use letters, digits and hyphens.");
     if (isSendable(value)) continue;
     throw callRefused(`The header ${name} holds a line break or a character outside Latin-1.`, "Encode its value.");
   }

@@ -1,11 +1,8 @@
-import type { Subscription, SubscriptionRequest, Subscriptions } from "../../../clients/rest/subscriptions.ts";
-import { backoffMs } from "../../../core/backoff.ts";
-import { type Clock, sleep } from "../../../core/clock.ts";
+import type { Subscription, SubscriptionApi, SubscriptionRequest } from "../../../clients/rest/subscriptions.ts";
+import { backoffMs, type Clock, HOUR_MS, sleep, WakeSignal } from "../../../core/clock.ts";
 import { digest } from "../../../core/digest.ts";
-import { Doorbell } from "../../../core/doorbell.ts";
-import { HOUR_MS } from "../../../core/time-units.ts";
 import type { Watch } from "../../../core/watch.ts";
-import type { Health } from "../health.ts";
+import type { SourceHealth } from "../health.ts";
 import { singleNote } from "../notes.ts";
 
 const SUBSCRIPTION_NOTE = "subscription";
@@ -31,11 +28,11 @@ interface SubscriptionState {
 }
 
 interface SubscriptionManagerOptions {
-  subscriptions: Subscriptions;
+  subscriptions: SubscriptionApi;
   /** Undefined when the source wants no subscription. */
   endpoint: NoticeEndpoint | undefined;
   watch: Watch;
-  health: Health;
+  health: SourceHealth;
   clock: Clock;
   /** Called when notices flow again, after a time in which some may have been lost. */
   onResumed(): void;
@@ -44,7 +41,7 @@ interface SubscriptionManagerOptions {
 /** Creates, renews and removes a source's subscriptions, so that it has exactly one, or none if it wants none. */
 export class SubscriptionManager {
   readonly #options: SubscriptionManagerOptions;
-  readonly #bell = new Doorbell();
+  readonly #bell = new WakeSignal();
   #state: SubscriptionState = { retired: [] };
 
   constructor(options: SubscriptionManagerOptions) {
@@ -53,13 +50,13 @@ export class SubscriptionManager {
 
   /** Brings the next renewal forward, which also shows whether the subscription still exists. */
   renewNow(): void {
-    this.#bell.ring();
+    this.#bell.wake();
   }
 
   /** Runs until the turn is over. The subscription stays, for the next turn on whichever node. */
   async run(): Promise<void> {
     const { watch, health, clock, onResumed } = this.#options;
-    watch.signal.addEventListener("abort", () => this.#bell.ring());
+    watch.signal.addEventListener("abort", () => this.#bell.wake());
     this.#state = (await watch.note<SubscriptionState>(SUBSCRIPTION_NOTE, SUBSCRIPTION_NOTE)) ?? this.#state;
 
     for (let failures = 0, mayHaveLostNotices = false; !watch.signal.aborted; ) {
@@ -76,9 +73,9 @@ export class SubscriptionManager {
 
       const notBefore = clock.elapsed() + MIN_RENEWAL_GAP_MS;
       const waitMs = failures > 0 ? backoffMs(RENEWAL_BACKOFF, failures) : renewalWaitMs(current, clock.now());
-      const hasRung = await this.#bell.sleep(clock, waitMs);
+      const isWoken = await this.#bell.sleep(clock, waitMs);
       if (clock.elapsed() < notBefore) await sleep(clock, notBefore - clock.elapsed(), watch.signal);
-      mayHaveLostNotices = hasRung || !isKept;
+      mayHaveLostNotices = isWoken || !isKept;
     }
   }
 
@@ -143,7 +140,7 @@ export class SubscriptionManager {
 
   #latestExpiry(): number {
     const { subscriptions, clock } = this.#options;
-    return clock.now() + subscriptions.longestMs - SKEW_MARGIN_MS;
+    return clock.now() + subscriptions.maxLifetimeMs - SKEW_MARGIN_MS;
   }
 
   async #save(changes: Partial<SubscriptionState>): Promise<void> {

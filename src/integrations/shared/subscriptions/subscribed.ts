@@ -3,16 +3,16 @@
 import { createHmac } from "node:crypto";
 import { z } from "zod";
 import type { EntraSettings } from "../../../clients/entra/settings.ts";
-import type { Subscriptions } from "../../../clients/rest/subscriptions.ts";
-import { Doorbell } from "../../../core/doorbell.ts";
+import type { SubscriptionApi } from "../../../clients/rest/subscriptions.ts";
+import { WakeSignal } from "../../../core/clock.ts";
 import type { ProbeResult } from "../../../core/probe.ts";
 import { Problem } from "../../../core/problem.ts";
 import { writeDuration } from "../../../core/settings.ts";
 import type { Hook, HookReply, HookRequest, Source, SourceContext } from "../../../core/source.ts";
 import type { Watch } from "../../../core/watch.ts";
 import { isSameSecret } from "../../webhook/auth/auth.ts";
-import type { Following } from "../changes/follow.ts";
-import { Health } from "../health.ts";
+import type { ReadLoopContext } from "../changes/follow.ts";
+import { SourceHealth } from "../health.ts";
 import { SubscriptionManager } from "./manager.ts";
 
 const MAX_BODY_BYTES = 2 ** 20;
@@ -38,13 +38,13 @@ type NoticeHint = "change" | "lifecycle";
 
 /** What a source provides for one turn. */
 interface SubscribedTurn {
-  subscriptions: Subscriptions;
+  subscriptions: SubscriptionApi;
   /** Reads until the turn is over, as `followFeed` does. The bell rings when a notice comes or may have been lost. */
-  follow(loop: Following & { bell: Doorbell }): Promise<void>;
+  follow(loop: ReadLoopContext & { bell: WakeSignal }): Promise<void>;
 }
 
 /** The hook and the watch of a source that reads its changes on a timer, and sooner when a notice comes. */
-export function subscribed(
+export function subscribingSource(
   { auth, notices }: { auth: EntraSettings; notices: boolean },
   context: SourceContext,
   connect: (signal: AbortSignal) => SubscribedTurn,
@@ -55,20 +55,20 @@ export function subscribed(
 
   async function takeTurn(watch: Watch): Promise<void> {
     const { subscriptions, follow } = connect(watch.signal);
-    const health = await Health.begin(context, watch);
-    const bell = new Doorbell();
+    const health = await SourceHealth.begin(context, watch);
+    const bell = new WakeSignal();
     const manager = new SubscriptionManager({
       subscriptions,
       endpoint,
       watch,
       health,
       clock,
-      onResumed: () => bell.ring(),
+      onResumed: () => bell.wake(),
     });
     watch.onHint((hint) => {
       health.noticedAt = clock.now();
       if (hint === ("lifecycle" satisfies NoticeHint)) manager.renewNow();
-      bell.ring();
+      bell.wake();
     });
     watch.spawn(manager.run());
     await follow({ watch, health, clock, bell });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isPrivate } from "../../../clients/http/addresses.ts";
+import { isHttpsOrLoopback } from "../../../clients/http/addresses.ts";
 import { HEADER_NAME } from "../../../clients/http/headers.ts";
 import { duration, oneOrMore } from "../../../core/settings.ts";
 import type { SecretList } from "./auth.ts";
@@ -32,7 +32,7 @@ const tolerance = duration.prefault("5m").describe("How far the signed time may 
 const keySetUrl = z
   .string()
   .refine(
-    (url) => URL.canParse(url) && isPrivate(new URL(url)),
+    (url) => URL.canParse(url) && isHttpsOrLoopback(new URL(url)),
     "This is not an https URL. Write the jwks_uri of the issuer; plain http is for localhost only.",
   );
 

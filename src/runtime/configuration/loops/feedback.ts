@@ -3,13 +3,13 @@ import { realpathSync } from "node:fs";
 import { hostname } from "node:os";
 import { posix, resolve, sep } from "node:path";
 import type { z } from "zod";
-import type { Address } from "../../../api/listeners.ts";
+import type { ListenAddress } from "../../../api/listeners.ts";
 import type { Json, JsonObject } from "../../../core/json.ts";
-import type { Fault } from "../../../flows/check/rule.ts";
+import type { RuleViolation } from "../../../flows/check/rule.ts";
 import { accountSettings } from "../../../integrations/blob/settings.ts";
 import { connectionKeys } from "../../../integrations/rabbitmq/settings.ts";
 import { entityKeys } from "../../../integrations/service-bus/settings.ts";
-import { Selection } from "../../../integrations/shared/files/selection.ts";
+import { FileSelection } from "../../../integrations/shared/files/selection.ts";
 import { DATAVERSE, isSameTable, SHAREPOINT } from "../../../wdl/connectors/tables.ts";
 import { plainText, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { isSet, textsAt } from "../raw.ts";
@@ -20,7 +20,7 @@ export interface LoopSearch {
   /** The folder from which relative paths start. */
   folder: string;
   /** The address at which the service listens. Unknown unless it is starting or running. */
-  listening?: Address | undefined;
+  listening?: ListenAddress | undefined;
 }
 
 /** One thing that a route's work writes to. */
@@ -49,7 +49,7 @@ export interface WriteFeedback {
   isSure: boolean;
   /** Whether the write copies a file under the same name. Copying such a file back to its origin changes nothing. */
   isCopy?: boolean;
-  fix: Pick<Fault, "mend" | "paste">;
+  fix: Pick<RuleViolation, "mend" | "paste">;
 }
 
 const FEEDBACK_BY_TARGET: Record<string, (pair: WriteAndSource, search: LoopSearch) => WriteFeedback | undefined> = {
@@ -224,7 +224,7 @@ function sampleName(origin: Json): string {
   return pattern.replace(/\{([^,}]*)[^}]*\}/g, "$1").replace(/[*?]+/g, "x");
 }
 
-function selectionOf(source: Json, within: (path: string) => string): Selection {
+function selectionOf(source: Json, within: (path: string) => string): FileSelection {
   const include = textsAt(source, "include");
   const choices = {
     include: include.length > 0 ? include : undefined,
@@ -233,7 +233,7 @@ function selectionOf(source: Json, within: (path: string) => string): Selection 
     temporary: valueAt(source, "temporary") === true,
   };
   const destinations = ["onDone", "onFailed"].flatMap((end) => textsAt(source, end, "moveTo"));
-  return new Selection(choices, destinations.map(within));
+  return new FileSelection(choices, destinations.map(within));
 }
 
 function givesFiles(source: Json): boolean {

@@ -1,13 +1,13 @@
 // Finds the routes whose work comes back to them as an event, directly or through other routes.
 import type { Json } from "../../../core/json.ts";
-import type { Fault } from "../../../flows/check/rule.ts";
+import type { RuleViolation } from "../../../flows/check/rule.ts";
 import type { JsonPath } from "../../../wdl/definitions/model.ts";
 import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { isSet, type RawEntry, routesOf, sourcesFeeding, sourcesOf, textsAt } from "../raw.ts";
 import { feedbackOf, isVolatile, type LoopSearch, type RouteWrite, type WriteFeedback } from "./feedback.ts";
 
 /** Settings that are each valid, but wrong together. `serve` refuses a sure conflict, and `check` reports all. */
-export interface SettingsConflict extends Pick<Fault, "message" | "mend" | "paste"> {
+export interface SettingsConflict extends Pick<RuleViolation, "message" | "mend" | "paste"> {
   at: JsonPath;
   isSure: boolean;
 }

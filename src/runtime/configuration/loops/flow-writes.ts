@@ -4,20 +4,20 @@ import { isOnFailurePath } from "../../../flows/check/analysis/catches.ts";
 import { guardsBefore, judgeCondition, strongest, triggerGuards } from "../../../flows/check/analysis/guards.ts";
 import { keyOf } from "../../../flows/check/analysis/keys.ts";
 import { isSureToRepeat, judgeRun } from "../../../flows/check/analysis/retriggering.ts";
-import { atEndOfRun, type Write as RowWrite, writesOf } from "../../../flows/check/analysis/writes.ts";
+import { atEndOfRun, type RowWrite, writesOf } from "../../../flows/check/analysis/writes.ts";
 import type { LiveSettings } from "../../../integrations/flow/live/settings.ts";
-import { meansOf } from "../../../integrations/flow/live/support.ts";
-import { type Flows, givenParameters, tryReadingFlows } from "../../../integrations/flow/load.ts";
+import { implementationOf } from "../../../integrations/flow/live/support.ts";
+import { type FlowWithChildren, givenParameters, tryReadingFlows } from "../../../integrations/flow/load.ts";
 import { requestOf } from "../../../wdl/connectors/requests.ts";
 import { DATAVERSE, SHAREPOINT, tableOf } from "../../../wdl/connectors/tables.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { containersOf, isForeach } from "../../../wdl/definitions/order.ts";
-import { settledText } from "../../../wdl/definitions/static-text.ts";
+import { staticText } from "../../../wdl/definitions/static-text.ts";
 import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { isVolatile, type RouteWrite } from "./feedback.ts";
 
 interface LocalFlow {
-  flows: Flows;
+  flows: FlowWithChildren;
   parameters: JsonObject;
   /** The settings of the connection that an action uses. Undefined if the user's own function performs the action. */
   connectionOf(flow: Flow, step: Step): Json | undefined;
@@ -35,7 +35,7 @@ export async function flowWrites(target: Json, folder: string): Promise<RouteWri
     flows,
     parameters: givenParameters(flows, { parameters: objectAt(target, "parameters") }),
     connectionOf(flow, step) {
-      const means = meansOf(flow, step, live);
+      const means = implementationOf(flow, step, live);
       return means.kind === "built-in" ? connections[means.name] : undefined;
     },
   };
@@ -78,7 +78,7 @@ function callWrite(step: Step, context: LocalFlow): RouteWrite | undefined {
 }
 
 function targetLike(step: Step, { flows: [flow], parameters, connectionOf }: LocalFlow): Json | undefined {
-  const text = (value: Json | undefined) => settledText(value, flow, parameters);
+  const text = (value: Json | undefined) => staticText(value, flow, parameters);
   const request = step.type === "Http" && requestOf(step);
   if (request) return { type: "http", method: request.method, url: text(request.uri) };
 

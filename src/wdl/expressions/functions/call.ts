@@ -5,7 +5,7 @@ import { findCulture } from "../formats/intl-culture.ts";
 import { spend } from "../limits.ts";
 import type { SourceSpan } from "../parser.ts";
 import { excerpt } from "../quote.ts";
-import type { Evaluate, Evaluated, Scope } from "../scope.ts";
+import type { Evaluate, EvaluatedPart, ExpressionScope } from "../scope.ts";
 import { describeType, type Numeric, toNumeric } from "../values/types.ts";
 
 export type FunctionBody = (call: Invocation) => Json;
@@ -41,11 +41,11 @@ const STEPS_PER_CULTURE = 10_000;
  * `if` skip one.
  */
 export class Invocation {
-  readonly scope: Scope;
+  readonly scope: ExpressionScope;
   readonly #site: CallSite;
   readonly #values: Json[] = [];
 
-  constructor(site: CallSite, scope: Scope) {
+  constructor(site: CallSite, scope: ExpressionScope) {
     this.#site = site;
     this.scope = scope;
   }
@@ -75,7 +75,7 @@ export class Invocation {
   }
 
   /** The arguments that the function has asked for. */
-  evaluated(): Evaluated[] {
+  evaluated(): EvaluatedPart[] {
     return this.#values.flatMap((value, index) => ({ source: this.#argument(index).span.source, value }));
   }
 

@@ -1,5 +1,5 @@
 import type { Json } from "../../../core/json.ts";
-import type { Scope } from "../scope.ts";
+import type { ExpressionScope } from "../scope.ts";
 import { compare } from "../values/compare.ts";
 import {
   aligned,
@@ -91,7 +91,7 @@ function guid(call: Invocation): string {
 /**
  * A version 4 UUID, drawn from the scope's seeded numbers if it has any. `x` is any digit, and `y` marks the variant.
  */
-function uuid(scope: Scope): string {
+function uuid(scope: ExpressionScope): string {
   const draw = scope.random?.bind(scope);
   if (!draw) return crypto.randomUUID();
   return "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".replace(/[xy]/g, (place) =>

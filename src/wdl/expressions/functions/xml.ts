@@ -1,7 +1,7 @@
 import type { Document } from "@xmldom/xmldom";
 import { isJsonObject, type Json } from "../../../core/json.ts";
 import { checkTextLength } from "../limits.ts";
-import type { Scope } from "../scope.ts";
+import type { ExpressionScope } from "../scope.ts";
 import { envelopeBytes, toText } from "../values/text.ts";
 import { decodeName, decodeValue, encodeName, encodeValue, parseXml, xmlEnvelope } from "../xml/document.ts";
 import { jsonToXml } from "../xml/json.ts";
@@ -18,9 +18,9 @@ export const xml: FunctionFamily = {
 };
 
 /** The last document that each scope parsed. Without this, `xpath(xml(…), …)` would parse the same text twice. */
-const lastParsed = new WeakMap<Scope, { text: string; document: Document }>();
+const lastParsed = new WeakMap<ExpressionScope, { text: string; document: Document }>();
 
-function documentOf(text: string, scope: Scope): Document {
+function documentOf(text: string, scope: ExpressionScope): Document {
   const last = lastParsed.get(scope);
   const document = last?.text === text ? last.document : parseXml(text);
   lastParsed.set(scope, { text, document });

@@ -1,7 +1,7 @@
 // Reads a timestamp without a format, as .NET's DateTime.Parse does: first the time of day, then the words, then the
 // numbers.
 
-import { remembered } from "../../../core/remembered.ts";
+import { memoised } from "../../../core/collections.ts";
 import { invalidValue } from "../error.ts";
 import { type CalendarNames, type DateStyle, EN_US } from "../formats/culture.ts";
 import { FRACTION_DIGITS, readPattern } from "./format.ts";
@@ -124,7 +124,7 @@ function dateOf(numbers: string[], layout: string): ParsedTime {
   };
 }
 
-const vocabularyOf = remembered(collectVocabulary);
+const vocabularyOf = memoised(collectVocabulary);
 
 /**
  * English words are understood in every culture. If a word has two meanings, the later entry wins: the 月 of 7月 does not

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type * as windowsIana from "windows-iana";
-import { DAY_MS, MINUTE_MS } from "../../../core/time-units.ts";
+import { DAY_MS, MINUTE_MS } from "../../../core/clock.ts";
 import { invalidValue } from "../error.ts";
 import { addTime, millisecondsAt, type Timestamp } from "./timestamp.ts";
 

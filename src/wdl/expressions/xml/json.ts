@@ -1,7 +1,7 @@
 // Converts between XML and JSON. The mapping is Json.NET's, whose output Microsoft's examples show.
 
 import type { Element, Node } from "@xmldom/xmldom";
-import { groupBy } from "../../../core/group-by.ts";
+import { groupBy } from "../../../core/collections.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../../core/json.ts";
 import { invalidValue } from "../error.ts";
 import { spend, stepsIn } from "../limits.ts";

@@ -5,12 +5,12 @@ import { objectAt, valueAt } from "../../definitions/values.ts";
 import type { Execution } from "../execution.ts";
 import { type ActionOutcome, failed } from "../result.ts";
 import { type ChildRun, unlessInterrupted } from "../run-state.ts";
-import { type Answer, isSuccess, type Reply } from "../world.ts";
+import { type ActionAnswer, type ActionReply, isSuccess } from "../world.ts";
 import { exchange, withRetries, withTimeout } from "./exchange.ts";
 import { asObject, integerAt } from "./inputs.ts";
 
-const ACCEPTED: Reply = { kind: "reply", statusCode: 202, headers: {}, body: null };
-const NO_RESPONSE: Reply = {
+const ACCEPTED: ActionReply = { kind: "reply", statusCode: 202, headers: {}, body: null };
+const NO_RESPONSE: ActionReply = {
   kind: "reply",
   statusCode: 502,
   headers: {},
@@ -60,7 +60,7 @@ export function childFlow(execution: Execution): Promise<ActionOutcome> {
   const written = execution.takeInputs();
   const request = { headers: objectAt(written, "headers"), body: valueAt(written, "body") ?? null };
 
-  function send(signal: AbortSignal): Promise<Answer> {
+  function send(signal: AbortSignal): Promise<ActionAnswer> {
     const key = `${execution.key}#${execution.calls + 1}`;
     const child = run.family.startChild({ flow, step, key }, run, request);
     if (!child) return execution.call("foreign", request, signal);
@@ -86,7 +86,7 @@ export function response(execution: Execution): ActionOutcome {
   return { outputs };
 }
 
-async function answerOf(child: ChildRun): Promise<Answer> {
+async function answerOf(child: ChildRun): Promise<ActionAnswer> {
   if (!responds(child.flow)) return ACCEPTED;
   const response = await child.response;
   return response ? { kind: "reply", ...response } : NO_RESPONSE;

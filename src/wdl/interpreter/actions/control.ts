@@ -1,6 +1,6 @@
 // The control actions: Scope, Condition, Switch, Delay, Terminate and the two loops.
 
-import { HOUR_MS } from "../../../core/time-units.ts";
+import { HOUR_MS } from "../../../core/clock.ts";
 import { hasOption, loopConcurrency } from "../../definitions/step-settings.ts";
 import { textAt, valueAt } from "../../definitions/values.ts";
 import { toText } from "../../expressions/index.ts";

@@ -11,7 +11,7 @@ import { property } from "../../expressions/values/properties.ts";
 import { joinTexts } from "../../expressions/values/text.ts";
 import { schemaCheckOf } from "../compiled.ts";
 import type { Execution } from "../execution.ts";
-import type { Work } from "../pace.ts";
+import type { PacedWork } from "../pace.ts";
 import { ActionFailure, type ActionOutcome, failed } from "../result.ts";
 import { asArray, asObject, wrongType } from "./inputs.ts";
 
@@ -45,7 +45,7 @@ export function compose(execution: Execution): ActionOutcome {
   return { outputs: execution.takeInputs() };
 }
 
-export function* query(execution: Execution): Work<ActionOutcome> {
+export function* query(execution: Execution): PacedWork<ActionOutcome> {
   const where = valueAt(execution.step.inputs, "where");
   const body: Json[] = [];
   for (const element of takeFrom(execution)) {
@@ -55,7 +55,7 @@ export function* query(execution: Execution): Work<ActionOutcome> {
   return { outputs: { body } };
 }
 
-export function* select(execution: Execution): Work<ActionOutcome> {
+export function* select(execution: Execution): PacedWork<ActionOutcome> {
   const template = valueAt(execution.step.inputs, "select");
   const body: Json[] = [];
   for (const element of takeFrom(execution)) {
@@ -67,7 +67,7 @@ export function* select(execution: Execution): Work<ActionOutcome> {
   return { outputs: { body } };
 }
 
-export function* join(execution: Execution): Work<ActionOutcome> {
+export function* join(execution: Execution): PacedWork<ActionOutcome> {
   const inputs = execution.takeInputs();
   const texts: string[] = [];
   const textOf = boundedTexts();
@@ -116,14 +116,14 @@ function takeFrom(execution: Execution): Json[] {
   return from;
 }
 
-export function* table(execution: Execution): Work<ActionOutcome> {
+export function* table(execution: Execution): PacedWork<ActionOutcome> {
   const format = textAt(execution.step.inputs, "format")?.toUpperCase();
   if (format !== "CSV" && format !== "HTML") throw new ActionFailure("BadRequest", '"format" must be CSV or HTML.');
   const grid = yield* gridOf(execution);
   return { outputs: { body: yield* format === "CSV" ? csv(grid) : html(grid) } };
 }
 
-function* gridOf(execution: Execution): Work<Grid> {
+function* gridOf(execution: Execution): PacedWork<Grid> {
   const from = takeFrom(execution);
   const columns = listAt(execution.step.inputs, "columns");
   const headers =
@@ -145,7 +145,7 @@ function* gridOf(execution: Execution): Work<Grid> {
   return { headers, rows };
 }
 
-function* keysOfAll(rows: Json[]): Work<string[]> {
+function* keysOfAll(rows: Json[]): PacedWork<string[]> {
   const all = new Set<string>();
   for (const row of rows) {
     const keys = Object.keys(asObject(row, "an item of from"));
@@ -155,7 +155,7 @@ function* keysOfAll(rows: Json[]): Work<string[]> {
   return [...all];
 }
 
-function* csv({ headers, rows }: Grid): Work<string> {
+function* csv({ headers, rows }: Grid): PacedWork<string> {
   if (headers.length === 0) return "";
   const written = (batch: string[][]) => stringify(batch, { record_delimiter: "windows", quoted_match: /[\r\n]/ });
   let [text, batch, steps] = ["", [headers], 0];
@@ -170,7 +170,7 @@ function* csv({ headers, rows }: Grid): Work<string> {
   return text + written(batch);
 }
 
-function* html({ headers, rows }: Grid): Work<string> {
+function* html({ headers, rows }: Grid): PacedWork<string> {
   const head = headers.length === 0 ? "" : `<thead>${htmlRow("th", headers)}</thead>`;
   const lines: string[] = [];
   for (const row of rows) {

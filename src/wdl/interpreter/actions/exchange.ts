@@ -1,20 +1,19 @@
 // What all calling actions share: the timeout, the retry policy, polling after a 202, and the outcome of an answer.
 
 import { STATUS_CODES } from "node:http";
-import { type Backoff, backoffMs } from "../../../core/backoff.ts";
+import { type Backoff, backoffMs, DAY_MS, HOUR_MS } from "../../../core/clock.ts";
 import type { Json, JsonObject } from "../../../core/json.ts";
-import { DAY_MS, HOUR_MS } from "../../../core/time-units.ts";
 import type { FlowOrigin } from "../../definitions/model.ts";
 import { hasOption, retryPolicyOf } from "../../definitions/step-settings.ts";
 import { textAt, valueAt } from "../../definitions/values.ts";
 import { toText } from "../../expressions/index.ts";
 import type { Execution } from "../execution.ts";
 import { type ActionOutcome, failed } from "../result.ts";
-import { type Answer, type Call, isSuccess } from "../world.ts";
+import { type ActionAnswer, type ActionCall, isSuccess } from "../world.ts";
 import { durationAt, integerAt } from "./inputs.ts";
 
 /** `firstMs` is the policy's `interval`: the whole wait of a fixed policy, and the first of an exponential one. */
-interface RetryPolicy extends Backoff {
+interface ActionRetryPolicy extends Backoff {
   count: number;
   minMs: number;
   isFixed?: boolean;
@@ -31,14 +30,14 @@ const TIMED_OUT: ActionOutcome = {
 const MAX_RETRIES = 90;
 
 /** Power Automate's default is that of its Medium and High performance profiles, which every premium licence has. */
-const DEFAULT_POLICIES: Record<FlowOrigin, RetryPolicy> = {
+const DEFAULT_POLICIES: Record<FlowOrigin, ActionRetryPolicy> = {
   "power-automate": { count: 12, firstMs: 7_000, minMs: 5_000, maxMs: HOUR_MS },
   "logic-apps": { count: 4, firstMs: 7_500, minMs: 5_000, maxMs: 45_000 },
 };
 
 export async function withTimeout(
   execution: Execution,
-  work: (signal: AbortSignal) => Promise<Answer>,
+  work: (signal: AbortSignal) => Promise<ActionAnswer>,
 ): Promise<ActionOutcome> {
   const { step, run } = execution;
   const timeout = durationAt(execution.evaluate(valueAt(step.json, "limit")), "timeout");
@@ -59,10 +58,10 @@ export async function withTimeout(
 /** Makes the call under the retry policy, and follows a 202 to its final answer. */
 export async function exchange(
   execution: Execution,
-  kind: Call["kind"],
+  kind: ActionCall["kind"],
   inputs: JsonObject,
   signal: AbortSignal,
-): Promise<Answer> {
+): Promise<ActionAnswer> {
   let answer = await withRetries(execution, signal, () => execution.call(kind, inputs, signal));
   if (hasOption(execution.step, "DisableAsyncPattern")) return answer;
   let uri: string | undefined;
@@ -83,8 +82,8 @@ export async function exchange(
 export async function withRetries(
   execution: Execution,
   signal: AbortSignal,
-  send: () => Promise<Answer>,
-): Promise<Answer> {
+  send: () => Promise<ActionAnswer>,
+): Promise<ActionAnswer> {
   const policy = policyOf(execution.evaluate(retryPolicyOf(execution.step)), execution.flow.origin);
   for (let retry = 1; ; retry++) {
     const answer = await send();
@@ -105,7 +104,7 @@ function resolved(location: string, base: string | undefined): string {
   return !URL.canParse(location) && URL.canParse(location, base) ? new URL(location, base).href : location;
 }
 
-function outcomeOfAnswer(answer: Answer): ActionOutcome {
+function outcomeOfAnswer(answer: ActionAnswer): ActionOutcome {
   if (answer.kind === "no-reply") return failed("ConnectionFailed", answer.message);
   const { statusCode, headers, body, isMadeUp } = answer;
   const code = statusName(statusCode);
@@ -114,17 +113,17 @@ function outcomeOfAnswer(answer: Answer): ActionOutcome {
 }
 
 /** The answer's `Retry-After`, in milliseconds. */
-function retryAfterOf(answer: Answer): number | undefined {
+function retryAfterOf(answer: ActionAnswer): number | undefined {
   const seconds = answer.kind === "reply" ? toText(valueAt(answer.headers, "Retry-After") ?? null) : "";
   return /^\d{1,9}$/.test(seconds) ? Number(seconds) * 1000 : undefined;
 }
 
-function isRetryable(answer: Answer): boolean {
+function isRetryable(answer: ActionAnswer): boolean {
   if (answer.isFinal) return false;
   return answer.kind === "no-reply" || answer.statusCode >= 500 || [408, 429].includes(answer.statusCode);
 }
 
-function policyOf(written: Json, origin: FlowOrigin): RetryPolicy {
+function policyOf(written: Json, origin: FlowOrigin): ActionRetryPolicy {
   const type = textAt(written, "type")?.toLowerCase();
   const defaults = DEFAULT_POLICIES[origin];
   if (type === "none") return { ...defaults, count: 0 };
@@ -139,7 +138,7 @@ function policyOf(written: Json, origin: FlowOrigin): RetryPolicy {
 }
 
 /** Logic Apps' formula: an exponential policy waits a random time between the previous retry's backoff and this one's. */
-function delayBefore(retry: number, policy: RetryPolicy, draw: number): number {
+function delayBefore(retry: number, policy: ActionRetryPolicy, draw: number): number {
   if (policy.isFixed) return policy.firstMs;
   const floor = Math.min(policy.minMs, policy.maxMs);
   const shortest = Math.max(floor, retry === 1 ? 0 : backoffMs(policy, retry - 1));

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { drillFlows } from "../../../../src/flows/drill/flow/subject.ts";
 import { declaredTablesSchema } from "../../../../src/flows/drill/systems/facts.ts";
-import { aFlow, connector, DATAVERSE, ON_REQUEST, SEND, when } from "../../check/flows.ts";
+import { aFlow, connector, DATAVERSE, ON_REQUEST, SEND, when } from "../../../support/flows.ts";
 
 const ORDER = { id: "A-17", amount: 250, version: 4 };
 const ID = "@triggerBody()?['id']";

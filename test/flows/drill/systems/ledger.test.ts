@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { VirtualClock } from "../../../../src/core/virtual-clock.ts";
-import { connector } from "../../check/flows.ts";
+import { connector } from "../../../support/flows.ts";
 import { simulation } from "./simulation.ts";
 
 const effect = { "body/scope": "mail", "body/key": 17, "body/owner": "first" };

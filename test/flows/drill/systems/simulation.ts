@@ -2,7 +2,7 @@
 import { onTestFinished } from "vitest";
 import { declaredTablesSchema, gatherFacts } from "../../../../src/flows/drill/systems/facts.ts";
 import { SimulatedSystems } from "../../../../src/flows/drill/systems/systems.ts";
-import { aFlow, connector, DATAVERSE, SHAREPOINT } from "../../check/flows.ts";
+import { aFlow, connector, DATAVERSE, SHAREPOINT } from "../../../support/flows.ts";
 
 export const SITE = "https://contoso.sharepoint.com/sites/ops";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { connector, DATAVERSE, SEND } from "../../check/flows.ts";
+import { connector, DATAVERSE, SEND } from "../../../support/flows.ts";
 import { dataverse, sharePoint, simulation } from "./simulation.ts";
 
 const ID = "6f1c2a90-4b7e-4d15-9a33-0c8e5d2b7f41";

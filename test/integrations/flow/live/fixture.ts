@@ -1,9 +1,11 @@
 // Runs a test's own flow with live calls, against stand-ins on loopback.
 import { expect, onTestFinished } from "vitest";
 import { systemClock } from "../../../../src/core/clock.ts";
-import { checkSupported, LiveCalls, liveSettings, liveWorld } from "../../../../src/integrations/flow/live/index.ts";
+import { LiveCalls, liveWorld } from "../../../../src/integrations/flow/live/calls.ts";
+import { liveSettings } from "../../../../src/integrations/flow/live/settings.ts";
+import { checkSupported } from "../../../../src/integrations/flow/live/support.ts";
 import { runFlow } from "../../../../src/wdl/interpreter/index.ts";
-import { aFlow } from "../../../flows/check/flows.ts";
+import { aFlow } from "../../../support/flows.ts";
 
 export const http = (inputs) => ({ type: "Http", inputs: { method: "POST", ...inputs } });
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { systemClock } from "../../../../src/core/clock.ts";
 import { writeJson } from "../../../../src/core/json.ts";
+import { VirtualClock } from "../../../../src/core/virtual-clock.ts";
 import { startEntra } from "../../../stand-ins/entra.ts";
 import { startSink } from "../../../stand-ins/sink.ts";
-import { VirtualClock } from "../../../../src/core/virtual-clock.ts";
 import { http, refused, runLive, tryOnce } from "./fixture.ts";
 
 const typed = (type, body) => ({ status: 200, headers: { "content-type": type }, body });

@@ -1,10 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { checkSupported, liveSettings, unsupportedIn } from "../../../../src/integrations/flow/live/index.ts";
-import { aFlow, connector, SEND, SHAREPOINT, when } from "../../../flows/check/flows.ts";
+import { liveSettings } from "../../../../src/integrations/flow/live/settings.ts";
+import { checkSupported, unsupportedIn } from "../../../../src/integrations/flow/live/support.ts";
 import { startSink } from "../../../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../../../support/client.ts";
+import { aFlow, connector, SEND, SHAREPOINT, when } from "../../../support/flows.ts";
 import { temporaryFolder } from "../../../support/folder.ts";
 import { oneRoute, runService } from "../../../support/service.ts";
 import { runLive, tryOnce } from "./fixture.ts";

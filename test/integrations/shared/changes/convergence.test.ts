@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { mailScene } from "../../outlook/fixture.ts";
+import { setUpMailbox } from "../../outlook/fixture.ts";
 
 const SETTINGS = { start: "beginning", updates: true, deletes: true, every: "20s" };
 const KINDS = [
@@ -13,7 +13,7 @@ const steps = fc.array(fc.record({ kind: fc.constantFrom(...KINDS), pick: fc.nat
 });
 
 async function play(script) {
-  const { graph, mail, until, ...fixture } = await mailScene();
+  const { graph, mail, until, ...fixture } = await setUpMailbox();
   Object.assign(mail.inbox, { pageSize: 2, hasEmptyPages: true, hasRepeats: true });
   let service = await fixture.subscribe(SETTINGS);
   const [{ clientState }] = graph.subscriptions();

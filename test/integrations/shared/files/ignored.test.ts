@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { onceflow } from "../../../operations/upkeep/support.ts";
 import { VirtualClock } from "../../../../src/core/virtual-clock.ts";
+import { onceflow } from "../../../operations/upkeep/support.ts";
 import { temporaryFolder } from "../../../support/folder.ts";
 import { runService } from "../../../support/service.ts";
 import { databases } from "../../../support/stores.ts";

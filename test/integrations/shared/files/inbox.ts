@@ -3,8 +3,8 @@ import { hash } from "node:crypto";
 import { mkdirSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect } from "vitest";
-import { startSink } from "../../../stand-ins/sink.ts";
 import { VirtualClock } from "../../../../src/core/virtual-clock.ts";
+import { startSink } from "../../../stand-ins/sink.ts";
 import { temporaryFolder } from "../../../support/folder.ts";
 import { runService } from "../../../support/service.ts";
 

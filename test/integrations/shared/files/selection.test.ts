@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Selection } from "../../../../src/integrations/shared/files/selection.ts";
+import { FileSelection } from "../../../../src/integrations/shared/files/selection.ts";
 
 test.each([
   ["*_*_*_*_*_*.csv", "A_b_c_d_e_f.CSV", true],
@@ -8,5 +8,5 @@ test.each([
   ["**/in/**/*-*.{csv,txt}", "a/in/b/c/d-e.txt", true],
   ["**/in/**/*-*.{csv,txt}", `${"in/".repeat(300)}d-e.pdf`, false],
 ])("a pattern with many stars, %s, judges a name however near it comes (%#)", (pattern, path, isTaken) => {
-  expect(new Selection({ include: [pattern], subfolders: true }, []).takes(path)).toBe(isTaken);
+  expect(new FileSelection({ include: [pattern], subfolders: true }, []).takes(path)).toBe(isTaken);
 });

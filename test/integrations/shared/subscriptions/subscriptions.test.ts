@@ -3,14 +3,14 @@ import { systemClock } from "../../../../src/core/clock.ts";
 import { PUBLIC_URL, refusal } from "../../../stand-ins/microsoft-365/graph-server.ts";
 import { hasPostgres, newSchemaUrl } from "../../../support/postgres.ts";
 import { runService } from "../../../support/service.ts";
-import { DAY, HOUR, MINUTE, mailScene } from "../../outlook/fixture.ts";
+import { DAY, HOUR, MINUTE, setUpMailbox } from "../../outlook/fixture.ts";
 
 const idsOf = (graph) => graph.subscriptions().map(({ id }) => id);
 const urlsOf = (graph) => graph.subscriptions().map(({ notificationUrl }) => notificationUrl);
 
 describe("a source keeps exactly one subscription", () => {
   test("when renewal gives 503 and then 404, it is degraded, subscribes anew and recovers the gap", async () => {
-    const { graph, mail, clock, until, ...fixture } = await mailScene();
+    const { graph, mail, clock, until, ...fixture } = await setUpMailbox();
     await fixture.subscribe();
     const [first] = graph.subscriptions();
     const mend = graph.fail(/^PATCH/, refusal(503, "ServiceUnavailable"), Infinity);
@@ -28,7 +28,7 @@ describe("a source keeps exactly one subscription", () => {
   });
 
   test("it leaves a margin for a clock that is behind, and renews by the expiry that was granted", async () => {
-    const { graph, clock, until, ...fixture } = await mailScene();
+    const { graph, clock, until, ...fixture } = await setUpMailbox();
     Object.assign(graph, { skewMs: -5_000, longestGrantMs: HOUR });
     await fixture.subscribe();
     const [{ id, expirationDateTime }] = graph.subscriptions();
@@ -44,7 +44,7 @@ describe("a source keeps exactly one subscription", () => {
     { days: 5, isSame: true },
     { days: 8, isSame: false },
   ])("after a stop of $days days, it renews or subscribes at once", async ({ days, isSame }) => {
-    const { graph, mail, clock, until, ...fixture } = await mailScene();
+    const { graph, mail, clock, until, ...fixture } = await setUpMailbox();
     const service = await fixture.subscribe();
     const [id] = idsOf(graph);
     await service.stop();
@@ -58,7 +58,7 @@ describe("a source keeps exactly one subscription", () => {
   });
 
   test("one that lapses while renewal is refused is replaced", async () => {
-    const { graph, clock, until, ...fixture } = await mailScene();
+    const { graph, clock, until, ...fixture } = await setUpMailbox();
     await fixture.subscribe();
     graph.fail(/^PATCH/, refusal(403, "ExtensionError"), Infinity);
     clock.advance(7 * DAY);
@@ -75,7 +75,7 @@ describe("a source keeps exactly one subscription", () => {
     },
     { after: "notices off", settings: { notices: false }, more: {}, urls: [] },
   ])("one whose making was never heard of is removed after a restart with $after", async ({ settings, more, urls }) => {
-    const { graph, until, ...fixture } = await mailScene();
+    const { graph, until, ...fixture } = await setUpMailbox();
     graph.fail(/^POST/, async (proceed) => void (await proceed()));
     await fixture.start();
     await until(() => idsOf(graph)).toHaveLength(1);
@@ -87,7 +87,7 @@ describe("a source keeps exactly one subscription", () => {
   });
 
   test("it follows a change of address, folder or secret, and goes when notices are switched off", async () => {
-    const { graph, mail, until, ...fixture } = await mailScene();
+    const { graph, mail, until, ...fixture } = await setUpMailbox();
     await fixture.subscribe();
     await fixture.start({}, { publicUrl: "https://b.test" });
     await until(() => urlsOf(graph)).toEqual(["https://b.test/hooks/mail"]);
@@ -107,7 +107,7 @@ describe("a source keeps exactly one subscription", () => {
   });
 
   test("another installation's subscription is left alone, and the conflict is explained", async () => {
-    const { graph, until, ...fixture } = await mailScene();
+    const { graph, until, ...fixture } = await setUpMailbox();
     const other = await runService(fixture.configuration({}, { publicUrl: "https://b.test" }), {
       clock: fixture.clock,
     });
@@ -119,7 +119,7 @@ describe("a source keeps exactly one subscription", () => {
   });
 
   test("while Graph cannot reach publicUrl, it says so and reads by its timer", async () => {
-    const { graph, mail, until, ...fixture } = await mailScene();
+    const { graph, mail, until, ...fixture } = await setUpMailbox();
     await fixture.start({ every: "10s" });
     graph.tunnels.clear();
     await until(fixture.troubles).toMatch(/400 \(ValidationError\).*publicUrl/);
@@ -128,7 +128,7 @@ describe("a source keeps exactly one subscription", () => {
   });
 
   test("without a publicUrl, it makes no call but its timed reads, and has no hook", async () => {
-    const { graph, mail, until, ...fixture } = await mailScene();
+    const { graph, mail, until, ...fixture } = await setUpMailbox();
     const service = await fixture.start({ every: "10s" }, { publicUrl: undefined });
     await until(() => graph.calls.length).toBeGreaterThan(2);
     expect(fixture.callsLike(/^GET .*\/delta$/)).toEqual(graph.calls);
@@ -141,7 +141,7 @@ describe("a source keeps exactly one subscription", () => {
 
 describe("the hook", () => {
   test("answers a validation in either spelling, as plain text, and makes no event", async () => {
-    const fixture = await mailScene();
+    const fixture = await setUpMailbox();
     const service = await fixture.subscribe();
     for (const [query, text] of [
       ["validationToken=a%20b%3A", "a b:"],
@@ -155,7 +155,7 @@ describe("the hook", () => {
   });
 
   test("starts a read for each of two identical notices", async () => {
-    const { graph, mail, clock, until, ...fixture } = await mailScene();
+    const { graph, mail, clock, until, ...fixture } = await setUpMailbox();
     await fixture.subscribe();
     for (const id of ["a", "b"]) {
       clock.advance(MINUTE);
@@ -168,7 +168,7 @@ describe("the hook", () => {
   });
 
   test("refuses forged, foreign and malformed notices, and heeds the true ones among others", async () => {
-    const { graph, mail, until, ...fixture } = await mailScene();
+    const { graph, mail, until, ...fixture } = await setUpMailbox();
     const service = await fixture.subscribe();
     const [{ id: subscriptionId, clientState }] = graph.subscriptions();
     const forged = { subscriptionId, clientState: "a guess", lifecycleEvent: "subscriptionRemoved" };
@@ -197,7 +197,7 @@ describe("the hook", () => {
   });
 
   test.each(["reauthorizationRequired", "missed", "subscriptionRemoved"])("acts on %s, and reads", async (event) => {
-    const { graph, mail, until, ...fixture } = await mailScene();
+    const { graph, mail, until, ...fixture } = await setUpMailbox();
     await fixture.subscribe();
     const [subscription] = graph.subscriptions();
     if (event === "subscriptionRemoved") graph.dropSubscription(subscription.id);
@@ -210,7 +210,7 @@ describe("the hook", () => {
 });
 
 test.runIf(hasPostgres)("two nodes share one subscription, and either takes its notices", async () => {
-  const { graph, mail, ...fixture } = await mailScene(systemClock);
+  const { graph, mail, ...fixture } = await setUpMailbox(systemClock);
   const databaseUrl = newSchemaUrl();
   const watching = await runService(fixture.configuration(), { databaseUrl, graceMs: 5_000 });
   graph.tunnels.set(PUBLIC_URL, watching.url);

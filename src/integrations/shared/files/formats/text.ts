@@ -1,5 +1,5 @@
 // Whether plain text, JSON or XML is complete.
-import { detectEncoding } from "../text-encoding.ts";
+import { detectEncoding } from "../../../../core/text-encoding.ts";
 import type { Completeness, RandomAccessFile } from "./random-access.ts";
 
 /**

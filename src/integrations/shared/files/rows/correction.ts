@@ -1,7 +1,8 @@
 // A file that failed is often fixed and dropped in again, with the rows that had succeeded still in it. A route's key
 // keeps those rows from running twice. With no key, the new file has to be compared with the earlier file's rows.
+
+import { getOrMake } from "../../../../core/collections.ts";
 import type { IncomingEvent } from "../../../../core/event.ts";
-import { getOrMake } from "../../../../core/remembered.ts";
 import type { Watch } from "../../../../core/watch.ts";
 import { type EarlierRow, earlierRowsOf, rowMatcher } from "./repeats.ts";
 import type { FileRow } from "./row.ts";
@@ -60,7 +61,10 @@ export class FileCorrection {
     return Array.from(eventsByLine, ([line, event]) => {
       const replaced = this.#replaced.get(line);
       if (!replaced || replaced.isGuardedByKey || !mayBeDelivered.includes(replaced.seq)) return event;
-      return { ...event, doubt: `Line ${line} has been changed, and may have been delivered as it was before.` };
+      return {
+        ...event,
+        conflictBecause: `Line ${line} has been changed, and may have been delivered as it was before.`,
+      };
     });
   }
 

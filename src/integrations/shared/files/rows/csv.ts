@@ -2,7 +2,7 @@
 // Here a record is peeked at before it is taken, so a record with broken quotes can be cut back to its first line.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { writeSize } from "../../../../core/settings.ts";
-import { count } from "../../../../core/words.ts";
+import { count } from "../../../../core/text.ts";
 import type { CsvSettings } from "../settings.ts";
 import { bytesOfLine, type LineReader, type TextLine } from "./lines.ts";
 import { badRow, type FileRow, goodRow, MAX_COLUMNS, MAX_ROW_BYTES, MAX_ROW_LINES, unsplittable } from "./row.ts";

@@ -1,7 +1,7 @@
 // A file is cut into lines before it is decoded, so that invalid bytes spoil only their own line.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { writeSize } from "../../../../core/settings.ts";
-import { detectEncoding, strictDecoder } from "../text-encoding.ts";
+import { detectEncoding, strictDecoder } from "../../../../core/text-encoding.ts";
 import { MAX_ROW_BYTES } from "./row.ts";
 
 /** After each piece of this size, other work gets a turn of the event loop. */

@@ -1,7 +1,8 @@
 // Finds the rows of a new file that an earlier file had too. With no key, such a row may be a mistake or a second
 // order. Only a person can tell which, so the row is held as a dead letter.
+
+import { groupBy } from "../../../../core/collections.ts";
 import { shortDigest } from "../../../../core/digest.ts";
-import { groupBy } from "../../../../core/group-by.ts";
 import type { StoredRow, Watch } from "../../../../core/watch.ts";
 import type { FileRow } from "./row.ts";
 

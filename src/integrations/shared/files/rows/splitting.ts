@@ -92,7 +92,7 @@ export async function* rowEventBatches(
       if (earlierEventId) event.fields.eventId = earlierEventId;
       else if (earlierRow) {
         const name = JSON.stringify(repeats[earlierRow.fileEventId]);
-        event.doubt = `Line ${line} came before in ${name}, and may have been delivered from there.`;
+        event.conflictBecause = `Line ${line} came before in ${name}, and may have been delivered from there.`;
       }
 
       eventsByLine.set(line, event);

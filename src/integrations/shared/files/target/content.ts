@@ -16,7 +16,7 @@ export interface FileContent {
 }
 
 /** The event's file or, for an event with no file, the event's body. */
-export function contentOf({ file, payload }: Trigger, snapshots: TargetContext["snapshots"]): FileContent {
+export function fileContentOf({ file, payload }: Trigger, snapshots: TargetContext["snapshots"]): FileContent {
   if (file) {
     const { snapshot, contentType: type } = file;
     if (!snapshot) throw notCopied();

@@ -1,7 +1,7 @@
 // The name under which a target writes a job's file, and the rules that such a name must keep.
 import mime from "mime";
 import type { Clock } from "../../../../core/clock.ts";
-import { OWN_PREFIX } from "../../../../core/file-names.ts";
+import { TEMPORARY_PREFIX } from "../../../../core/file.ts";
 import { asName } from "../../../../core/json.ts";
 import { Problem } from "../../../../core/problem.ts";
 import type { Delivery } from "../../../../core/target.ts";
@@ -43,7 +43,7 @@ function nameFlaw(name: string): string | undefined {
   if (name.length > MAX_PATH_LENGTH) return `is longer than ${MAX_PATH_LENGTH} characters`;
   for (const part of name.split("/")) {
     if (Buffer.byteLength(part) > MAX_PART_BYTES) return `has a part of more than ${MAX_PART_BYTES} bytes`;
-    if (part.toLowerCase().startsWith(OWN_PREFIX)) return `has a part that begins with ${OWN_PREFIX}`;
+    if (part.toLowerCase().startsWith(TEMPORARY_PREFIX)) return `has a part that begins with ${TEMPORARY_PREFIX}`;
     const [, flaw] = FLAWS.find(([test]) => test.test(part)) ?? [];
     if (flaw) return flaw;
   }

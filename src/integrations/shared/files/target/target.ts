@@ -1,13 +1,13 @@
 // What the targets that write files have in common. Each supplies only a `FileDestination`.
 import { z } from "zod";
 import { digest } from "../../../../core/digest.ts";
-import { nameBeside } from "../../../../core/file-names.ts";
+import { alternativePath } from "../../../../core/file.ts";
 import type { Outcome } from "../../../../core/job.ts";
 import type { Probe, ProbeResult } from "../../../../core/probe.ts";
 import { Problem } from "../../../../core/problem.ts";
 import { writeDuration } from "../../../../core/settings.ts";
 import type { Delivery, Target, TargetContext } from "../../../../core/target.ts";
-import { contentOf, type FileContent } from "./content.ts";
+import { type FileContent, fileContentOf } from "./content.ts";
 import { fileNameOf, nameTemplate } from "./names.ts";
 
 const WRITTEN = "The file was written.";
@@ -129,7 +129,7 @@ export class FileTarget implements Target {
 
   async #write(delivery: Delivery, controls: Pick<WriteAttempt, "signal" | "publishing">): Promise<Outcome> {
     const { route, clock, snapshots } = this.#context;
-    const content = contentOf(delivery.trigger, snapshots);
+    const content = fileContentOf(delivery.trigger, snapshots);
     const name = fileNameOf(this.#settings.name, delivery, clock);
     const token = digest(JSON.stringify([route, delivery.idempotencyKey, content.hash])).slice(0, 32);
     const attempt = { content, token, ...controls };
@@ -178,7 +178,7 @@ async function writeByRule(
   if (rule === "fail") return writeIfFree(destination, name, attempt);
 
   // Check the job's fallback name first. An earlier attempt may have used it, even if the wanted name is free now.
-  const fallback = nameBeside(name, attempt.token);
+  const fallback = alternativePath(name, attempt.token);
   if ((await destination.compare(fallback, attempt)) === "same") return done(ALREADY_THERE, fallback);
   const outcome = await writeIfFree(destination, name, attempt);
   return outcome.kind === "permanent" ? writeIfFree(destination, fallback, attempt) : outcome;

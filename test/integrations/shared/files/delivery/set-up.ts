@@ -6,8 +6,8 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { FolderSnapshots } from "../../../../../src/clients/disk/snapshots.ts";
-import { targetTypes } from "../../../../../src/integrations/index.ts";
 import { VirtualClock } from "../../../../../src/core/virtual-clock.ts";
+import { targetTypes } from "../../../../../src/integrations/index.ts";
 import { temporaryFolder } from "../../../../support/folder.ts";
 import { runService } from "../../../../support/service.ts";
 import { aDelivery } from "../../../http/http.ts";
@@ -37,7 +37,7 @@ export async function withFile(settings, { bytes = randomBytes(700_001), name = 
   const file = { name, path: `in/${name}`, contentType: contentType ?? "application/pdf", snapshot };
   const plain = aDelivery({ body: { name }, lease: { jobId: 1, route: "out" }, event: {}, keepsReply: true });
   const deliver = () => target.deliver({ ...plain, trigger: { ...plain.trigger, file } });
-  const path = join(storage.place, "sn", "snap");
+  const path = join(storage.location, "sn", "snap");
   const untilClosed = () => expect.poll(openFiles).not.toContain(path);
   return { target, deliver, bytes, clock, snapshots, streams, path, untilClosed };
 }

@@ -2,8 +2,8 @@ import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { FolderSnapshots } from "../../../../../src/clients/disk/snapshots.ts";
-import { retentionSettings, Sweeper } from "../../../../../src/operations/upkeep/retention.ts";
-import { Collector } from "../../../../../src/operations/upkeep/snapshot-collector.ts";
+import { RetentionSweeper, retentionSettings } from "../../../../../src/operations/upkeep/retention.ts";
+import { SnapshotCollector } from "../../../../../src/operations/upkeep/snapshot-collector.ts";
 import { Upkeep } from "../../../../../src/operations/upkeep/upkeep.ts";
 import { checkSnapshots } from "../../../../../src/runtime/wiring/snapshots.ts";
 import { DAY } from "../../../../operations/upkeep/support.ts";
@@ -35,8 +35,8 @@ describe.each(databases)("snapshots on $name", ({ place }) => {
       return file;
     }
     async function sweep() {
-      await new Sweeper(options).sweep();
-      await new Collector(options).collect();
+      await new RetentionSweeper(options).sweep();
+      await new SnapshotCollector(options).collect();
       return snapshotsIn(folder).sort();
     }
     const erase = (subject) => new Upkeep(options).erase({ subject, actor: "ann", reason: "Asked" });

@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { VirtualClock } from "../../../../../src/core/virtual-clock.ts";
-import { inFrontOf } from "../../../../e2e/flow-calls/scene.ts";
+import { inFrontOf } from "../../../../e2e/flow-calls/fixture.ts";
 import { scrape } from "../../../../operations/metrics/scrape.ts";
 import { onceflow } from "../../../../operations/upkeep/support.ts";
 import { startSink } from "../../../../stand-ins/sink.ts";

@@ -1,7 +1,7 @@
 import { Problem } from "./problem.ts";
 
 /** A bound on the bytes that one source's requests hold in memory. Each source has its own, so none starves another. */
-export class Budget {
+export class MemoryBudget {
   readonly #limit: number;
   #used = 0;
 
@@ -26,7 +26,7 @@ export class Budget {
     this.#used += bytes;
   }
 
-  giveBack(bytes: number): void {
+  release(bytes: number): void {
     this.#used -= bytes;
   }
 }

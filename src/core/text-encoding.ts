@@ -20,14 +20,23 @@ export function isEncoding(label: string): boolean {
   }
 }
 
+/** Gives a function that decodes whole texts. With `fatal`, that function throws on invalid bytes. */
+export function decoderOf(
+  encoding: string,
+  options?: { fatal?: boolean; ignoreBOM?: boolean },
+): (bytes: Uint8Array) => string {
+  const decoder = new TextDecoder(encoding, options);
+  // Unless it streams, Node 20 reads Windows-1252 as Latin-1, which has no € and no curly quotes.
+  const streaming = { stream: decoder.encoding === "windows-1252" };
+  return (bytes) => decoder.decode(bytes, streaming);
+}
+
 /** Gives a decoder that refuses invalid bytes, by giving undefined. The caller cuts off any byte order mark first. */
 export function strictDecoder(encoding: string): (bytes: Uint8Array) => string | undefined {
-  const decoder = new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
-  // Unless it streams, Node 20 reads Windows-1252 as Latin-1, which has no € and no curly quotes.
-  const options = { stream: encoding === "windows-1252" };
+  const decode = decoderOf(encoding, { fatal: true, ignoreBOM: true });
   return (bytes) => {
     try {
-      return decoder.decode(bytes, options);
+      return decode(bytes);
     } catch {
       return undefined;
     }

@@ -1,5 +1,5 @@
-import type { Lease } from "./job.ts";
-import type { Json } from "./json.ts";
+import type { Lease } from "../job.ts";
+import type { Json } from "../json.ts";
 
 export const EFFECT_STATUSES = ["in-progress", "done", "failed", "outcome-unknown"] as const;
 export type EffectStatus = (typeof EFFECT_STATUSES)[number];
@@ -25,7 +25,7 @@ export interface Effect {
 }
 
 /** What an effect's history tells about the claims that an operator may have looked at. */
-export interface EffectPast {
+export interface EffectHistorySummary {
   /** How often the owner that the operator named has claimed the effect or extended a claim. */
   ownersClaims: number;
   /** Whether the effect has been in doubt before, under the named owner if the operator named one. */
@@ -34,21 +34,21 @@ export interface EffectPast {
 }
 
 /** One attempt at a job, as the owner of an effect. */
-export interface AttemptsEffect extends EffectName {
+export interface AttemptEffect extends EffectName {
   lease: Lease;
   attempt: number;
 }
 
 /** The ledger as a target sees it. Each method rejects with a problem if it is refused or the store is out of reach. */
-export interface AttemptsLedger {
+export interface AttemptLedger {
   /** Refused with the problem `lease-lost` unless the attempt still holds its lease. */
   claim(
-    effect: AttemptsEffect,
+    effect: AttemptEffect,
     ttlMs: number,
   ): Promise<{ status: "claimed" | Exclude<EffectStatus, "failed">; result: Json }>;
   /** `complete` and `fail` need no lease: what has happened must be recorded in any case. */
-  complete(effect: AttemptsEffect, result: Json): Promise<void>;
-  fail(effect: AttemptsEffect, reason: string): Promise<void>;
+  complete(effect: AttemptEffect, result: Json): Promise<void>;
+  fail(effect: AttemptEffect, reason: string): Promise<void>;
 }
 
 export function ownerOfAttempt(jobId: number, attempt: number): string {

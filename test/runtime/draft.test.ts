@@ -4,10 +4,10 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { loadConfiguration } from "../../src/runtime/configuration/load.ts";
 import { draftFor } from "../../src/runtime/draft/draft.ts";
-import { aFlow, connector, DATAVERSE, SHAREPOINT } from "../flows/check/flows.ts";
+import { onceflow } from "../cli/run.ts";
+import { aFlow, connector, DATAVERSE, SHAREPOINT } from "../support/flows.ts";
 import { temporaryFolder } from "../support/folder.ts";
 import { scopeOf } from "../wdl/expressions/evaluate.ts";
-import { onceflow } from "./run.ts";
 
 const SITE = "https://contoso.sharepoint.com/sites/ops";
 const VALUES = {

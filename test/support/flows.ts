@@ -1,7 +1,7 @@
 // Builds flows for the tests of rules.
-import { readJson } from "../../../src/core/json-reader.ts";
-import { findingsOf } from "../../../src/flows/check/rule.ts";
-import { readFlow } from "../../../src/wdl/definitions/flow.ts";
+import { readJson } from "../../src/core/json-reader.ts";
+import { findingsOf } from "../../src/flows/check/rule.ts";
+import { readFlow } from "../../src/wdl/definitions/flow.ts";
 
 export const SHAREPOINT = "sharepointonline";
 export const DATAVERSE = "commondataserviceforapps";

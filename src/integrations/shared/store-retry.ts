@@ -1,5 +1,5 @@
-import { type Clock, sleep } from "../core/clock.ts";
-import { Problem } from "../core/problem.ts";
+import { type Clock, sleep } from "../../core/clock.ts";
+import { Problem } from "../../core/problem.ts";
 
 const RETRY_MS = 250;
 

@@ -2,13 +2,13 @@ import { type Clock, sleep } from "./clock.ts";
 import type { Rate } from "./settings.ts";
 
 /** One wild `Retry-After` must not silence a source for days. */
-const LONGEST_PAUSE_MS = 3_600_000;
+const MAX_PAUSE_MS = 3_600_000;
 
 /**
  * A rate limit that all the callers of one outside service share. When the service tells one caller to wait, they all
  * wait.
  */
-export class Allowance {
+export class RateLimiter {
   readonly #clock: Clock;
   /** When the latest calls began, oldest first. */
   readonly #calls: number[] = [];
@@ -26,7 +26,7 @@ export class Allowance {
   }
 
   pause(ms: number): void {
-    this.#pausedUntil = Math.max(this.#pausedUntil, this.#clock.elapsed() + Math.min(ms, LONGEST_PAUSE_MS));
+    this.#pausedUntil = Math.max(this.#pausedUntil, this.#clock.elapsed() + Math.min(ms, MAX_PAUSE_MS));
   }
 
   /** Waits until one more call may begin. Rejects once `signal` is aborted. */
@@ -44,17 +44,17 @@ export class Allowance {
 }
 
 /** The rate limits of one configuration on one node, by the name of the outside service. */
-export class Allowances {
+export class RateLimiters {
   readonly #clock: Clock;
-  readonly #byName = new Map<string, Allowance>();
+  readonly #byName = new Map<string, RateLimiter>();
 
   constructor(clock: Clock) {
     this.#clock = clock;
   }
 
   /** `name` is whatever the outside service counts calls by, such as a tenant or an origin. */
-  of(name: string, rate?: Rate): Allowance {
-    const allowance = this.#byName.get(name) ?? new Allowance(this.#clock);
+  of(name: string, rate?: Rate): RateLimiter {
+    const allowance = this.#byName.get(name) ?? new RateLimiter(this.#clock);
     this.#byName.set(name, allowance);
     if (rate) allowance.limit(rate);
     return allowance;

@@ -1,0 +1,44 @@
+// The pieces of text that messages and reports share.
+import { distance } from "fastest-levenshtein";
+
+/** Such as "1 job" or "3 jobs". */
+export function count(amount: number | bigint, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** Such as "twice" or "3 times". */
+export function times(amount: number): string {
+  return ["once", "twice"][amount - 1] ?? `${amount} times`;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** The known word that `word` was most likely meant to be, whatever its letter case and separators. */
+export function nearSpelling(word: string, known: readonly string[]): string | undefined {
+  const [nearest] = known
+    .map((candidate) => ({ candidate, slips: distance(bare(word), bare(candidate)) }))
+    .filter(({ candidate, slips }) => slips <= Math.ceil(candidate.length / 3))
+    .sort((a, b) => a.slips - b.slips);
+  return nearest?.candidate;
+}
+
+/** A fix for a word that is not among the known ones. */
+export function suggest(word: string, known: readonly string[]): string {
+  if (known.length === 0) return "Add it to the configuration.";
+  const near = nearSpelling(word, known);
+  return near ? `Did you mean "${near}"?` : `Use one of these: ${known.join(", ")}.`;
+}
+
+function bare(word: string): string {
+  return word.toLowerCase().replace(/[-_ ]/g, "");
+}
+
+/** What a terminal would obey rather than show: control characters, and the marks that reorder or break a line. */
+const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+
+/** Text from a sender or a target, as one line that cannot move the cursor or pose as other output. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
