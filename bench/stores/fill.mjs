@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { shortDigest } from "../../dist/core/digest.js";
+import { shortDigest } from "../../dist/core/crypto.js";
 import { idFrom, newId } from "../../dist/engine/intake/ids.js";
 import { openStore } from "../../dist/store/open.js";
 import { ROUTE, SOURCE } from "../configuration.mjs";

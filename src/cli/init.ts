@@ -73,7 +73,7 @@ async function init(config: string): Promise<void> {
 }
 
 async function initFrom(config: string, path: string, name: string | undefined): Promise<void> {
-  const { draftFor, readFlowToDraft } = await import("../runtime/draft/draft.ts");
+  const { draftFor, readFlowToDraft } = await import("../runtime/init/draft.ts");
   const { text, variables, steps } = draftFor(await readFlowToDraft(path, name), new Date(systemClock.now()));
   await writeNewFile(config, `${HEADER}\n${text}`);
   const width = Math.max(...variables.map((variable) => variable.name.length));

@@ -1,7 +1,5 @@
 import type { Download } from "./file.ts";
-import type { Json, JsonObject } from "./json.ts";
-import { Payload } from "./payload.ts";
-import { Problem } from "./problem.ts";
+import type { JsonObject } from "./json.ts";
 import { duration } from "./settings.ts";
 import type { Delivery } from "./target.ts";
 
@@ -35,17 +33,7 @@ export function jobMessage(
     actor,
     occurredAt,
     contentType: payload.contentType,
-    body: bodyOf(payload),
+    body: payload.valueOrEnvelope,
     file: download ? downloadMessage(download) : null,
   };
-}
-
-/** What `triggerBody()` gives. Bytes that are not what their type says go in the envelope for any bytes. */
-function bodyOf(payload: Payload): Json {
-  try {
-    return payload.value;
-  } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    return new Payload(payload.bytes, null).value;
-  }
 }

@@ -1,4 +1,4 @@
-import { backoffMs } from "./clock.ts";
+import { backoffMs } from "./backoff.ts";
 import type { DeadLetterReason, JobResult, Outcome, Wait } from "./job.ts";
 import type { Lookup } from "./target.ts";
 

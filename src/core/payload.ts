@@ -1,5 +1,5 @@
 import { MIMEType } from "node:util";
-import type { Json } from "./json.ts";
+import { type Json, writeJson } from "./json.ts";
 import { type JsonSpans, readJson, readJsonInTurns } from "./json-reader.ts";
 import { Problem } from "./problem.ts";
 import { decoderOf } from "./text-encoding.ts";
@@ -38,6 +38,10 @@ export class Payload {
     this.#value = value;
   }
 
+  static ofJson(value: Json): Payload {
+    return new Payload(Buffer.from(writeJson(value)), "application/json", value);
+  }
+
   get isDecoded(): boolean {
     return this.#value !== undefined;
   }
@@ -49,6 +53,16 @@ export class Payload {
   get value(): Json {
     this.#value ??= this.bytes.length < SHARED_FROM_BYTES ? this.decode() : this.#sharedValue();
     return this.#value;
+  }
+
+  /** As `value`, but bytes that are not of the declared type are given in the envelope for binary content. */
+  get valueOrEnvelope(): Json {
+    try {
+      return this.value;
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      return new Payload(this.bytes, null).value;
+    }
   }
 
   /**

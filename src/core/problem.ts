@@ -26,3 +26,7 @@ export class Problem extends Error {
     return this.details.code;
   }
 }
+
+export function isStoreUnavailable(error: unknown): error is Problem {
+  return error instanceof Problem && error.code === "store-unavailable";
+}

@@ -58,6 +58,8 @@ export function writeSize(bytes: number): string {
   return `${bytes / size}${unit.toUpperCase()}`;
 }
 
+export const nonEmptyText = z.string().trim().min(1, "This is empty. Fill it in.");
+
 /** One value or a list of at least one, always read as a list. */
 export function oneOrMore<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
   return z

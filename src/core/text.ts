@@ -6,6 +6,11 @@ export function count(amount: number | bigint, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
+/** With thousands separators, as in 100,000. */
+export function formatNumber(amount: number): string {
+  return amount.toLocaleString("en-US");
+}
+
 /** Such as "twice" or "3 times". */
 export function times(amount: number): string {
   return ["once", "twice"][amount - 1] ?? `${amount} times`;

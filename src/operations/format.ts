@@ -1,5 +1,7 @@
 // Formats durations, counts and outside text for the sentences of concerns and alerts.
+
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../core/clock.ts";
+import { formatNumber } from "../core/text.ts";
 
 const UNITS = [
   ["d", DAY_MS],
@@ -21,7 +23,7 @@ export function formatElapsed(ms: number): string {
 }
 
 export function formatCount(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function formatPercent(share: number): string {

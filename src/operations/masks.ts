@@ -62,7 +62,7 @@ export class Mask {
     if (payload.bytes.length === 0) return payload;
     const value = jsonOf(payload);
     const masked = value === undefined ? MASKED : this.#hide(value, []);
-    return new Payload(Buffer.from(writeJson(masked)), "application/json", masked);
+    return Payload.ofJson(masked);
   }
 
   /** Masks the whole excerpt of a target's reply, which may quote a masked field in any encoding, or only in part. */

@@ -1,9 +1,10 @@
 // Background work that runs at intervals, such as alert rules and retention.
+
 import { randomUUID } from "node:crypto";
 import type { Clock } from "../core/clock.ts";
 import { getOrMake } from "../core/collections.ts";
 import type { Log } from "../core/log.ts";
-import { isStoreUnavailable } from "../store/problems.ts";
+import { isStoreUnavailable } from "../core/problem.ts";
 import type { Store } from "../store/store.ts";
 import type { SubjectCursor } from "../store/upkeep/index.ts";
 

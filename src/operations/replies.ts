@@ -1,11 +1,10 @@
 import { EventEmitter } from "node:events";
 import type { Clock } from "../core/clock.ts";
-import { digest } from "../core/digest.ts";
+import { digest, randomSecret } from "../core/crypto.ts";
 import { LIVE_STATES } from "../core/job.ts";
 import { Problem } from "../core/problem.ts";
 import type { HookReply, LateReply } from "../core/source.ts";
 import type { EventOnRoute, ReplyRecords, ReplyStatus } from "../store/history/index.ts";
-import { randomSecret } from "./tokens.ts";
 
 export const REPLIES_PATH = "/replies/";
 

@@ -3,6 +3,7 @@
 import { DAY_MS } from "../core/clock.ts";
 import type { JobState } from "../core/job.ts";
 import type { Rate } from "../core/settings.ts";
+import { formatNumber } from "../core/text.ts";
 import { type FileCounts, type ListingQuestion, NO_FILE_TOTALS, type SourceStatus } from "../core/watch.ts";
 import type { RouteRestrictions } from "../store/control/index.ts";
 import type { EffectsInDoubt } from "../store/effects.ts";
@@ -179,7 +180,7 @@ async function readWatchStats(store: Store, source: string, local: LocalWatch, n
 /** The concern for an unanswered question about a first listing. It comes from the store, so all nodes agree on it. */
 function questionConcerns(question: ListingQuestion | null): SourceStatus["concerns"] {
   if (!question || question.answer) return [];
-  const found = `It found ${question.count.toLocaleString("en")} items that were already there`;
+  const found = `It found ${formatNumber(question.count)} items that were already there`;
   const text = `${found}, and delivers nothing until you say whether to deliver or skip them. Answer on its page, or with onceflow sources deliver or skip.`;
   return [{ id: "first-listing", needsAction: true, text, since: question.since }];
 }

@@ -1,6 +1,5 @@
-import { randomBytes } from "node:crypto";
 import type { AuditedAction } from "../core/audit.ts";
-import { digest } from "../core/digest.ts";
+import { digest, randomSecret } from "../core/crypto.ts";
 import { Problem } from "../core/problem.ts";
 import { isLastAdmin, type TokenScope } from "../core/token.ts";
 import type { AccessStore, NewToken, TokenRecord } from "../store/access.ts";
@@ -11,8 +10,6 @@ const RULE_ACTOR = "rule";
 
 type Author = Pick<AuditedAction, "actor" | "reason">;
 
-/** 256 random bits, as text that is safe in a URL and in a cookie. */
-export const randomSecret = (): string => randomBytes(32).toString("base64url");
 const newTokenSecret = (): string => `of_${randomSecret()}`;
 const adminToken = (secret: string): NewToken => ({ name: ADMIN_NAME, hash: digest(secret), scopes: ["admin"] });
 

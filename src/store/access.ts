@@ -4,7 +4,7 @@ import type { InferResult } from "kysely";
 import type { AuditedAction } from "../core/audit.ts";
 import { sleep, systemClock } from "../core/clock.ts";
 import type { TokenScope } from "../core/token.ts";
-import { type Engine, type Sql, StoreRecords } from "./engine.ts";
+import { type Sql, type StoreBackend, StoreRecords } from "./engine.ts";
 import { writeAuditEntry } from "./history/audit.ts";
 import type { RunCommand } from "./rules/index.ts";
 
@@ -57,7 +57,7 @@ interface DownloadRecord {
 
 export type AccessStore = ReturnType<typeof createAccessStore>;
 
-export function createAccessStore(engine: Engine, run: RunCommand) {
+export function createAccessStore(engine: StoreBackend, run: RunCommand) {
   return {
     tokens: new TokenRecords(engine),
     sessions: new SessionRecords(engine),
@@ -209,7 +209,7 @@ class DownloadRecords extends StoreRecords {
   readonly #run: RunCommand;
   #clearedAt = 0;
 
-  constructor(engine: Engine, run: RunCommand) {
+  constructor(engine: StoreBackend, run: RunCommand) {
     super(engine);
     this.#run = run;
   }

@@ -13,7 +13,7 @@ import {
   statusAt,
 } from "../core/ledger/effect.ts";
 import type { OperatorVerdict } from "../core/ledger/rules.ts";
-import { type Engine, type Sql, StoreRecords } from "./engine.ts";
+import { type Sql, type StoreBackend, StoreRecords } from "./engine.ts";
 import { writeAuditEntry } from "./history/audit.ts";
 import { inRange, type PageRequest, type RecordPage, scan, toPage } from "./paging.ts";
 import type { RunCommand } from "./rules/index.ts";
@@ -49,7 +49,7 @@ export interface EffectsInDoubt {
 
 export type EffectStore = ReturnType<typeof createEffectStore>;
 
-export function createEffectStore(engine: Engine, run: RunCommand) {
+export function createEffectStore(engine: StoreBackend, run: RunCommand) {
   return {
     ledger: new LedgerRecords(engine, run),
     records: new EffectRecords(engine),
@@ -61,7 +61,7 @@ export function createEffectStore(engine: Engine, run: RunCommand) {
 export class LedgerRecords extends StoreRecords {
   readonly #run: RunCommand;
 
-  constructor(engine: Engine, run: RunCommand) {
+  constructor(engine: StoreBackend, run: RunCommand) {
     super(engine);
     this.#run = run;
   }
@@ -142,7 +142,7 @@ class EffectRecords extends StoreRecords {
 class JournalRecords extends StoreRecords implements Journals {
   readonly #run: RunCommand;
 
-  constructor(engine: Engine, run: RunCommand) {
+  constructor(engine: StoreBackend, run: RunCommand) {
     super(engine);
     this.#run = run;
   }

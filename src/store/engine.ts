@@ -8,7 +8,7 @@ export type Sql = Kysely<Tables>;
  * What each database provides: the commit of the queue's commands, and the SQL that both databases share. When the
  * database is out of reach or cannot write, every method rejects with the problem `store-unavailable`.
  */
-export interface Engine {
+export interface StoreBackend {
   /**
    * Applies the commands in order, in one transaction. A rejection other than `store-unavailable` means that none was
    * committed.
@@ -42,11 +42,11 @@ export interface Engine {
 
 /** The base of the classes that make up the store's parts. Their methods may use the database; their callers may not. */
 export abstract class StoreRecords {
-  protected readonly engine: Engine;
+  protected readonly engine: StoreBackend;
   /** For queries outside any transaction. */
   protected readonly sql: Sql;
 
-  constructor(engine: Engine) {
+  constructor(engine: StoreBackend) {
     this.engine = engine;
     this.sql = engine.sql;
   }

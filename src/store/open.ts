@@ -1,6 +1,6 @@
 import { type Clock, systemClock } from "../core/clock.ts";
 import type { ProbeResult } from "../core/probe.ts";
-import type { Engine } from "./engine.ts";
+import type { StoreBackend } from "./engine.ts";
 import type { ReportMigration } from "./migrations.ts";
 import { createStore, type Store } from "./store.ts";
 
@@ -20,7 +20,12 @@ export async function openStore(location: StoreLocation): Promise<Store> {
   return createStore(await openEngine(location));
 }
 
-export async function openEngine({ dataFolder, databaseUrl, clock, reportMigration }: StoreLocation): Promise<Engine> {
+export async function openEngine({
+  dataFolder,
+  databaseUrl,
+  clock,
+  reportMigration,
+}: StoreLocation): Promise<StoreBackend> {
   if (databaseUrl === undefined)
     return (await import("./sqlite/open.ts")).openSqlite(dataFolder, clock ?? systemClock, reportMigration);
   return (await import("./postgres/open.ts")).openPostgres(databaseUrl, clock, reportMigration);

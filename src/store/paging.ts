@@ -1,6 +1,6 @@
 // Reads a list one page at a time. A cursor is the id of the last row of the previous page.
 import { sql as raw, type SelectQueryBuilder } from "kysely";
-import type { Engine } from "./engine.ts";
+import type { StoreBackend } from "./engine.ts";
 
 /** How many rows one query of a scan passes over. The first query is short, since it fills most pages. */
 const ROWS_PER_READ = { first: 1_000, max: 16_000 };
@@ -84,7 +84,11 @@ export function toPage<Item>(rows: Item[], { limit }: PageRequest, cursorOf: (it
  * Gives a page's rows and one more, for a filter that no index answers. That may mean passing over every row. Commits
  * wait for SQLite's one connection, so there the scan is cut into queries of some thousands of rows.
  */
-export async function scan<Row>(engine: Engine, page: PageRequest, { scanned, isSparse, matching }: ScanQueries<Row>) {
+export async function scan<Row>(
+  engine: StoreBackend,
+  page: PageRequest,
+  { scanned, isSparse, matching }: ScanQueries<Row>,
+) {
   const step = page.order === "asc" ? 1 : -1;
 
   /** The id at which a query over about this many rows ends, or undefined if one query may read all the rest. */

@@ -11,10 +11,6 @@ export function storeUnavailable(cause: string): Problem {
   });
 }
 
-export function isStoreUnavailable(error: unknown): error is Problem {
-  return error instanceof Problem && error.code === "store-unavailable";
-}
-
 export function newerFormat(location: string, found: number, known: number): Problem {
   return new Problem({
     code: "newer-format",

@@ -3,7 +3,7 @@ import { EngineQueue } from "./commit/engine-queue.ts";
 import { type ControlStore, createControlStore } from "./control/index.ts";
 import { createDecisionsStore, type DecisionsStore } from "./decisions/index.ts";
 import { createEffectStore, type EffectStore } from "./effects.ts";
-import type { Engine } from "./engine.ts";
+import type { StoreBackend } from "./engine.ts";
 import { createHistoryStore, type HistoryStore } from "./history/index.ts";
 import { createMonitoringStore, type MonitoringStore } from "./monitoring/index.ts";
 import type { Queue } from "./queue.ts";
@@ -29,7 +29,7 @@ export interface Store {
   close(): Promise<void>;
 }
 
-export function createStore(engine: Engine): Store {
+export function createStore(engine: StoreBackend): Store {
   const queue = new EngineQueue(engine);
   let closed: Promise<void> | undefined;
   return {

@@ -1,8 +1,9 @@
 // Sign-in through an OpenID Connect provider: one endpoint sends the browser there, and one takes the browser back.
+
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
+import { randomSecret } from "../../core/crypto.ts";
 import { Problem } from "../../core/problem.ts";
-import { randomSecret } from "../../operations/tokens.ts";
 import type { SessionHolder } from "../../store/access.ts";
 import type { App } from "../app.ts";
 import type { Access } from "./access.ts";

@@ -1,7 +1,7 @@
 // The endpoints with which the console signs in by token, signs out, and asks who is signed in.
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
-import { digest } from "../../core/digest.ts";
+import { digest } from "../../core/crypto.ts";
 import { Problem } from "../../core/problem.ts";
 import { permits, TOKEN_SCOPES } from "../../core/token.ts";
 import { type App, spec } from "../app.ts";

@@ -1,8 +1,7 @@
 import type { FastifyReply, FastifyRequest } from "fastify";
 import type { Clock } from "../../core/clock.ts";
-import { digest } from "../../core/digest.ts";
+import { digest, randomSecret } from "../../core/crypto.ts";
 import type { TokenScope } from "../../core/token.ts";
-import { randomSecret } from "../../operations/tokens.ts";
 import type { SessionHolder, SessionRecord, SessionRecords } from "../../store/access.ts";
 import { HttpOnlyCookie, type IsSecure } from "./browsers.ts";
 import type { TrustedProxies } from "./proxies.ts";

@@ -1,6 +1,8 @@
 // The endpoints for sources that watch: their files, and the answer to a first listing.
+
 import { z } from "zod";
 import { Problem } from "../../core/problem.ts";
+import { formatNumber } from "../../core/text.ts";
 import { IGNORE_REASONS, LISTING_CHOICES, type ListingChoice, WAIT_REASONS } from "../../core/watch.ts";
 import { FILE_STATES, listFiles } from "../../operations/history/files.ts";
 import { type App, type EndpointContext, spec } from "../app.ts";
@@ -132,7 +134,7 @@ function askedAnew(count: number): Problem {
   return new Problem({
     code: "asked-anew",
     status: 409,
-    problem: `The source's settings have changed, and it has since found ${count.toLocaleString("en")} items. Nothing was changed.`,
+    problem: `The source's settings have changed, and it has since found ${formatNumber(count)} items. Nothing was changed.`,
     mend: "Look at the source again.",
   });
 }

@@ -6,8 +6,8 @@ import { getOrMake } from "../../core/collections.ts";
 import { codeOf } from "../../core/system-error.ts";
 
 /** Creates or overwrites a file, and resolves once its bytes are on the disk. Its name also needs `syncFolder`. */
-export async function writeDurably(path: string, content: AsyncIterable<Uint8Array>, mode = 0o666): Promise<void> {
-  const handle = await open(path, "w", mode);
+export async function writeDurably(path: string, content: AsyncIterable<Uint8Array>): Promise<void> {
+  const handle = await open(path, "w");
   try {
     await writeFile(handle, content);
     await handle.sync();

@@ -1,7 +1,7 @@
 // The `auth` setting: which identity signs in to Microsoft Entra ID, with what credential, and for which audience.
 import { createPrivateKey, type KeyObject, X509Certificate } from "node:crypto";
 import { z } from "zod";
-import { digest } from "../../core/digest.ts";
+import { digest } from "../../core/crypto.ts";
 import { privateOrigin } from "../http/addresses.ts";
 
 const MIN_KEY_BITS = 2_048;

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { Problem } from "../../core/problem.ts";
 
 export interface HttpUrl {
@@ -58,3 +59,14 @@ export function percentEncode(text: string): string {
 export function encodeComponent(text: string): string {
   return encodeURIComponent(Buffer.from(text).toString());
 }
+
+/** The schema of a setting that holds a URL, read as `readUrl` reads it. */
+export const urlSetting = z.string().transform((text, context) => {
+  try {
+    return readUrl(text);
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    context.issues.push({ code: "custom", message: error.message, input: undefined });
+    return z.NEVER;
+  }
+});

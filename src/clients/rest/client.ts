@@ -1,4 +1,5 @@
-import { type Backoff, backoffMs, type Clock, sleep } from "../../core/clock.ts";
+import { type Backoff, backoffMs } from "../../core/backoff.ts";
+import { type Clock, sleep } from "../../core/clock.ts";
 import { type Json, writeJson } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import type { RateLimiter } from "../../core/rate-limiter.ts";

@@ -1,6 +1,6 @@
 // Reads collections that a service gives in pages.
 
-import { shortDigest } from "../../core/digest.ts";
+import { shortDigest } from "../../core/crypto.ts";
 import { isJsonObject, type Json, type JsonObject, member } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { unreadableReply } from "./replies.ts";

@@ -1,6 +1,6 @@
 // The values of the columns that a route's `changed` gate watches, in the form that the store keeps and compares.
 
-import { digest } from "../../core/digest.ts";
+import { digest } from "../../core/crypto.ts";
 import type { Json } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { toDecimal } from "../../wdl/decimal.ts";

@@ -1,5 +1,5 @@
 // Reads an event's id, type, subject and other fields, and checks its body against the source's contract.
-import { digest } from "../../core/digest.ts";
+import { digest } from "../../core/crypto.ts";
 import { type EventFields, type IncomingEvent, MAX_FIELD_LENGTH } from "../../core/event.ts";
 import { asName, type Json, member, writeJson } from "../../core/json.ts";
 import type { Payload } from "../../core/payload.ts";

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { digest } from "../../core/digest.ts";
+import { digest } from "../../core/crypto.ts";
 
 /** Caches the id's time prefix, which is slow to format and is shared by all ids of one millisecond. */
 let latest = { now: Number.NaN, prefix: "" };

@@ -1,6 +1,6 @@
 // Builds the rows that intake commits: the event, and a job or a filter's verdict for each route.
 import type { Clock } from "../../core/clock.ts";
-import { shortDigest } from "../../core/digest.ts";
+import { shortDigest } from "../../core/crypto.ts";
 import type { IncomingEvent } from "../../core/event.ts";
 import { idWindowMs, keyWindow } from "../../core/identity.ts";
 import { DETAILS } from "../../store/details.ts";

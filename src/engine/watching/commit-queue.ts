@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Clock, sleep } from "../../core/clock.ts";
-import { digest } from "../../core/digest.ts";
+import { digest } from "../../core/crypto.ts";
 import type { IncomingEvent } from "../../core/event.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Note } from "../../core/watch.ts";

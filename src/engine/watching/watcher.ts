@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { backoffMs, sleep } from "../../core/clock.ts";
+import { backoffMs } from "../../core/backoff.ts";
+import { sleep } from "../../core/clock.ts";
 import { type Concern, ofSource } from "../../core/concern.ts";
 import type { Log } from "../../core/log.ts";
-import { Problem } from "../../core/problem.ts";
+import { isStoreUnavailable, Problem } from "../../core/problem.ts";
 import type { Watch } from "../../core/watch.ts";
-import { isStoreUnavailable } from "../../store/problems.ts";
 import { TURN_LEASE_MS, WatchTurn, type WatchTurnOptions } from "./turn.ts";
 
 const ASK_AGAIN_MS = 1_000;

@@ -1,11 +1,9 @@
-import { randomBytes } from "node:crypto";
-import { digest } from "../../core/digest.ts";
+import { digest, randomSecret } from "../../core/crypto.ts";
 import type { Lease, Outcome } from "../../core/job.ts";
 import type { Log } from "../../core/log.ts";
 import { NO_RETRY } from "../../core/next-step.ts";
 import type { Observer } from "../../core/observer.ts";
-import { Problem } from "../../core/problem.ts";
-import { isStoreUnavailable } from "../../store/problems.ts";
+import { isStoreUnavailable, Problem } from "../../core/problem.ts";
 import type { Queue, ReportResult } from "../../store/queue.ts";
 import type { WorkerRoute } from "./route.ts";
 
@@ -64,7 +62,7 @@ export class Callbacks {
    */
   async issue({ jobId, route, token: leaseToken }: Lease): Promise<string | undefined> {
     const { queue, publicUrl } = this.#options;
-    const token = randomBytes(32).toString("base64url");
+    const token = randomSecret();
     try {
       const isIssued = await queue.issueToken({ jobId, route, token: leaseToken, hash: digest(token) });
       return isIssued ? publicUrl + CALLBACKS_PATH + token : undefined;

@@ -1,6 +1,5 @@
-import { randomBytes } from "node:crypto";
 import type { Clock } from "../../core/clock.ts";
-import { digest } from "../../core/digest.ts";
+import { digest, randomSecret } from "../../core/crypto.ts";
 import { type CopiedFile, type Download, isCopied } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
 import { readTrigger } from "../../store/history/index.ts";
@@ -41,7 +40,7 @@ export class DownloadLinks {
   /** The link's token is stored before it is given out, so the link works on any node, even if this one dies. */
   async issue(jobId: number, file: CopiedFile, lifetimeMs: number): Promise<Download> {
     const { store, publicUrl = "", clock } = this.#options;
-    const token = randomBytes(32).toString("base64url");
+    const token = randomSecret();
     const expiresAt = clock.now() + lifetimeMs;
     await store.access.downloads.add(digest(token), { jobId, snapshotId: file.snapshot.id, expiresAt });
     return { file, url: publicUrl + DOWNLOADS_PATH + token, token, expiresAt };

@@ -1,6 +1,5 @@
-import { randomBytes } from "node:crypto";
 import type { Clock } from "../../core/clock.ts";
-import { digest } from "../../core/digest.ts";
+import { digest, randomSecret } from "../../core/crypto.ts";
 import { type Download, isCopied } from "../../core/file.ts";
 import type { Outcome } from "../../core/job.ts";
 import { jobMessage } from "../../core/job-message.ts";
@@ -97,7 +96,7 @@ export class PullService {
     const { store, downloads, clock, observer } = this.#options;
     const { name } = route;
     const jobs = leased.map((job) => {
-      const lockToken = randomBytes(32).toString("base64url");
+      const lockToken = randomSecret();
       return { ...job, lockToken, hash: lockHash(lockToken), delivery: deliveryOf(job, route) };
     });
     if (jobs.length === 0) return [];

@@ -1,4 +1,5 @@
-import { backoffMs, type Clock, HOUR_MS } from "../../core/clock.ts";
+import { backoffMs } from "../../core/backoff.ts";
+import { type Clock, HOUR_MS } from "../../core/clock.ts";
 import type { Outcome } from "../../core/job.ts";
 import type { Log } from "../../core/log.ts";
 import { isPulled, type PingReply } from "../../core/target.ts";

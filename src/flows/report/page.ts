@@ -1,4 +1,5 @@
 // The frame, the building blocks and the styles that all HTML reports share.
+import { formatNumber } from "../../core/text.ts";
 import { Html, type HtmlContent, html } from "./html.ts";
 
 /** The name of a CSS colour variable, both in the reports and in the console. */
@@ -49,7 +50,7 @@ export function banner(tone: Tone, headline: string, detail: string): Html {
 export function figures(all: { amount: number; label: string; tone?: Tone }[]): Html {
   const cards = all.map(({ amount, label, tone }) => {
     const colour = tone && amount > 0 ? tone : "text";
-    return html`<li class="card"><b style="color:var(--${colour})">${amount.toLocaleString("en")}</b>${label}</li>`;
+    return html`<li class="card"><b style="color:var(--${colour})">${formatNumber(amount)}</b>${label}</li>`;
   });
   return html`<ul class="figures">${cards}</ul>`;
 }

@@ -1,6 +1,5 @@
 import assert from "node:assert";
 import { z } from "zod";
-import { writeJson } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
 import { untried } from "../../core/probe.ts";
 import type { SourceType } from "../../core/source.ts";
@@ -15,7 +14,7 @@ const apiSource: SourceType<typeof settings> = {
   settings,
   create: (_settings, context) => ({
     async send({ body, sender, ...fields }) {
-      const payload = new Payload(Buffer.from(writeJson(body)), JSON_TYPE, body);
+      const payload = Payload.ofJson(body);
       const [receipt] = await context.accept([
         { payload, fields, sender, headers: { "content-type": JSON_TYPE }, queries: {} },
       ]);

@@ -1,8 +1,10 @@
 // The settings that name a storage account, a container, and a folder in the container.
+
 import { isIP } from "node:net";
 import { z } from "zod";
 import { type EntraSettings, entraSettings } from "../../clients/entra/settings.ts";
 import { isLoopback } from "../../clients/http/addresses.ts";
+import { nonEmptyText } from "../../core/settings.ts";
 
 const BASE64 = /^[A-Za-z\d+/]+={0,2}$/;
 const MAX_NAME_LENGTH = 1_024;
@@ -22,12 +24,15 @@ type StorageAccount = {
 const entra = entraSettings.in
   .extend({ audience: z.string().default("https://storage.azure.com").describe("Whom the token is for.") })
   .pipe(entraSettings.out);
-const text = z.string().trim().min(1, "This is empty. Fill it in.");
 
 const accountKeys = z.strictObject({
-  connectionString: text.optional().describe("A connection string with a key or a SAS. It takes no other setting."),
-  url: text.optional().describe("A SAS URL, or the account's URL, such as https://contoso.blob.core.windows.net."),
-  key: text.optional().describe("With url: one of the account's access keys."),
+  connectionString: nonEmptyText
+    .optional()
+    .describe("A connection string with a key or a SAS. It takes no other setting."),
+  url: nonEmptyText
+    .optional()
+    .describe("A SAS URL, or the account's URL, such as https://contoso.blob.core.windows.net."),
+  key: nonEmptyText.optional().describe("With url: one of the account's access keys."),
   auth: entra.optional().describe("With url: an app registration that has a role on the container."),
 });
 type AccountKeys = z.output<typeof accountKeys>;

@@ -1,8 +1,8 @@
 // Reads the message that a Dataverse webhook posts, an "execution context" as .NET writes it, and makes its event.
 
-import { digest } from "../../core/digest.ts";
+import { digest } from "../../core/crypto.ts";
 import type { IncomingEvent, Trigger } from "../../core/event.ts";
-import { asName, isJsonObject, type Json, type JsonObject, member, writeJson } from "../../core/json.ts";
+import { asName, isJsonObject, type Json, type JsonObject, member } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
 import { listAt } from "../../wdl/definitions/values.ts";
@@ -74,7 +74,7 @@ export function eventOfMessage(trigger: Trigger, message: DataverseMessage, read
   const body = rowId ? triggerBodyOf(rowId, { ...idColumn, ...columns }, name) : { ...columns, SdkMessage: name };
   return {
     ...trigger,
-    payload: new Payload(Buffer.from(writeJson(body)), "application/json", body),
+    payload: Payload.ofJson(body),
     fields: {
       eventId: message.operationId,
       type: EVENT_TYPES.get(name) ?? name,

@@ -7,7 +7,7 @@ import { Disk } from "../../clients/disk/disk.ts";
 import { sharedByPath, syncFolder, writeDurably } from "../../clients/disk/durable.ts";
 import { folderPath, probeFolder } from "../../clients/disk/folder-setting.ts";
 import type { PathStatus } from "../../clients/disk/operations.ts";
-import { digest } from "../../core/digest.ts";
+import { digest } from "../../core/crypto.ts";
 import { TEMPORARY_PREFIX } from "../../core/file.ts";
 import type { Outcome } from "../../core/job.ts";
 import type { ProbeResult } from "../../core/probe.ts";

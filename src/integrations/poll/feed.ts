@@ -2,7 +2,7 @@
 
 import { cursorExpired } from "../../clients/rest/paging.ts";
 import type { Clock } from "../../core/clock.ts";
-import { digest, shortDigest } from "../../core/digest.ts";
+import { digest, shortDigest } from "../../core/crypto.ts";
 import { asName, isJsonObject, type Json, type JsonObject, setMember, writeJson } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { TimeSlice } from "../../core/time-slice.ts";

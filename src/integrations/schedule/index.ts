@@ -1,7 +1,7 @@
 import assert from "node:assert";
 import { sleep } from "../../core/clock.ts";
 import type { IncomingEvent } from "../../core/event.ts";
-import { type JsonObject, writeJson } from "../../core/json.ts";
+import type { JsonObject } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
 import type { SourceContext, SourceType } from "../../core/source.ts";
 import type { Watch } from "../../core/watch.ts";
@@ -162,7 +162,7 @@ function missedEvent(first: string, last: string, { source }: EventContext): Inc
 }
 
 function jsonEvent(body: JsonObject, fields: IncomingEvent["fields"]): IncomingEvent {
-  const payload = new Payload(Buffer.from(writeJson(body)), JSON_TYPE, body);
+  const payload = Payload.ofJson(body);
   return { payload, fields, headers: { "content-type": JSON_TYPE }, queries: {} };
 }
 

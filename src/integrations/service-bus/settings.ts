@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type EntraSettings, entraSettings } from "../../clients/entra/settings.ts";
+import { nonEmptyText } from "../../core/settings.ts";
 
 const HOST = /^(?:sb:\/\/|https:\/\/)?([a-z\d-]+(?:\.[a-z\d-]+)*(?::\d{1,5})?)\/?$/i;
 const LOOPBACK_HOST = /^(?:localhost|127\.0\.0\.1)(?::\d+)?$/;
@@ -8,11 +9,9 @@ const entra = entraSettings.in
   .extend({ audience: z.string().default("https://servicebus.azure.net").describe("Whom the token is for.") })
   .pipe(entraSettings.out);
 
-const text = z.string().trim().min(1, "This is empty. Fill it in.");
-
 const namespaceSettings = z.strictObject({
-  connectionString: text.optional().describe("That of a shared access policy. It takes no other setting."),
-  host: text.optional().describe("The namespace's host name, such as contoso.servicebus.windows.net."),
+  connectionString: nonEmptyText.optional().describe("That of a shared access policy. It takes no other setting."),
+  host: nonEmptyText.optional().describe("The namespace's host name, such as contoso.servicebus.windows.net."),
   auth: entra.optional().describe("With host: an app registration that has a role on the queue or topic."),
 });
 

@@ -1,6 +1,7 @@
 import type { ServiceBusReceivedMessage, ServiceBusReceiver } from "@azure/service-bus";
 import { z } from "zod";
-import { backoffMs, type Clock, DAY_MS, sleep, WakeSignal } from "../../core/clock.ts";
+import { backoffMs } from "../../core/backoff.ts";
+import { type Clock, DAY_MS, sleep, WakeSignal } from "../../core/clock.ts";
 import { asName, writeJson } from "../../core/json.ts";
 import { type ProbeResult, probeResultOf, untried } from "../../core/probe.ts";
 import type { SourceContext, SourceType } from "../../core/source.ts";

@@ -2,7 +2,7 @@
 // back and asks an operator whether to deliver or skip them.
 import { z } from "zod";
 import { type Clock, sleep } from "../../core/clock.ts";
-import { digest } from "../../core/digest.ts";
+import { digest } from "../../core/crypto.ts";
 import { type ListingChoice, type ListingQuestion, type Note, QUESTION_NOTE, type Watch } from "../../core/watch.ts";
 import { commitNotes, inBatches, singleNote } from "./notes.ts";
 

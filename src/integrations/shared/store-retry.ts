@@ -1,5 +1,5 @@
 import { type Clock, sleep } from "../../core/clock.ts";
-import { Problem } from "../../core/problem.ts";
+import { isStoreUnavailable } from "../../core/problem.ts";
 
 const RETRY_MS = 250;
 
@@ -16,7 +16,7 @@ export async function retryWhileStoreIsDown<Result>(
     try {
       return await request();
     } catch (error) {
-      if (shouldStop() || !(error instanceof Problem && error.code === "store-unavailable")) throw error;
+      if (shouldStop() || !isStoreUnavailable(error)) throw error;
       await sleep(clock, RETRY_MS);
     }
   }

@@ -5,11 +5,10 @@ import { entraSettingsFor } from "../../clients/entra/settings.ts";
 import { HttpClient, type HttpRequest } from "../../clients/http/client.ts";
 import { probeOrigin } from "../../clients/http/probe.ts";
 import { headerOf, readRetryAfter } from "../../clients/http/result.ts";
-import { type HttpUrl, readUrl } from "../../clients/http/url.ts";
+import { type HttpUrl, urlSetting } from "../../clients/http/url.ts";
 import { MailClient } from "../../clients/mail.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { ProbeResult } from "../../core/probe.ts";
-import { Problem } from "../../core/problem.ts";
 import { oneOrMore } from "../../core/settings.ts";
 import { type AlertMessage, plainTextOf } from "./message.ts";
 
@@ -42,16 +41,6 @@ type ChannelSettings = {
   probe(clock: Clock, signal: AbortSignal): Promise<ProbeResult>;
 };
 
-export const httpUrl = z.string().transform((text, context) => {
-  try {
-    return readUrl(text);
-  } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    context.issues.push({ code: "custom", message: error.message, input: undefined });
-    return z.NEVER;
-  }
-});
-
 export const extraHeaders = z
   .record(
     z
@@ -71,7 +60,7 @@ const mailAddress = z
 const webhook = z
   .strictObject({
     type: z.literal("webhook").describe("Posts each notice as JSON."),
-    url: httpUrl.describe("Where to post. It is treated as a secret."),
+    url: urlSetting.describe("Where to post. It is treated as a secret."),
     headers: extraHeaders,
   })
   .transform(({ type, url, headers }) => httpChannel(type, url, headers, webhookBodyOf));
@@ -79,7 +68,7 @@ const webhook = z
 const teams = z
   .strictObject({
     type: z.literal("teams").describe("Posts each notice as an Adaptive Card, through a Teams workflow."),
-    url: httpUrl.describe("The URL of the workflow's trigger. It is treated as a secret."),
+    url: urlSetting.describe("The URL of the workflow's trigger. It is treated as a secret."),
   })
   .transform(({ type, url }) => httpChannel(type, url, {}, teamsCardOf));
 

@@ -1,13 +1,16 @@
 import { z } from "zod";
 import { HttpClient } from "../../clients/http/client.ts";
+import { urlSetting } from "../../clients/http/url.ts";
 import { Problem } from "../../core/problem.ts";
 import { duration } from "../../core/settings.ts";
 import type { ChannelHealth } from "../../store/monitoring/index.ts";
 import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
-import { type ChannelResult, extraHeaders, httpUrl, jsonPost, sendRequest } from "./channels.ts";
+import { type ChannelResult, extraHeaders, jsonPost, sendRequest } from "./channels.ts";
 
 export const heartbeatSettings = z.strictObject({
-  url: httpUrl.describe("The URL of a monitor that raises the alarm when the calls stop. It is treated as a secret."),
+  url: urlSetting.describe(
+    "The URL of a monitor that raises the alarm when the calls stop. It is treated as a secret.",
+  ),
   every: duration
     .refine((ms) => ms >= 1_000, "This is too often. Make it 1s or more.")
     .prefault("1m")

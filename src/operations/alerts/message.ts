@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { writeDuration } from "../../core/settings.ts";
+import { formatNumber } from "../../core/text.ts";
 import type { AlertRecord, ClearedBecause, NoticeKind } from "../../store/monitoring/index.ts";
 import { formatCount, formatElapsed } from "../format.ts";
 import { topicOf } from "./built-in.ts";
@@ -101,7 +102,7 @@ function factsOf({ id, source, route, facts, owner, respondWithinMs, clearedAt }
     "Flow run": facts.runId,
     Error: facts.error,
     Retries: facts.retries,
-    Queue: `${formatCount(queued, "job")} queued, ${underWay.toLocaleString("en")} under way, ${formatCount(deadLetters, "dead letter")}`,
+    Queue: `${formatCount(queued, "job")} queued, ${formatNumber(underWay)} under way, ${formatCount(deadLetters, "dead letter")}`,
     Owner: owner,
     "Respond within": respondWithinMs && writeDuration(respondWithinMs),
   });

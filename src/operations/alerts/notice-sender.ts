@@ -1,4 +1,5 @@
-import { backoffMs, DAY_MS, MINUTE_MS } from "../../core/clock.ts";
+import { backoffMs } from "../../core/backoff.ts";
+import { DAY_MS, MINUTE_MS } from "../../core/clock.ts";
 import type { ClaimedNotice, NoticeResult } from "../../store/monitoring/index.ts";
 import { logBackgroundFailure, type TaskContext } from "../periodic-task.ts";
 import { type AlertChannel, type ChannelResult, SEND_TIMEOUT_MS } from "./channels.ts";

@@ -1,7 +1,9 @@
 // Every type of rule that can be written under alerts.rules: its settings, and the check that they describe.
+
 import { z } from "zod";
 import { DEAD_LETTER_REASONS, type DeadLetterReason, PAUSE_CAUSES } from "../../core/job.ts";
 import { duration, oneOrMore, size, writeDuration, writeSize } from "../../core/settings.ts";
+import { formatNumber } from "../../core/text.ts";
 import type { OldestJob } from "../../store/monitoring/index.ts";
 import { PAUSED_BY } from "../concerns/route-concerns.ts";
 import { formatCount, formatElapsed, formatPercent } from "../format.ts";
@@ -203,7 +205,7 @@ const backlog = ruleType(
     condition: `The backlog is above ${formatCount(above, "job")}.`,
     evaluate({ name, jobs: { queued = 0 }, oldestQueued }) {
       if (queued <= above) return undefined;
-      const summary = `${name} has ${formatCount(queued, "job")} queued. The limit is ${above.toLocaleString("en")}.`;
+      const summary = `${name} has ${formatCount(queued, "job")} queued. The limit is ${formatNumber(above)}.`;
       return { summary, stage: "queue", example: oldestQueued?.jobId };
     },
   }),
@@ -274,7 +276,7 @@ const disk = ruleType(
     condition: `SQLite's disk has less than ${writeSize(below)} free.`,
     evaluate({ freeDiskBytes }) {
       if (freeDiskBytes === null || freeDiskBytes >= below) return undefined;
-      const free = `${Math.floor(freeDiskBytes / 2 ** 20).toLocaleString("en")}MB`;
+      const free = `${formatNumber(Math.floor(freeDiskBytes / 2 ** 20))}MB`;
       const summary = `The data folder's disk has ${free} free, less than ${writeSize(below)}.`;
       return { summary, stage: "storage", cause: { kind: "disk" } };
     },

@@ -1,7 +1,7 @@
 // Carries out decisions about dead letters: reprocess, discard, confirm, and withdraw a queued job.
 
 import { groupBy } from "../../core/collections.ts";
-import { digest } from "../../core/digest.ts";
+import { digest } from "../../core/crypto.ts";
 import { keyWindow } from "../../core/identity.ts";
 import { type DeadLetterReason, type DecisionAction, scopeOfDecision } from "../../core/job.ts";
 import type { Log } from "../../core/log.ts";

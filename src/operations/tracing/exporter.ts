@@ -5,6 +5,7 @@ import type { HttpUrl } from "../../clients/http/url.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Concern } from "../../core/concern.ts";
 import type { Log } from "../../core/log.ts";
+import { formatNumber } from "../../core/text.ts";
 
 export const MAX_WAITING_SPANS = 8_192;
 const BATCH_SPANS = 512;
@@ -78,7 +79,7 @@ export class SpanExporter implements SpanProcessor {
   concerns(): Concern[] {
     if (!this.#failure) return [];
     const { cause, since, lost } = this.#failure;
-    const loss = lost > 0 ? ` Spans lost so far: ${lost.toLocaleString("en")}.` : "";
+    const loss = lost > 0 ? ` Spans lost so far: ${formatNumber(lost)}.` : "";
     const text = `Traces are not reaching the collector at ${this.#settings.url.origin}: ${cause}.${loss}`;
     return [{ kind: "signal", needsAction: false, text, since }];
   }

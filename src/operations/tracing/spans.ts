@@ -21,7 +21,7 @@ import {
 } from "@opentelemetry/sdk-trace";
 import type { Clock } from "../../core/clock.ts";
 import type { Concern } from "../../core/concern.ts";
-import { digest } from "../../core/digest.ts";
+import { digest } from "../../core/crypto.ts";
 import { type EventReceipt, type IncomingEvent, MAX_FIELD_LENGTH, type SourcedFields } from "../../core/event.ts";
 import type { Outcome, OutcomeKind } from "../../core/job.ts";
 import type { Log } from "../../core/log.ts";

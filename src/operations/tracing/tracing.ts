@@ -1,11 +1,11 @@
 // The settings of tracing, and its start. The OpenTelemetry packages are loaded only if tracing is configured.
+
 import { z } from "zod";
 import { HEADER_NAME } from "../../clients/http/headers.ts";
-import { readUrl } from "../../clients/http/url.ts";
+import { urlSetting } from "../../clients/http/url.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Log } from "../../core/log.ts";
 import { withPeers } from "../../core/package.ts";
-import { Problem } from "../../core/problem.ts";
 import type { OpenTelemetryTracing } from "./spans.ts";
 
 const TRACES_PATH = "/v1/traces";
@@ -21,16 +21,7 @@ export const PACKAGES = [
   "@opentelemetry/sdk-trace@2.12.2",
 ];
 
-const url = z.string().transform((text, context) => {
-  try {
-    const { origin, path } = readUrl(text);
-    return { origin, path: path === "/" ? TRACES_PATH : path };
-  } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    context.addIssue(error.message);
-    return z.NEVER;
-  }
-});
+const url = urlSetting.transform(({ origin, path }) => ({ origin, path: path === "/" ? TRACES_PATH : path }));
 
 const headers = z.record(z.string(), z.string()).superRefine((written, context) => {
   for (const [name, value] of Object.entries(written)) {

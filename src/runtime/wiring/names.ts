@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { HttpUrl } from "../../clients/http/url.ts";
-import { shortDigest } from "../../core/digest.ts";
+import { shortDigest } from "../../core/crypto.ts";
 import { UrlTemplate } from "../../integrations/http/url-template.ts";
 import { EVERY_FIELD } from "../../operations/masks.ts";
 import type { ConfiguredName } from "../../operations/names.ts";

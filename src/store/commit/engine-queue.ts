@@ -1,7 +1,7 @@
 import { sql as raw } from "kysely";
 import { freshCopy } from "../../core/collections.ts";
 import type { Recognition } from "../../core/identity.ts";
-import type { Engine, Sql } from "../engine.ts";
+import type { Sql, StoreBackend } from "../engine.ts";
 import type {
   Acceptance,
   AttemptReport,
@@ -41,7 +41,7 @@ export class EngineQueue implements Queue {
   readonly #backlogs = new Map<string, number>();
   #woken = new Set<string | null>();
 
-  constructor(engine: Engine) {
+  constructor(engine: StoreBackend) {
     this.#events = new ClaimedEvents(engine.sql);
     this.#commits = new GroupCommit(
       (commands) => engine.commit(commands),

@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { Problem } from "../../core/problem.ts";
-import { isStoreUnavailable } from "../problems.ts";
+import { isStoreUnavailable, Problem } from "../../core/problem.ts";
 import { ROWS_PER_COMMIT, rowsOf } from "../queue.ts";
 import type { CommandAnswer, StoreCommand } from "../rules/index.ts";
 

@@ -1,4 +1,4 @@
-import { type Engine, StoreRecords } from "../engine.ts";
+import { type StoreBackend, StoreRecords } from "../engine.ts";
 import { NameRecords, Renaming } from "./names.ts";
 import { Pauses } from "./pauses.ts";
 import { RouteRecords, SubscriberRecords } from "./routes.ts";
@@ -10,7 +10,7 @@ export type { Subscriber } from "./routes.ts";
 /** Which routes and sources there are, whether each route runs, and which node does what only one may do. */
 export type ControlStore = ReturnType<typeof createControlStore>;
 
-export function createControlStore(engine: Engine) {
+export function createControlStore(engine: StoreBackend) {
   return {
     routes: new RouteRecords(engine),
     pauses: new Pauses(engine),

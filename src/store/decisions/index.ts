@@ -1,7 +1,7 @@
 import { sql as raw } from "kysely";
 import { Problem } from "../../core/problem.ts";
 import { inBatches } from "../batches.ts";
-import { type Engine, type Sql, StoreRecords } from "../engine.ts";
+import { type Sql, type StoreBackend, StoreRecords } from "../engine.ts";
 import type { RunCommand } from "../rules/index.ts";
 import { Previews } from "./previews.ts";
 import { type DecisionItem, type DecisionTerms, idsOf, markSkipped } from "./skips.ts";
@@ -45,7 +45,7 @@ interface DecisionBatch extends DecisionTerms {
 /** What operators and rules decide about dead letters, and the dry runs that come first. */
 export type DecisionsStore = ReturnType<typeof createDecisionsStore>;
 
-export function createDecisionsStore(engine: Engine, run: RunCommand) {
+export function createDecisionsStore(engine: StoreBackend, run: RunCommand) {
   return {
     deadLetters: new Decisions(engine, run),
     previews: new Previews(engine),
@@ -56,7 +56,7 @@ export function createDecisionsStore(engine: Engine, run: RunCommand) {
 class Decisions extends StoreRecords {
   readonly #run: RunCommand;
 
-  constructor(engine: Engine, run: RunCommand) {
+  constructor(engine: StoreBackend, run: RunCommand) {
     super(engine);
     this.#run = run;
   }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { AuditAction } from "../../core/audit.ts";
-import { digest } from "../../core/digest.ts";
+import { digest } from "../../core/crypto.ts";
 import { Problem } from "../../core/problem.ts";
 import { type Sql, StoreRecords } from "../engine.ts";
 

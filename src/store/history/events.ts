@@ -2,7 +2,7 @@ import { type Expression, type InferResult, sql as raw, type SqlBool } from "kys
 import type { Trigger } from "../../core/event.ts";
 import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
-import { type Engine, type Sql, StoreRecords } from "../engine.ts";
+import { type Sql, type StoreBackend, StoreRecords } from "../engine.ts";
 import { afterCursor, inRange, type PageRequest, type RecordPage, scan, toPage } from "../paging.ts";
 import type { StoredTrigger } from "../queue.ts";
 import type { PayloadRemoval } from "../schema/index.ts";
@@ -28,7 +28,7 @@ export type VerdictRecord = InferResult<ReturnType<typeof selectVerdicts>>[numbe
 export class EventRecords extends StoreRecords {
   readonly #index: SearchIndex;
 
-  constructor(engine: Engine, index: SearchIndex) {
+  constructor(engine: StoreBackend, index: SearchIndex) {
     super(engine);
     this.#index = index;
   }
@@ -97,7 +97,11 @@ export class EventRecords extends StoreRecords {
 }
 
 /** A page of all events, or of one source's, and one more event to show whether another page follows. */
-export function scanEvents(engine: Engine, source: string | undefined, page: PageRequest): Promise<EventRecord[]> {
+export function scanEvents(
+  engine: StoreBackend,
+  source: string | undefined,
+  page: PageRequest,
+): Promise<EventRecord[]> {
   const ids = engine.sql.selectFrom("events").select("seq as id").orderBy("seq", page.order);
   const matching = selectEvents(engine.sql)
     .where((row) => row.and({ source }))

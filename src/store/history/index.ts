@@ -1,4 +1,4 @@
-import type { Engine } from "../engine.ts";
+import type { StoreBackend } from "../engine.ts";
 import type { RunCommand } from "../rules/index.ts";
 import { AuditRecords } from "./audit.ts";
 import { EventRecords } from "./events.ts";
@@ -18,7 +18,7 @@ export { MATCHES, type SearchMatch, SHORT_TAIL, WHOLE_MATCHES } from "./search.t
 /** What came in and what became of it, as lists, search, traces and the audit log show it. */
 export type HistoryStore = ReturnType<typeof createHistoryStore>;
 
-export function createHistoryStore(engine: Engine, run: RunCommand) {
+export function createHistoryStore(engine: StoreBackend, run: RunCommand) {
   const index = new SearchIndex(engine);
   return {
     events: new EventRecords(engine, index),

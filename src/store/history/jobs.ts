@@ -1,6 +1,6 @@
 import { type InferResult, sql as raw } from "kysely";
 import { type DeadLetterReason, type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
-import { type Engine, type Sql, StoreRecords } from "../engine.ts";
+import { type Sql, type StoreBackend, StoreRecords } from "../engine.ts";
 import { afterCursor, type IdRange, inRange, type PageRequest, type RecordPage, scan, toPage } from "../paging.ts";
 import type { StoredTrigger } from "../queue.ts";
 import { type RowOf, SCHEMA } from "../schema/index.ts";
@@ -44,7 +44,7 @@ const MAX_INDEXED_EVENTS = 5_000;
 export class JobRecords extends StoreRecords {
   readonly #index: SearchIndex;
 
-  constructor(engine: Engine, index: SearchIndex) {
+  constructor(engine: StoreBackend, index: SearchIndex) {
     super(engine);
     this.#index = index;
   }

@@ -1,5 +1,5 @@
 import type { DeadLetterReason, JobResult, JobState, TargetReply } from "../../core/job.ts";
-import { type Engine, type Sql, StoreRecords } from "../engine.ts";
+import { type Sql, type StoreBackend, StoreRecords } from "../engine.ts";
 import type { RunCommand } from "../rules/index.ts";
 
 /** An event on one route. */
@@ -23,7 +23,7 @@ export interface ReplyStatus {
 export class ReplyRecords extends StoreRecords {
   readonly #run: RunCommand;
 
-  constructor(engine: Engine, run: RunCommand) {
+  constructor(engine: StoreBackend, run: RunCommand) {
     super(engine);
     this.#run = run;
   }

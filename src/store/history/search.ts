@@ -3,7 +3,7 @@
 // the mark are the "tail", which readers search in the table itself.
 
 import { type Expression, sql as raw, type SqlBool } from "kysely";
-import { type Engine, type Sql, StoreRecords } from "../engine.ts";
+import { type Sql, type StoreBackend, StoreRecords } from "../engine.ts";
 import { raiseMark, readMark } from "../marks.ts";
 import { type PageRequest, rangeOf } from "../paging.ts";
 import {
@@ -60,7 +60,7 @@ type NameQuery = {
 export class SearchRecords extends StoreRecords {
   readonly #index: SearchIndex;
 
-  constructor(engine: Engine, index: SearchIndex) {
+  constructor(engine: StoreBackend, index: SearchIndex) {
     super(engine);
     this.#index = index;
   }

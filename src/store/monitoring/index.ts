@@ -1,4 +1,4 @@
-import type { Engine } from "../engine.ts";
+import type { StoreBackend } from "../engine.ts";
 import { MarkRecords } from "../marks.ts";
 import { AlertRecords } from "./alerts.ts";
 import { AlertExamples, BacklogRecords } from "./backlog.ts";
@@ -28,7 +28,7 @@ export {
 /** What charts, concerns and alerts are made from, and the alerts themselves. */
 export type MonitoringStore = ReturnType<typeof createMonitoringStore>;
 
-export function createMonitoringStore(engine: Engine) {
+export function createMonitoringStore(engine: StoreBackend) {
   return {
     tallies: new TallyRecords(engine),
     marks: new MarkRecords(engine),

@@ -4,7 +4,7 @@
 
 import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
-import { backoffMs } from "../../core/clock.ts";
+import { backoffMs } from "../../core/backoff.ts";
 import { QueueCache } from "../commit/cache.ts";
 import { type CommitTime, type CommitWrites, Draft } from "../commit/draft.ts";
 import type { TableChange } from "../commit/draft-rows.ts";

@@ -2,7 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { type Driver, DummyDriver, Kysely, PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler } from "kysely";
 import pg from "pg";
 import { type Clock, systemClock } from "../../core/clock.ts";
-import type { Engine, Sql } from "../engine.ts";
+import type { Sql, StoreBackend } from "../engine.ts";
 import { runBy } from "../rules/index.ts";
 import type { Tables } from "../schema/index.ts";
 import type { DatabaseAddress } from "./address.ts";
@@ -48,7 +48,7 @@ const SET_UP = {
 const POLL_MS = 2_000;
 
 /** All nodes go by the database's time, unless a test gives a clock. */
-export async function postgresEngine(address: DatabaseAddress, testClock: Clock | undefined): Promise<Engine> {
+export async function postgresEngine(address: DatabaseAddress, testClock: Clock | undefined): Promise<StoreBackend> {
   const { schema } = address;
   const values = [pg.escapeIdentifier(schema)];
   const pool = new PoolDriver(address, 4);

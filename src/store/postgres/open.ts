@@ -3,7 +3,7 @@ import pg from "pg";
 import type { Clock } from "../../core/clock.ts";
 import { type ProbeResult, probeResultOf } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Engine } from "../engine.ts";
+import type { StoreBackend } from "../engine.ts";
 import { isOlderFormat, type ReportMigration, statementsFrom, WAITING_FOR_MIGRATION } from "../migrations.ts";
 import { newerFormat } from "../problems.ts";
 import { FORMAT } from "../schema/index.ts";
@@ -47,7 +47,7 @@ export async function openPostgres(
   url: string,
   testClock: Clock | undefined,
   report?: ReportMigration,
-): Promise<Engine> {
+): Promise<StoreBackend> {
   const address = readAddress(url);
   await withConnection(address, (client) => migrate(client, address, report));
   return postgresEngine(address, testClock);

@@ -9,12 +9,12 @@ import {
   SqliteQueryCompiler,
 } from "kysely";
 import type { Clock } from "../../core/clock.ts";
-import type { Engine, Sql } from "../engine.ts";
+import type { Sql, StoreBackend } from "../engine.ts";
 import { runBy } from "../rules/index.ts";
 import type { SqliteConnection } from "./connection.ts";
 
 /** With one connection in one process, every transaction has the whole database to itself. */
-export function sqliteEngine(connection: SqliteConnection, clock: Clock): Engine {
+export function sqliteEngine(connection: SqliteConnection, clock: Clock): StoreBackend {
   const driver = new SharedDriver(connection);
   const listeners: ((route: string) => void)[] = [];
   const sql: Sql = new Kysely({
@@ -26,7 +26,7 @@ export function sqliteEngine(connection: SqliteConnection, clock: Clock): Engine
     },
   });
 
-  const transact: Engine["transact"] = (change) =>
+  const transact: StoreBackend["transact"] = (change) =>
     sql.transaction().execute((transaction) => change(transaction, clock.now()));
 
   return {

@@ -4,7 +4,7 @@ import { MessageChannel, Worker } from "node:worker_threads";
 import type { Clock } from "../../core/clock.ts";
 import { PACKAGE_ROOT } from "../../core/package.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Engine } from "../engine.ts";
+import type { StoreBackend } from "../engine.ts";
 import type { ReportMigration } from "../migrations.ts";
 import { storeUnavailable } from "../problems.ts";
 import type { CommandAnswer, StoreCommand } from "../rules/index.ts";
@@ -25,7 +25,7 @@ interface PendingRequest {
   reject(error: Error): void;
 }
 
-export async function openSqlite(dataFolder: string, clock: Clock, report?: ReportMigration): Promise<Engine> {
+export async function openSqlite(dataFolder: string, clock: Clock, report?: ReportMigration): Promise<StoreBackend> {
   refuseIfMoved(dataFolder);
   // The folder holds payloads, so it is for its owner alone.
   await mkdir(dataFolder, { recursive: true, mode: 0o700 }).catch((error: NodeJS.ErrnoException) => {

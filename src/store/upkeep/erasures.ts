@@ -2,7 +2,7 @@ import { sql as raw } from "kysely";
 import type { AuditedAction } from "../../core/audit.ts";
 import { ownerOfAttempt } from "../../core/ledger/effect.ts";
 import { inBatches } from "../batches.ts";
-import { type Engine, type Sql, StoreRecords } from "../engine.ts";
+import { type Sql, type StoreBackend, StoreRecords } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { bySubject, SearchIndex } from "../history/search.ts";
 import { type EventUsage, readEventUsage, removePayloads } from "./removal.ts";
@@ -104,7 +104,7 @@ function isResolved(event: EventUsage): boolean {
 }
 
 /** The subject's events, and their duplicates, which may name another subject. */
-async function eventsOf(engine: Engine, subject: string, source: string | undefined): Promise<number[]> {
+async function eventsOf(engine: StoreBackend, subject: string, source: string | undefined): Promise<number[]> {
   const events = engine.sql.selectFrom("events").select("seq");
   const all = new Set<number>();
   for await (const some of new SearchIndex(engine).batches(bySubject(subject))) {

@@ -1,5 +1,5 @@
 import { Backups } from "../backup/backups.ts";
-import type { Engine } from "../engine.ts";
+import type { StoreBackend } from "../engine.ts";
 import { Erasures } from "./erasures.ts";
 import { Restores } from "./restores.ts";
 import { Retention } from "./retention.ts";
@@ -13,7 +13,7 @@ export { REMOVAL_BATCH, type RetentionPeriod } from "./retention.ts";
 /** Removes what is old or must be erased, and makes and marks backups. */
 export type UpkeepStore = ReturnType<typeof createUpkeepStore>;
 
-export function createUpkeepStore(engine: Engine) {
+export function createUpkeepStore(engine: StoreBackend) {
   return {
     retention: new Retention(engine),
     erasures: new Erasures(engine),

@@ -5,7 +5,7 @@ import { groupBy } from "../../core/collections.ts";
 import { UNRESOLVED_STATES } from "../../core/job.ts";
 import { inBatchesBySize } from "../batches.ts";
 import { removeJournals } from "../effects.ts";
-import type { Engine, Sql } from "../engine.ts";
+import type { Sql, StoreBackend } from "../engine.ts";
 import { removeFromIndex } from "../history/search.ts";
 import type { PayloadRemoval } from "../schema/index.ts";
 import { releaseSnapshots, snapshotIdOf, snapshotsBeingSplit } from "../watching/files.ts";
@@ -64,7 +64,7 @@ export async function readEventUsage(sql: Sql, seqs: number[]) {
  * Empties the payloads of events that are not needed, and removes the corrections, excerpts, journals and replies of
  * their jobs.
  */
-export async function removePayloads(engine: Engine, events: EventUsage[], cause: PayloadRemoval): Promise<void> {
+export async function removePayloads(engine: StoreBackend, events: EventUsage[], cause: PayloadRemoval): Promise<void> {
   for (const batch of inTransactions(events.filter(({ gone }) => gone === null))) {
     const seqs = batch.map(({ seq }) => seq);
     await engine.changeQueue([], async (sql, now) => {
@@ -89,7 +89,7 @@ export async function removePayloads(engine: Engine, events: EventUsage[], cause
 }
 
 /** Removes events that are not needed, each with all that is recorded of it, so that a trace is either whole or gone. */
-export async function removeEvents(engine: Engine, events: EventUsage[]): Promise<void> {
+export async function removeEvents(engine: StoreBackend, events: EventUsage[]): Promise<void> {
   for (const batch of inTransactions(events)) {
     const seqs = batch.map(({ seq }) => seq);
     await engine.changeQueue([], async (sql, now) => {

@@ -4,7 +4,7 @@
 import { sql as raw } from "kysely";
 import { DAY_MS } from "../../core/clock.ts";
 import { groupBy } from "../../core/collections.ts";
-import { type Engine, type Sql, StoreRecords } from "../engine.ts";
+import { type Sql, type StoreBackend, StoreRecords } from "../engine.ts";
 import { raiseMark, readMark } from "../marks.ts";
 import { type EventUsage, readEventUsage, removeEvents, removePayloads } from "./removal.ts";
 
@@ -86,7 +86,11 @@ export class Retention extends StoreRecords {
   }
 }
 
-async function clearPayloads(engine: Engine, seqs: number[], { now, cutoff }: RetentionPeriod): Promise<DeferredRow[]> {
+async function clearPayloads(
+  engine: StoreBackend,
+  seqs: number[],
+  { now, cutoff }: RetentionPeriod,
+): Promise<DeferredRow[]> {
   const events = await readEventUsage(engine.sql, seqs);
   const sinceOf = (event: EventUsage) => (event.isNeeded ? now : event.changedAt);
   const due = events.filter((event) => sinceOf(event) <= cutoff);
@@ -95,7 +99,7 @@ async function clearPayloads(engine: Engine, seqs: number[], { now, cutoff }: Re
 }
 
 async function clearHistory(
-  engine: Engine,
+  engine: StoreBackend,
   seqs: number[],
   { now, cutoff }: RetentionPeriod,
   dedupeOf: (source: string) => number,
@@ -131,7 +135,7 @@ async function lastDuplicates(sql: Sql, seqs: number[]): Promise<Map<number | nu
 }
 
 /** Handles one batch of rows, the deferred ones first, and says whether there may be more. */
-async function sweepBatch(engine: Engine, task: RetentionTask, period: RetentionPeriod): Promise<boolean> {
+async function sweepBatch(engine: StoreBackend, task: RetentionTask, period: RetentionPeriod): Promise<boolean> {
   const mark = `retention/${task.name}`;
   const deferred = await engine.sql
     .selectFrom("retention_deferrals")
@@ -203,7 +207,7 @@ function deferForADay({ now, cutoff }: RetentionPeriod): number {
   return Math.min(now, cutoff + DAY_MS);
 }
 
-async function clearAudit(engine: Engine, ids: number[], period: RetentionPeriod): Promise<DeferredRow[]> {
+async function clearAudit(engine: StoreBackend, ids: number[], period: RetentionPeriod): Promise<DeferredRow[]> {
   const newest = await newestId(engine.sql, "audit");
   const due = ids.filter((id) => id !== newest);
   for (let isDone = due.length === 0; !isDone; ) {
@@ -225,7 +229,7 @@ async function clearAudit(engine: Engine, ids: number[], period: RetentionPeriod
  * Takes ids of `effect_history`, and removes their effects if those are finished and old. Other effects need not be
  * deferred, since their next change writes a new entry.
  */
-async function clearEffects(engine: Engine, ids: number[], period: RetentionPeriod): Promise<DeferredRow[]> {
+async function clearEffects(engine: StoreBackend, ids: number[], period: RetentionPeriod): Promise<DeferredRow[]> {
   const newestEffect = await newestId(engine.sql, "effects");
   const newestEntry = await newestId(engine.sql, "effect_history");
   const effects = engine.sql
@@ -261,7 +265,7 @@ async function clearEffects(engine: Engine, ids: number[], period: RetentionPeri
 }
 
 /** Removes a batch of the keys that outlived their jobs, and says whether there may be more. */
-async function clearLingeringKeys(engine: Engine, now: number): Promise<boolean> {
+async function clearLingeringKeys(engine: StoreBackend, now: number): Promise<boolean> {
   const due = engine.sql
     .selectFrom("lingering_keys")
     .select(["route", "key", "expires_at"])
@@ -284,7 +288,7 @@ async function clearLingeringKeys(engine: Engine, now: number): Promise<boolean>
 
 /** Forgets the idle subjects in one batch. Gives the cursor for the next batch, unless this was the last. */
 async function clearSubjects(
-  engine: Engine,
+  engine: StoreBackend,
   after: SubjectCursor,
   { now, cutoff }: RetentionPeriod,
 ): Promise<SubjectCursor | undefined> {

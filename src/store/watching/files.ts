@@ -3,7 +3,7 @@
 import { type Expression, type InferResult, sql as raw, type SqlBool } from "kysely";
 import type { EventFile } from "../../core/file.ts";
 import { FILE_NOTES, type FileEnding, type StoredRow } from "../../core/watch.ts";
-import { type Engine, type Sql, StoreRecords } from "../engine.ts";
+import { type Sql, type StoreBackend, StoreRecords } from "../engine.ts";
 import { type PageRequest, type RecordPage, readPage } from "../paging.ts";
 import type { RunCommand } from "../rules/index.ts";
 import { readNote, selectNotes, UNSPLIT } from "./notes.ts";
@@ -159,7 +159,7 @@ export async function snapshotsBeingSplit(sql: Sql, sources: string[]): Promise<
 export class LooseSnapshots extends StoreRecords {
   readonly #run: RunCommand;
 
-  constructor(engine: Engine, run: RunCommand) {
+  constructor(engine: StoreBackend, run: RunCommand) {
     super(engine);
     this.#run = run;
   }

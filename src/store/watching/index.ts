@@ -1,4 +1,4 @@
-import type { Engine } from "../engine.ts";
+import type { StoreBackend } from "../engine.ts";
 import type { RunCommand } from "../rules/index.ts";
 import { FileRecords, LooseSnapshots } from "./files.ts";
 import { WatchRecords } from "./sources.ts";
@@ -10,7 +10,7 @@ export { STATUS_NOTE } from "./sources.ts";
 /** What sources that poll or watch remember: their notes, their files and the files' snapshots. */
 export type WatchingStore = ReturnType<typeof createWatchingStore>;
 
-export function createWatchingStore(engine: Engine, run: RunCommand) {
+export function createWatchingStore(engine: StoreBackend, run: RunCommand) {
   return {
     sources: new WatchRecords(engine),
     files: new FileRecords(engine),

@@ -4,6 +4,7 @@
 
 import { ExactNumber, type Json, type JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
+import { formatNumber } from "../../core/text.ts";
 import type { Evaluate, ExpressionScope } from "./scope.ts";
 
 /** In characters, as in Power Automate. The plain text around an expression does not count. */
@@ -46,7 +47,7 @@ export function checkPieces(count: number): void {
 export function tooLarge(limit: number, unit: string): Problem {
   return new Problem({
     code: "too-large",
-    problem: `The result would have more than ${limit.toLocaleString("en-US")} ${unit}.`,
+    problem: `The result would have more than ${formatNumber(limit)} ${unit}.`,
     mend: "Work on a smaller part.",
   });
 }
@@ -72,7 +73,7 @@ export function spend(steps: number): void {
   if (spent <= limit) return;
   throw new Problem({
     code: "too-costly",
-    problem: `The expression takes more than its budget of ${limit.toLocaleString("en-US")} steps.`,
+    problem: `The expression takes more than its budget of ${formatNumber(limit)} steps.`,
     mend: "Work on smaller arrays and texts, or go through each of them fewer times.",
   });
 }

@@ -1,5 +1,7 @@
 // The syntax tree of a template, and the parser that builds the tree.
+
 import type { Json } from "../../core/json.ts";
+import { formatNumber } from "../../core/text.ts";
 import { ExpressionError, withPosition } from "./error.ts";
 import { MAX_EXPRESSION_LENGTH, MAX_NESTING } from "./limits.ts";
 import { quote } from "./quote.ts";
@@ -239,7 +241,7 @@ export class ExpressionParser {
   #tooLong(): ExpressionError {
     return new ExpressionError(this.#start, {
       code: "too-long",
-      problem: `The expression is longer than ${MAX_EXPRESSION_LENGTH.toLocaleString("en-US")} characters.`,
+      problem: `The expression is longer than ${formatNumber(MAX_EXPRESSION_LENGTH)} characters.`,
       mend: "Shorten it, or split it into several.",
     });
   }

@@ -1,5 +1,7 @@
 // The limits on what one import may read.
+
 import { Problem } from "../../core/problem.ts";
+import { formatNumber } from "../../core/text.ts";
 import type { Flow } from "../definitions/model.ts";
 
 const MB = 2 ** 20;
@@ -47,7 +49,7 @@ export function requireFewActions(count: number): void {
   if (count <= MAX_ACTIONS) return;
   throw new Problem({
     code: "too-large",
-    problem: `A flow in it has more than ${MAX_ACTIONS.toLocaleString("en-US")} actions.`,
+    problem: `A flow in it has more than ${formatNumber(MAX_ACTIONS)} actions.`,
     mend: "Move some of them to child flows. Power Automate and Logic Apps allow 500.",
   });
 }
@@ -87,7 +89,7 @@ export class ImportBudget {
     if (this.#used + parts > MAX_PARTS) {
       throw new Problem({
         code: "too-large",
-        problem: `It holds too many values, expressions and actions: one file or zip may have ${MAX_PARTS.toLocaleString("en-US")} parts.`,
+        problem: `It holds too many values, expressions and actions: one file or zip may have ${formatNumber(MAX_PARTS)} parts.`,
         mend: "Export fewer flows at a time, or unpack the zip and name its folder.",
       });
     }

@@ -6,6 +6,7 @@ import { crc32 } from "node:zlib";
 import type { Entry, ZipFile } from "yauzl";
 import { groupBy } from "../../core/collections.ts";
 import { Problem } from "../../core/problem.ts";
+import { formatNumber } from "../../core/text.ts";
 import { type ExportFile, type ExportFolder, type ExportItem, sortedByName } from "./files.ts";
 import { MAX_UNPACKED_BYTES, MAX_ZIP_BYTES, MAX_ZIP_DEPTH, MAX_ZIP_ENTRIES, requireAtMost } from "./limits.ts";
 
@@ -40,7 +41,7 @@ async function listEntries(bytes: Buffer, { used }: ZipNesting): Promise<PackedE
   // disk here, so such a name is harmless.
   const zip = await fromBufferPromise(bytes, { decodeStrings: false });
   if (used.entries + zip.entryCount > MAX_ZIP_ENTRIES) {
-    throw zipTooLarge(`The zip has more than ${MAX_ZIP_ENTRIES.toLocaleString("en-US")} entries.`);
+    throw zipTooLarge(`The zip has more than ${formatNumber(MAX_ZIP_ENTRIES)} entries.`);
   }
   used.entries += zip.entryCount;
   const packed: PackedEntry[] = [];

@@ -3,6 +3,7 @@
 
 import { asName, type Json, type JsonObject, writeJson } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
+import { formatNumber } from "../../core/text.ts";
 import { conditionsOf, polls } from "../connectors/triggers.ts";
 import type { Flow, Step } from "../definitions/model.ts";
 import { hasOption } from "../definitions/step-settings.ts";
@@ -97,7 +98,7 @@ function schemaViolation(trigger: Step, scope: ExpressionScope): string | undefi
 
 function tooMany(elements: Json[] = []): string | undefined {
   if (elements.length <= MAX_LOOP_ITEMS) return undefined;
-  return `Split on takes at most ${MAX_LOOP_ITEMS.toLocaleString("en-US")} items.`;
+  return `Split on takes at most ${formatNumber(MAX_LOOP_ITEMS)} items.`;
 }
 
 function testConditions(trigger: Step, scope: ExpressionScope): Omit<TriggerFiring, "triggerOutputs"> {

@@ -3,6 +3,7 @@
 import { DAY_MS } from "../../core/clock.ts";
 import { ExactNumber, type Json } from "../../core/json.ts";
 import { MAX_JSON_DEPTH } from "../../core/json-reader.ts";
+import { formatNumber } from "../../core/text.ts";
 import type { FlowOrigin } from "../definitions/model.ts";
 import type { Pace } from "./pace.ts";
 
@@ -103,7 +104,7 @@ export class RunUsage {
 }
 
 function limitReached(subject: string, limit: number, unit: string): LimitReached {
-  return new LimitReached(`${subject} more than ${limit.toLocaleString("en-US")} ${unit}. Give it less to do at once.`);
+  return new LimitReached(`${subject} more than ${formatNumber(limit)} ${unit}. Give it less to do at once.`);
 }
 
 /** Measures values. A part that several values share is measured only once. */

@@ -29,9 +29,9 @@ interface DataSource {
 const SIDES = ["inputs", "outputs"] as const;
 const READS_OUTPUTS = /^(?:(?:action)?(?:body|outputs)|formData(?:Value|MultiValues)|multipartBody)$/i;
 
-/** If `others` is given, what the flow's child flows hold secure counts too. */
-export function secrecyOf(step: Step, flow: Flow, others: Flow[] = []): Secrecy {
-  return (others.length === 0 ? ownSecrecies(flow) : secreciesOf(flow, others)).get(step) ?? secureSettingsOf(step);
+/** The secrecy of one step, leaving aside what the flow's child flows hold secure. */
+export function secrecyOf(step: Step, flow: Flow): Secrecy {
+  return ownSecrecies(flow).get(step) ?? secureSettingsOf(step);
 }
 
 /**

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { isStoreUnavailable } from "../../../src/core/problem.ts";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
-import { isStoreUnavailable } from "../../../src/store/problems.ts";
 import { databases } from "../../support/stores.ts";
 import { asTimePasses, runFaultyNode } from "./harness/faulty-node.ts";
 import { startScene } from "./harness/set-up.ts";

@@ -2,7 +2,7 @@
 import { createRequire } from "node:module";
 import { isAbsolute, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import { digest } from "../../../core/digest.ts";
+import { digest } from "../../../core/crypto.ts";
 import { PACKAGE_ROOT } from "../../../core/package.ts";
 import { printable } from "../../../core/text.ts";
 import type { ExportReadError } from "../../../wdl/definitions/model.ts";

@@ -1,5 +1,6 @@
 import { memoised } from "../../../core/collections.ts";
 import { Problem } from "../../../core/problem.ts";
+import { formatNumber } from "../../../core/text.ts";
 import { TableIndex } from "../../../wdl/connectors/tables.ts";
 import { byComponent } from "../../../wdl/definitions/graph.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
@@ -113,7 +114,7 @@ const pairsIn = memoised((group: Flow[]): number => {
 function tooManyPairs(): Problem {
   return new Problem({
     code: "too-large",
-    problem: `The export has more than ${MAX_PAIRS.toLocaleString("en-US")} pairs of a write and a trigger on one table.`,
+    problem: `The export has more than ${formatNumber(MAX_PAIRS)} pairs of a write and a trigger on one table.`,
     mend: "Check fewer flows at a time.",
   });
 }

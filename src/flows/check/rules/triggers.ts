@@ -1,4 +1,5 @@
 // Rules for triggers that start needless runs or that anyone can fire, and for conditions that filter nothing.
+import { formatNumber } from "../../../core/text.ts";
 import { accessOf, DATAVERSE } from "../../../wdl/connectors/tables.ts";
 import { conditionsOf, polls, watchOf } from "../../../wdl/connectors/triggers.ts";
 import type { Branch, Flow, Step } from "../../../wdl/definitions/model.ts";
@@ -129,7 +130,7 @@ export const frequentPolling: FlowRule = {
       const mend =
         poller && PUSH_ALTERNATIVES.find(([connector]) => connector.test(poller.operation?.connector ?? ""))?.[1];
       if (!poller || !mend || !(seconds > 0 && seconds <= FREQUENT_SECONDS)) continue;
-      const times = Math.round(86_400 / seconds).toLocaleString("en-US");
+      const times = formatNumber(Math.round(86_400 / seconds));
       yield {
         step,
         mend: `${mend} Or poll less often.`,

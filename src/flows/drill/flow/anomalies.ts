@@ -1,5 +1,5 @@
 // What went wrong in a play of a flow. The words of each anomaly end a sentence that the trial's story begins.
-import { times } from "../../../core/text.ts";
+import { formatNumber, times } from "../../../core/text.ts";
 import { accessOf, isSameTable } from "../../../wdl/connectors/tables.ts";
 import { anyReached } from "../../../wdl/definitions/graph.ts";
 import type { Step } from "../../../wdl/definitions/model.ts";
@@ -32,7 +32,7 @@ export function flowAnomaly(evidence: Evidence): Anomaly | undefined {
     return { kind: "looping", words: `${first} kept starting itself${through} until the drill stopped it` };
   }
   if (played.isCutShort || undisturbed.isCutShort) {
-    return inconclusive(`the play was stopped after ${MAX_PLAY_STEPS.toLocaleString("en-US")} steps`);
+    return inconclusive(`the play was stopped after ${formatNumber(MAX_PLAY_STEPS)} steps`);
   }
   const { surpluses } = compareEffects(played.effects, expectedFrom(undisturbed));
   const { shortfalls } = compareEffects(played.effects, expectedFrom(required));

@@ -1,4 +1,5 @@
 // How much of a flow the sample event reaches, and so how much a drill may claim about the flow.
+import { formatNumber } from "../../../core/text.ts";
 import { effectOf } from "../../../wdl/connectors/effects.ts";
 import { withChildFlows } from "../../../wdl/definitions/child-flows.ts";
 import type { Step } from "../../../wdl/definitions/model.ts";
@@ -13,7 +14,7 @@ const FIX = "Give a sample event that takes the flow to its effects.";
 
 /** Why no scenario could prove anything, if the undisturbed play had no effect to count. */
 export function obstacleIn({ setup, played }: FlowBaseline): string | undefined {
-  if (played.isCutShort) return `The undisturbed run took more than ${MAX_PLAY_STEPS.toLocaleString("en-US")} steps.`;
+  if (played.isCutShort) return `The undisturbed run took more than ${formatNumber(MAX_PLAY_STEPS)} steps.`;
   if (played.effects.length > 0) return undefined;
   if (played.runs.length === 0) return `The trigger started no run for the event. ${FIX}`;
   const failure = failureIn(played);

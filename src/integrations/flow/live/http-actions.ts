@@ -9,7 +9,7 @@ import type { HttpResult } from "../../../clients/http/result.ts";
 import { type HttpUrl, readUrl } from "../../../clients/http/url.ts";
 import { MAX_PAGE_BYTES } from "../../../clients/rest/replies.ts";
 import type { Clock } from "../../../core/clock.ts";
-import { digest } from "../../../core/digest.ts";
+import { digest } from "../../../core/crypto.ts";
 import type { Json, JsonObject } from "../../../core/json.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
 import { staticText } from "../../../wdl/definitions/static-text.ts";

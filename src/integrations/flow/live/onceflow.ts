@@ -3,7 +3,8 @@
 import { z } from "zod";
 import { privateOrigin } from "../../../clients/http/addresses.ts";
 import { RestClient } from "../../../clients/rest/client.ts";
-import { defineConnector, nonEmptyText, type PerformOperation } from "../../shared/live/connector.ts";
+import { nonEmptyText } from "../../../core/settings.ts";
+import { defineConnector, type PerformOperation } from "../../shared/live/connector.ts";
 
 const PATHS = {
   SendEvent: "send",

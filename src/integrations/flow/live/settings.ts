@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { entraSettingsFor } from "../../../clients/entra/settings.ts";
 import { originPattern } from "../../../clients/http/addresses.ts";
-import { oneOrMore } from "../../../core/settings.ts";
-import { nonEmptyText } from "../../shared/live/connector.ts";
+import { nonEmptyText, oneOrMore } from "../../../core/settings.ts";
 import { connectionSettings } from "./connectors.ts";
 
 const identity = z.strictObject({

@@ -1,8 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { Handler, HandlerEvent, HandlerFile } from "../../../core/handler.ts";
-import type { Json } from "../../../core/json.ts";
 import { Payload } from "../../../core/payload.ts";
-import { Problem } from "../../../core/problem.ts";
 import type { HandlerJob, HandlerResult, MessageToChild } from "../messages.ts";
 import { toPlainValue, writePlainValue } from "../values.ts";
 import { askForChunk, sendToParent } from "./channel.ts";
@@ -51,17 +49,7 @@ function classifyError(error: unknown, guard: OnceGuard): Exclude<HandlerResult[
 function eventOf(event: HandlerJob["event"]): HandlerEvent {
   // Copied, or its `buffer` would expose the whole message from the parent process.
   const bytes = new Uint8Array(event.bytes);
-  return { ...event, bytes, body: toPlainValue(decode(bytes, event.contentType)) };
-}
-
-/** A body that does not match its content type is given as Power Automate's binary envelope. */
-function decode(bytes: Uint8Array, contentType: string | null): Json {
-  try {
-    return new Payload(bytes, contentType).value;
-  } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    return new Payload(bytes, null).value;
-  }
+  return { ...event, bytes, body: toPlainValue(new Payload(bytes, event.contentType).valueOrEnvelope) };
 }
 
 /** The handler's work is done, so a return value that cannot be the reply does not fail the job. */

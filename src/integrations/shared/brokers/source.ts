@@ -2,13 +2,14 @@
 
 import { hash, randomBytes } from "node:crypto";
 import { z } from "zod";
+import { backoffMs } from "../../../core/backoff.ts";
 import {
   BROKER_HEADER_PREFIX,
   type BrokerMessage,
   PROPERTIES_HEADER,
   UNSTORED_HEADER,
 } from "../../../core/broker-message.ts";
-import { backoffMs, type Clock, sleep } from "../../../core/clock.ts";
+import { type Clock, sleep } from "../../../core/clock.ts";
 import type { IncomingEvent } from "../../../core/event.ts";
 import { writeJson } from "../../../core/json.ts";
 import { Payload } from "../../../core/payload.ts";

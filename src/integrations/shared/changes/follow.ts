@@ -1,5 +1,6 @@
 // The loop that reads a feed again and again, and one read in that loop.
-import { backoffMs, type Clock, sleep, WakeSignal } from "../../../core/clock.ts";
+import { backoffMs } from "../../../core/backoff.ts";
+import { type Clock, sleep, WakeSignal } from "../../../core/clock.ts";
 import { codeOf } from "../../../core/system-error.ts";
 import type { Watch } from "../../../core/watch.ts";
 import type { FirstListing } from "../first-listing.ts";

@@ -1,6 +1,5 @@
-import { digest } from "../../../core/digest.ts";
+import { digest } from "../../../core/crypto.ts";
 import type { IncomingEvent } from "../../../core/event.ts";
-import { writeJson } from "../../../core/json.ts";
 import { earlierActorsHeader } from "../../../core/merged-edits.ts";
 import { Payload } from "../../../core/payload.ts";
 import type { Note, Watch } from "../../../core/watch.ts";
@@ -172,7 +171,7 @@ export class ChangeTracker {
     const body = item ? item.body(itemType) : this.#feed.removal(id).body;
     const eventId = change.eventId ?? eventIdOf(change, ++this.#position.count);
     return {
-      payload: new Payload(Buffer.from(writeJson(body)), "application/json", body),
+      payload: Payload.ofJson(body),
       headers: earlierActorsHeader(item?.earlierActors?.(itemType)),
       queries: {},
       defect: item?.defect,

@@ -4,6 +4,7 @@ import { HOUR_MS } from "../../../core/clock.ts";
 import type { Snapshot } from "../../../core/file.ts";
 import { type EarlierActors, earlierActorsHeader } from "../../../core/merged-edits.ts";
 import { writeSize } from "../../../core/settings.ts";
+import { formatNumber } from "../../../core/text.ts";
 import type { FileSourceContext } from "./context.ts";
 import { type FileEvent, fileEvent } from "./events.ts";
 import { formatOf, withHead } from "./formats/formats.ts";
@@ -215,7 +216,7 @@ export class FileCopier {
       return;
     }
     const defect =
-      `${entry.path} has ${entry.size.toLocaleString("en")} bytes, and the source's maxSize is ${writeSize(settings.maxSize)}. ` +
+      `${entry.path} has ${formatNumber(entry.size)} bytes, and the source's maxSize is ${writeSize(settings.maxSize)}. ` +
       "It was left where it is, and is taken up once the limit allows.";
     await this.#commit(entry, { ...fileEvent(entry, null, previous), defect }, attempts);
   }

@@ -1,6 +1,6 @@
 import { type Clock, sleep } from "../../../core/clock.ts";
 import type { SourceConcern } from "../../../core/concern.ts";
-import { count } from "../../../core/text.ts";
+import { count, formatNumber } from "../../../core/text.ts";
 import {
   FILE_NOTES,
   type FileCounts,
@@ -231,6 +231,6 @@ function concernAboutGrown([first, ...others]: GrownFile[]): SourceConcern[] {
     movedTo === undefined
       ? "It stays where it is, and the rest follows as an update. Check what the target has made of the two, then remove or rename the file."
       : `It is in ${movedTo} by now. Check what the target has made of the part, then put the file back to deliver all of it, or remove it.`;
-  const text = `${JSON.stringify(path)} has grown since it was taken with ${takenSize.toLocaleString("en")} bytes. ${mend}${more}`;
+  const text = `${JSON.stringify(path)} has grown since it was taken with ${formatNumber(takenSize)} bytes. ${mend}${more}`;
   return [{ id: "grown-files", needsAction: true, text, since }];
 }

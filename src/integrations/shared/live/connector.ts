@@ -1,6 +1,6 @@
 // A connector carries out the operations of one Power Automate connector against the real system, for local flows.
 
-import { z } from "zod";
+import type { z } from "zod";
 import type { HttpClient } from "../../../clients/http/client.ts";
 import type { ClientContext } from "../../../clients/rest/client.ts";
 import type { RateLimiters } from "../../../core/rate-limiter.ts";
@@ -37,5 +37,3 @@ export function defineConnector<Schema extends ConnectionSchema, Client>(
 ): Connector<Schema> {
   return connector as Connector<Schema>;
 }
-
-export const nonEmptyText = z.string().trim().min(1, "This is empty. Fill it in.");

@@ -1,6 +1,7 @@
 import type { Subscription, SubscriptionApi, SubscriptionRequest } from "../../../clients/rest/subscriptions.ts";
-import { backoffMs, type Clock, HOUR_MS, sleep, WakeSignal } from "../../../core/clock.ts";
-import { digest } from "../../../core/digest.ts";
+import { backoffMs } from "../../../core/backoff.ts";
+import { type Clock, HOUR_MS, sleep, WakeSignal } from "../../../core/clock.ts";
+import { digest } from "../../../core/crypto.ts";
 import type { Watch } from "../../../core/watch.ts";
 import type { SourceHealth } from "../health.ts";
 import { singleNote } from "../notes.ts";

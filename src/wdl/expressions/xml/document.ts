@@ -1,7 +1,9 @@
 // Parses XML within the limits of an evaluation, and escapes XML's names and values.
+
 import { createRequire } from "node:module";
 import type * as xmldom from "@xmldom/xmldom";
 import type { JsonObject } from "../../../core/json.ts";
+import { formatNumber } from "../../../core/text.ts";
 import { invalidValue } from "../error.ts";
 import { MAX_XML_DEPTH, MAX_XML_LENGTH, spend } from "../limits.ts";
 import { replaceEach } from "../values/search.ts";
@@ -49,7 +51,7 @@ export function xmlEnvelope(text: string): JsonObject {
 /** Throws a problem unless the text is well-formed, within the limits and free of a DTD. */
 export function parseXml(text: string): xmldom.Document {
   if (text.length > MAX_XML_LENGTH) {
-    const limit = MAX_XML_LENGTH.toLocaleString("en-US");
+    const limit = formatNumber(MAX_XML_LENGTH);
     throw invalidValue(`The XML has more than ${limit} characters.`, "Work on a smaller part.");
   }
   checkMarkup(text);

@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import type { Attr, Document, Node } from "@xmldom/xmldom";
 import type { Json } from "../../../core/json.ts";
 import { Problem } from "../../../core/problem.ts";
+import { formatNumber } from "../../../core/text.ts";
 import { invalidValue } from "../error.ts";
 import { checkTextLength, MAX_XPATH_NODES, spend } from "../limits.ts";
 import { fromNumeric } from "../values/types.ts";
@@ -92,7 +93,7 @@ function numberNodes(document: Document): void {
 
   function number(node: Node): void {
     if (numbers.size === MAX_XPATH_NODES) {
-      const limit = MAX_XPATH_NODES.toLocaleString("en-US");
+      const limit = formatNumber(MAX_XPATH_NODES);
       throw invalidValue(`The XML has more than ${limit} nodes.`, "Work on a smaller part, or read it with json().");
     }
     spend(4);

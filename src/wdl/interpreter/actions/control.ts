@@ -1,6 +1,7 @@
 // The control actions: Scope, Condition, Switch, Delay, Terminate and the two loops.
 
 import { HOUR_MS } from "../../../core/clock.ts";
+import { formatNumber } from "../../../core/text.ts";
 import { hasOption, loopConcurrency } from "../../definitions/step-settings.ts";
 import { textAt, valueAt } from "../../definitions/values.ts";
 import { toText } from "../../expressions/index.ts";
@@ -73,7 +74,7 @@ export async function forEach(execution: Execution): Promise<ActionOutcome> {
   const { step: loop, frame, run } = execution;
   const items = asArray(execution.evaluate(valueAt(loop.json, "foreach")), "foreach");
   if (items.length > MAX_LOOP_ITEMS) {
-    return failed("InvalidTemplate", `A loop takes at most ${MAX_LOOP_ITEMS.toLocaleString("en-US")} items.`);
+    return failed("InvalidTemplate", `A loop takes at most ${formatNumber(MAX_LOOP_ITEMS)} items.`);
   }
   execution.inputs = { count: items.length };
   const frames: Frame[] = [];

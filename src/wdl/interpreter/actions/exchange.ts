@@ -1,7 +1,8 @@
 // What all calling actions share: the timeout, the retry policy, polling after a 202, and the outcome of an answer.
 
 import { STATUS_CODES } from "node:http";
-import { type Backoff, backoffMs, DAY_MS, HOUR_MS } from "../../../core/clock.ts";
+import { type Backoff, backoffMs } from "../../../core/backoff.ts";
+import { DAY_MS, HOUR_MS } from "../../../core/clock.ts";
 import type { Json, JsonObject } from "../../../core/json.ts";
 import type { FlowOrigin } from "../../definitions/model.ts";
 import { hasOption, retryPolicyOf } from "../../definitions/step-settings.ts";

@@ -2,7 +2,7 @@
 // order. Only a person can tell which, so the row is held as a dead letter.
 
 import { groupBy } from "../../../../core/collections.ts";
-import { shortDigest } from "../../../../core/digest.ts";
+import { shortDigest } from "../../../../core/crypto.ts";
 import type { StoredRow, Watch } from "../../../../core/watch.ts";
 import type { FileRow } from "./row.ts";
 

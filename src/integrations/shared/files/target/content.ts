@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { digest } from "../../../../core/digest.ts";
+import { digest } from "../../../../core/crypto.ts";
 import type { Trigger } from "../../../../core/event.ts";
 import type { Snapshot } from "../../../../core/file.ts";
 import { Problem } from "../../../../core/problem.ts";

@@ -1,6 +1,6 @@
 // What the targets that write files have in common. Each supplies only a `FileDestination`.
 import { z } from "zod";
-import { digest } from "../../../../core/digest.ts";
+import { digest } from "../../../../core/crypto.ts";
 import { alternativePath } from "../../../../core/file.ts";
 import type { Outcome } from "../../../../core/job.ts";
 import type { Probe, ProbeResult } from "../../../../core/probe.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { loadConfiguration } from "../../src/runtime/configuration/load.ts";
-import { draftFor } from "../../src/runtime/draft/draft.ts";
+import { draftFor } from "../../src/runtime/init/draft.ts";
 import { onceflow } from "../cli/run.ts";
 import { aFlow, connector, DATAVERSE, SHAREPOINT } from "../support/flows.ts";
 import { temporaryFolder } from "../support/folder.ts";

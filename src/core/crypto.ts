@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { hash, randomBytes } from "node:crypto";
 
 export function digest(content: string | Uint8Array): string {
   return hash("sha256", content, "hex");
@@ -7,4 +7,9 @@ export function digest(content: string | Uint8Array): string {
 /** 132 bits, for a digest that is stored with every event or row. */
 export function shortDigest(content: string | Uint8Array): string {
   return hash("sha256", content, "base64url").slice(0, 22);
+}
+
+/** 256 random bits, in a form that is safe in a URL. */
+export function randomSecret(): string {
+  return randomBytes(32).toString("base64url");
 }
