@@ -3,7 +3,7 @@ import type { ApiAlert, ApiAlertChannel } from "../api/endpoints/alerts.ts";
 import { Problem } from "../core/problem.ts";
 import { addDefaultList, type PagingOptions, printPage, withPaging } from "./browse.ts";
 import { apiGet, apiPost, type ClientOptions, requestJson } from "./client.ts";
-import { examples, parseId, withService } from "./options.ts";
+import { examples, parseId, withServiceOptions } from "./options.ts";
 import { print, printJson } from "./output.ts";
 import { type TableColumns, table } from "./table.ts";
 
@@ -39,19 +39,19 @@ export function addAlerts(program: Command): void {
     .addHelpText("after", examples("alerts list --state firing", "alerts list --newest"))
     .action(listAlerts);
 
-  withService(alerts.command("acknowledge"))
+  withServiceOptions(alerts.command("acknowledge"))
     .description("record that you have taken an alert on")
     .argument("<id>", "the alert's id", parseId)
     .option("--reason <text>", "a note for the audit log")
     .addHelpText("after", examples('alerts acknowledge 12 --reason "Asked the CRM team"'))
     .action(acknowledgeAlert);
 
-  withService(alerts.command("channels"))
+  withServiceOptions(alerts.command("channels"))
     .description("show how the channels and the heartbeat fare")
     .addHelpText("after", examples("alerts channels"))
     .action(listChannels);
 
-  withService(alerts.command("test"))
+  withServiceOptions(alerts.command("test"))
     .description("have the service send a test through a channel")
     .argument("<channel>", "the channel's name")
     .addHelpText("after", examples("alerts test ops"))

@@ -7,7 +7,7 @@ import { Problem } from "../core/problem.ts";
 import { count } from "../core/text.ts";
 import { apiGet, type ClientOptions } from "./client.ts";
 import { fileError, fileExists } from "./files.ts";
-import { configOption, databaseOption, dataOption, examples, withService } from "./options.ts";
+import { configOption, databaseOption, dataOption, examples, withServiceOptions } from "./options.ts";
 import { EXIT, print, printJson, printMigration, printNote } from "./output.ts";
 
 interface StoreOptions {
@@ -20,13 +20,13 @@ interface RestoreArguments extends StoreOptions {
   snapshots: boolean;
 }
 
-const WHAT_NEXT =
+const NEXT_STEPS =
   'Every route starts paused, since work done after the backup would run again. Check each target, then use "onceflow routes resume".';
 
 type BackupOptions = ClientOptions & { reason?: string; snapshots?: boolean };
 
 export function addBackup(program: Command): void {
-  withService(program.command("backup <file>"))
+  withServiceOptions(program.command("backup <file>"))
     .description("save all data of the running service to a new file")
     .option("--reason <text>", "why, for the audit log")
     .option("--no-snapshots", "leave out the snapshots of files, whose storage is backed up by other means")
@@ -118,15 +118,15 @@ async function restore(file: string, options: RestoreArguments): Promise<void> {
     const isTheBackup = error.path === file || error.syscall === "read";
     throw await (isTheBackup ? fileError(file, "read", error) : fileError(error.path ?? "The copy", "written", error));
   });
-  const age = takenAt === undefined ? "" : ` of ${new Date(takenAt).toISOString()}`;
-  print(`Checked and restored the backup${age} into ${options.database ? "PostgreSQL" : options.data}.`);
+  const ofTime = takenAt === undefined ? "" : ` of ${new Date(takenAt).toISOString()}`;
+  print(`Checked and restored the backup${ofTime} into ${options.database ? "PostgreSQL" : options.data}.`);
   const { snapshots, lost, leftOut } = contents;
-  const [putBack, absent] = storage ? [snapshots, leftOut] : [0, snapshots + leftOut];
-  if (putBack > 0) print(`The snapshots of ${count(putBack, "file")} are in their storage.`);
-  if (absent > 0)
-    print(`The snapshots of ${count(absent, "file")} were left out. Put their storage back before the start.`);
+  const [restoredCount, omittedCount] = storage ? [snapshots, leftOut] : [0, snapshots + leftOut];
+  if (restoredCount > 0) print(`The snapshots of ${count(restoredCount, "file")} are in their storage.`);
+  if (omittedCount > 0)
+    print(`The snapshots of ${count(omittedCount, "file")} were left out. Put their storage back before the start.`);
   if (lost > 0) print(`The snapshots of ${count(lost, "file")} were lost before the backup was made.`);
-  print(WHAT_NEXT);
+  print(NEXT_STEPS);
 }
 
 async function storageOf({ config, data, database }: RestoreArguments): Promise<SnapshotStorage> {
@@ -149,7 +149,7 @@ function noStorage(cause: string): Problem {
 async function markRestored(options: StoreOptions): Promise<void> {
   const backups = await import("../store/backup/restore.ts");
   const routes = await backups.markRestored(storeOf(options));
-  print(`Marked as restored. The data knows of ${count(routes.length, "route")}.\n${WHAT_NEXT}`);
+  print(`Marked as restored. The data knows of ${count(routes.length, "route")}.\n${NEXT_STEPS}`);
 }
 
 function storeOf({ data, database }: StoreOptions) {

@@ -14,7 +14,7 @@ import {
   type ServiceRequest,
 } from "./client.ts";
 import { openPrivateFile, writeNewFile } from "./files.ts";
-import { parseId, wholeNumber, withService } from "./options.ts";
+import { parseId, wholeNumber, withServiceOptions } from "./options.ts";
 import { print, printJson, printNote } from "./output.ts";
 import { type TableColumns, table } from "./table.ts";
 
@@ -26,7 +26,7 @@ export interface PagingOptions extends ClientOptions {
 
 interface ListEndpoint<Item extends z.ZodType> {
   path: string;
-  /** The schema of the endpoint's query. Left out where the filters are among those of the list of jobs. */
+  /** The schema of the endpoint's query. By default, that of the list of jobs. */
   query?: z.ZodType;
   item: Item;
   columns: TableColumns<z.input<Item>>;
@@ -61,14 +61,14 @@ export function addDefaultList(parent: Command): Command {
     .command("list", { isDefault: true })
     .allowExcessArguments()
     .hook("preAction", ({ args: [word] }) => {
-      // Commander hands a misspelt command's name to the default command as an argument.
+      // Commander passes a misspelt command's name to the default command as an argument, so it is refused here.
       const names = parent.commands.map((command) => command.name()).join(", ");
       if (word !== undefined) parent.error(`error: unknown command '${word}'. Use one of these: ${names}.`);
     });
 }
 
 export function withPaging(command: Command, { canReverse = true } = {}): Command {
-  withService(command).option("--limit <count>", "the most to list, up to 1000", wholeNumber(1, 1_000), 50);
+  withServiceOptions(command).option("--limit <count>", "the most to list, up to 1000", wholeNumber(1, 1_000), 50);
   if (canReverse) command.option("--newest", "list the newest first");
   return command.option("--after <id>", "go on from where the last list ended", parseId);
 }
@@ -106,7 +106,8 @@ export function withJobFilters(command: Command): Command {
   return (
     withEventFilters(command)
       .option("--route <name>", "on this route")
-      // Not --reason: copied from a list command to a decision, --reason would be the audit note and filter nothing.
+      // Not named --reason, which a decision takes as its audit note. A filter of that name, copied from a list command
+      // to a decision, would filter nothing.
       .addOption(new Option("--with-reason <reason>", "dead-lettered for this reason").choices(DEAD_LETTER_REASONS))
       .option("--key <key>", "with this business key")
       .option("--type <type>", "of this event type")
@@ -121,8 +122,8 @@ export function jobFilter(options: JobFilterOptions): QueryValues {
   return { ...eventFilter(options), route, reason, key, type, subject, since, until };
 }
 
-export function withSavedBody(command: Command): Command {
-  return withService(command)
+export function withSaveOptions(command: Command): Command {
+  return withServiceOptions(command)
     .option("--save-body <file>", "also write the body's bytes to a new file")
     .option("--save-file <file>", "also write the file that it stands for to a new file");
 }
@@ -152,17 +153,17 @@ export async function printDetail<Shape extends z.ZodType>(
 async function saveFile(file: string, call: ServiceRequest): Promise<void> {
   const handle = await openPrivateFile(file);
   try {
-    const { body } = await request({ ...call, isLong: true });
+    const { body } = await request({ ...call, hasNoTimeout: true });
     await writeFile(handle, body ?? "");
     await handle.close();
   } catch (error) {
     await handle.close();
     await rm(file);
-    throw error instanceof Problem ? error : brokenOff(file);
+    throw error instanceof Problem ? error : downloadFailed(file);
   }
 }
 
-function brokenOff(file: string): Problem {
+function downloadFailed(file: string): Problem {
   return new Problem({
     code: "download-failed",
     problem: `The download broke off, so ${file} was not kept.`,

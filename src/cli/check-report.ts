@@ -1,4 +1,4 @@
-// The check's report for a terminal.
+// The report of `onceflow check` for a terminal.
 import { groupBy } from "../core/collections.ts";
 import { count, printable } from "../core/text.ts";
 import {
@@ -13,7 +13,7 @@ import {
 import { type Finding, SEVERITIES } from "../flows/check/rule.ts";
 import { table } from "./table.ts";
 
-/** Past this many findings, a count for each rule says more than the list. */
+/** With more findings than this, the rest are only counted for each rule. */
 const MAX_SHOWN = 30;
 
 export function terminalReport(result: CheckResult, showsAll: boolean): string {
@@ -32,8 +32,8 @@ export function terminalReport(result: CheckResult, showsAll: boolean): string {
 function abridged(result: CheckResult): string[] {
   const all = result.checked.flatMap(({ findings }) => findings);
   const [errors = [], ...lesser] = SEVERITIES.map((severity) => all.filter((one) => one.severity === severity));
-  const gravest = errors.length > 0 && result.checked.length > 1 ? errors : [...errors, ...lesser.flat()];
-  const shown = new Set(gravest.slice(0, MAX_SHOWN));
+  const mostSevere = errors.length > 0 && result.checked.length > 1 ? errors : [...errors, ...lesser.flat()];
+  const shown = new Set(mostSevere.slice(0, MAX_SHOWN));
   const isShown = (finding: Finding) => shown.has(finding);
 
   const tallies = worstFirst(talliesOf(result).filter(({ findings }) => findings.length > 0));

@@ -1,4 +1,5 @@
-// Calls the running service's API. Every start loads this file, so the zod schemas are imported only when needed.
+// Calls the running service's API. Every command loads this file, so the slow zod schemas are imported only when
+// needed.
 import type { z } from "zod";
 import { Problem } from "../core/problem.ts";
 import { UsageProblem } from "./output.ts";
@@ -21,8 +22,7 @@ export interface ServiceRequest {
   headers: Record<string, string>;
   /** Makes the call a POST. */
   body?: string | Buffer;
-  /** Lifts the time limit, for a download of any size. */
-  isLong?: boolean;
+  hasNoTimeout?: boolean;
 }
 
 export function apiGet(options: ClientOptions, path: string): ServiceRequest {
@@ -37,7 +37,7 @@ export function apiGet(options: ClientOptions, path: string): ServiceRequest {
   return { url: options.url, path: `/api/v1${path}`, headers: { authorization: `Bearer ${token}` } };
 }
 
-/** A `body` that is a string is JSON already. */
+/** A `body` that is a string must be JSON text, and is sent as it is. */
 export function apiPost(options: ClientOptions, path: string, body: object | string = {}): ServiceRequest {
   const call = apiGet(options, path);
   const json = typeof body === "string" ? body : JSON.stringify(body);
@@ -71,7 +71,14 @@ export async function request(call: ServiceRequest): Promise<Response> {
   throw new Problem({ code: refusal.code, problem: `The service answered ${response.status}.`, mend: refusal.detail });
 }
 
-export function requestAnyStatus({ url, path, query = {}, headers, body, isLong }: ServiceRequest): Promise<Response> {
+export function requestAnyStatus({
+  url,
+  path,
+  query = {},
+  headers,
+  body,
+  hasNoTimeout,
+}: ServiceRequest): Promise<Response> {
   const target = new URL(url + path);
   for (const [name, value] of Object.entries(query)) {
     if (value !== undefined) target.searchParams.set(name, String(value));
@@ -81,13 +88,13 @@ export function requestAnyStatus({ url, path, query = {}, headers, body, isLong 
     headers: toHeaders(headers),
     body,
     redirect: "manual",
-    signal: isLong ? null : AbortSignal.timeout(TIMEOUT_MS),
+    signal: hasNoTimeout ? null : AbortSignal.timeout(TIMEOUT_MS),
   }).catch(async (error) => {
-    throw await unanswered(url, error);
+    throw await noAnswerProblem(url, error);
   });
 }
 
-/** Checks a request before it is sent, so that an error names the option and not a JSON path. */
+/** Checks a request before it is sent, so that an error can name the command-line option and not a JSON path. */
 export async function checkRequest(shape: z.ZodType, request: object): Promise<void> {
   const { explainIssue } = await import("../runtime/yaml/messages.ts");
   const [issue] = shape.safeParse(request, { error: explainIssue }).error?.issues ?? [];
@@ -115,7 +122,7 @@ function toHeaders(headers: Record<string, string>): Headers {
   }
 }
 
-async function unanswered(url: string, error: Error): Promise<Problem> {
+async function noAnswerProblem(url: string, error: Error): Promise<Problem> {
   if (error.name === "TimeoutError") {
     return new Problem({
       code: "no-answer",

@@ -76,7 +76,7 @@ export function addConnector(program: Command): void {
 
 async function writeConnector({ url, config, out, gateway = false, force }: ConnectorOptions): Promise<void> {
   const address = url === undefined ? await configuredAddress(config) : await givenAddress(url);
-  if (!force && [DEFINITION, PROPERTIES].some((name) => existsSync(join(out, name)))) throw occupied(out);
+  if (!force && [DEFINITION, PROPERTIES].some((name) => existsSync(join(out, name)))) throw connectorExists(out);
 
   const definition = await template(DEFINITION);
   const { properties } = await template(PROPERTIES);
@@ -106,8 +106,7 @@ async function givenAddress(url: string): Promise<URL> {
 async function configuredAddress(file: string): Promise<URL> {
   const { connectorAddress } = await import("./schemas.ts");
   const { checkSettings } = await import("../runtime/yaml/settings.ts");
-  const { readText } = await import("../runtime/yaml/file.ts");
-  const { YamlFile } = await import("../runtime/yaml/file.ts");
+  const { readText, YamlFile } = await import("../runtime/yaml/file.ts");
   const text = await readText(file).catch((error) => {
     throw error instanceof Problem && error.code === "file-missing" ? noAddress(`There is no ${file}.`) : error;
   });
@@ -142,7 +141,7 @@ function nextSteps(gateway: boolean): string {
 Custom connectors need a premium licence.`;
 }
 
-function occupied(folder: string): Problem {
+function connectorExists(folder: string): Problem {
   return new Problem({
     code: "file-exists",
     problem: `${folder} holds a connector already, which was left as it is.`,

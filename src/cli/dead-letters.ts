@@ -8,7 +8,7 @@ import {
   printPage,
   withJobFilters,
   withPaging,
-  withSavedBody,
+  withSaveOptions,
 } from "./browse.ts";
 import { addDecision } from "./decisions.ts";
 import { showJob } from "./jobs.ts";
@@ -36,7 +36,7 @@ export function addDeadLetters(program: Command): void {
     .addHelpText("after", examples("dead-letters list --route erp --with-reason rejected"))
     .action(listDeadLetters);
 
-  withSavedBody(deadLetters.command("show"))
+  withSaveOptions(deadLetters.command("show"))
     .description("show a dead letter with its attempts")
     .argument("<id>", "the job's number", parseId)
     .addHelpText("after", examples("dead-letters show 17", "dead-letters show 17 --save-body fixed.json"))

@@ -13,7 +13,7 @@ import {
 } from "./browse.ts";
 import { apiPost, type ClientOptions, checkRequest, requestJson } from "./client.ts";
 import { readInput } from "./files.ts";
-import { examples, parseId, previewOption, wholeNumber, withService } from "./options.ts";
+import { examples, parseId, previewOption, wholeNumber, withServiceOptions } from "./options.ts";
 import { EXIT, print, printJson, printNote } from "./output.ts";
 import type { TableColumns } from "./table.ts";
 
@@ -29,7 +29,7 @@ interface DecisionOptions extends ClientOptions, JobFilterOptions {
   body?: string;
 }
 
-const DONE: Record<DecisionAction, string> = {
+const PAST_TENSE: Record<DecisionAction, string> = {
   reprocess: "Reprocessed",
   discard: "Discarded",
   confirm: "Confirmed",
@@ -52,7 +52,7 @@ export function addDecision(parent: Command, action: DecisionAction): Command {
   const command = withJobFilters(parent.command(action))
     .option("--all", `every ${noun}, where no id or filter is given`)
     .option("--limit <count>", "only this many, the oldest", wholeNumber(1, Number.MAX_SAFE_INTEGER));
-  return withService(command)
+  return withServiceOptions(command)
     .argument("[ids...]", "the jobs' numbers", (id, ids: number[] = []) => [...ids, parseId(id)])
     .option("--reason <text>", "why, for the audit log; required unless --dry-run")
     .option("--dry-run", "say what would be done, and do nothing")
@@ -105,7 +105,7 @@ async function decide(action: DecisionAction, ids: number[], options: DecisionOp
   const named = Math.min(new Set(ids).size, limit ?? ids.length);
   const unmatched = Math.max(0, named - report.count - report.skipped);
   if (options.json) printJson(report);
-  else print(describe(dryRun ? `Would ${action}` : DONE[action], noun, report, unmatched));
+  else print(describe(dryRun ? `Would ${action}` : PAST_TENSE[action], noun, report, unmatched));
   if (dryRun && !options.json && report.count > 0) printNote(`To take only these, add --preview ${report.previewId}.`);
   if (report.skipped > 0 || unmatched > 0) process.exitCode = EXIT.failed;
 }

@@ -18,7 +18,7 @@ interface DoctorOptions {
 
 const STATUS_WIDTH = 11;
 const PROGRESS_EVERY_MS = 2_000;
-const LAST_LINES_MS = 1_000;
+const FORCE_EXIT_AFTER_MS = 1_000;
 
 export function addDoctor(program: Command): void {
   program
@@ -44,7 +44,7 @@ async function doctor(names: string[], options: DoctorOptions, command: Command)
   else print([...checks.map(paragraphOf), summaryOf(results)].join("\n\n"));
   if (!passed) process.exitCode = EXIT.failed;
   // Force the exit: a probe that timed out may still hold a connection, which would keep the process alive.
-  process.stdout.write("", () => setTimeout(() => process.exit(), LAST_LINES_MS).unref());
+  process.stdout.write("", () => setTimeout(() => process.exit(), FORCE_EXIT_AFTER_MS).unref());
 }
 
 /** An unusable configuration is reported as one failed check, so that the JSON output always has the same shape. */
@@ -66,7 +66,7 @@ async function chooseChecks(names: string[], { config, data, database }: DoctorO
   return checks.filter(({ name }) => names.length === 0 || names.includes(name));
 }
 
-/** Runs all checks at once, and prints which checks are still running while some are slow. */
+/** Runs all checks at once. While any are slow, prints which of them are still running. */
 async function runAll(checks: DoctorCheck[], timeoutMs: number): Promise<DoctorResult[]> {
   const { runCheck } = await import("../runtime/doctor.ts");
   const waiting = new Set(checks);
@@ -95,6 +95,6 @@ function paragraphOf(checked: DoctorResult): string {
 }
 
 function summaryOf(results: ProbeResult[]): string {
-  const of = (wanted: ProbeResult["status"]) => results.filter(({ status }) => status === wanted).length;
-  return `${of("failed")} failed, ${count(of("warning"), "warning")}, ${of("ok")} ok, ${of("untried")} untried.`;
+  const countOf = (wanted: ProbeResult["status"]) => results.filter(({ status }) => status === wanted).length;
+  return `${countOf("failed")} failed, ${count(countOf("warning"), "warning")}, ${countOf("ok")} ok, ${countOf("untried")} untried.`;
 }

@@ -25,6 +25,7 @@ import { importFlows } from "../wdl/import/index.ts";
 import { readBody } from "./files.ts";
 import { showProgress, UsageProblem } from "./output.ts";
 import { type ReportOptions, reportCannotRun, writeReports } from "./reports.ts";
+import { NO_LINES } from "./table.ts";
 
 export interface DrillCommandOptions extends ReportOptions<"terminal" | "json" | "html"> {
   body?: string;
@@ -44,30 +45,27 @@ interface Drilled {
   flows: Flow[];
 }
 
-const CONFIGURATION = /\.ya?ml$/i;
+const CONFIGURATION_FILE = /\.ya?ml$/i;
 const TABLES_FILE = { code: "invalid-tables-file", noun: "file of tables" };
-/** The code 2 means that nothing could be drilled, and comes from `refuse`. */
+/** Exit code 2 means that nothing could be drilled, and comes from `reportCannotRun`. */
 const EXIT_CODES = { safe: 0, unsafe: 1, inconclusive: 3 } as const;
 
 const WIDTH = 120;
-const MAX_LANES = 3;
+const MAX_ACTOR_COLUMNS = 3;
 const MAX_STEPS = 30;
 const TIME_WIDTH = 10;
 const TITLE_WIDTH = 28;
 const OUTCOME_WIDTH = 20;
-const SIGNS: Partial<Record<WitnessStep["kind"], string>> = { effect: "* ", fault: "! " };
+const STEP_MARKERS: Partial<Record<WitnessStep["kind"], string>> = { effect: "* ", fault: "! " };
 
-const LINES = ["top", "bottom", "mid"].flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`]);
-const NO_LINES = Object.fromEntries([...LINES, "left", "left-mid", "right", "right-mid"].map((name) => [name, ""]));
-
-/** Gives the exit code. */
+/** Returns the exit code. */
 export async function runDrill(path: string, options: DrillCommandOptions): Promise<number> {
   const show = showProgress();
   const onProgress = ({ done, total, subject, scenario }: DrillProgress) =>
     show(`Played ${done} of ${total} scenarios. Next: ${scenario}, of ${subject}`);
   try {
     if (options.header && options.body === undefined) throw new UsageProblem("--header needs --body");
-    const drillPath = CONFIGURATION.test(path) ? drillRoutesAt : drillFlowsAt;
+    const drillPath = CONFIGURATION_FILE.test(path) ? drillRoutesAt : drillFlowsAt;
     const { result, flows } = await drillPath(path, options, {
       seed: options.seed,
       scenarios: options.scenario,
@@ -117,13 +115,16 @@ async function readSample(path: string, given: Record<string, string> = {}): Pro
   return { payload: new Payload(bytes, headers["content-type"]), headers, queries: {} };
 }
 
-/** If an option for the other kind of input were ignored, the verdict would not be on what the user asked for. */
+/**
+ * Refuses an option that is only for flows in a drill of routes, and the reverse. If it were ignored, the verdict would
+ * not be on what the user asked for.
+ */
 function refuseOptions(options: DrillCommandOptions, names: (keyof DrillCommandOptions)[], onlyFor: string): void {
   const given = names.find((name) => options[name] !== undefined);
   if (given) throw new UsageProblem(`--${given} is only for ${onlyFor}`);
 }
 
-/** Without `showsAll`, only the first unsafe scenario of each subject is shown step by step. */
+/** Without `showsAll`, only the first unsafe scenario of each drilled flow or route is shown step by step. */
 export function terminalReport(result: DrillResult, showsAll: boolean): string {
   return [...result.subjects.flatMap((subject) => section(subject, showsAll)), summaryOf(result)].join("\n\n");
 }
@@ -169,8 +170,8 @@ function witnessOf(scenario: ScenarioResult, showsAll: boolean): string[] {
 }
 
 function stepsTable(steps: WitnessStep[]): string {
-  const lanes = lanesOf(steps, MAX_LANES);
-  const write = ({ kind, text }: WitnessStep) => `${SIGNS[kind] ?? ""}${text}`;
+  const lanes = lanesOf(steps, MAX_ACTOR_COLUMNS);
+  const write = ({ kind, text }: WitnessStep) => `${STEP_MARKERS[kind] ?? ""}${text}`;
   if (!lanes) {
     const rows = steps.map((step) => [writeTime(step.atMs), step.actor, write(step)]);
     return columns(rows, [TIME_WIDTH, OUTCOME_WIDTH, WIDTH - TIME_WIDTH - OUTCOME_WIDTH]);

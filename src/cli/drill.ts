@@ -1,4 +1,5 @@
-// The arguments of "onceflow drill". Every start loads this file, so the drill itself is loaded only when it is run.
+// The arguments of "onceflow drill". Every command loads this file, so the drill itself is imported only when it is
+// run.
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { SCENARIO_NAMES, type ScenarioName } from "../flows/drill/result.ts";
 import type { DrillCommandOptions } from "./drill-run.ts";

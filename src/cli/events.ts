@@ -11,7 +11,7 @@ import {
   type ShowOptions,
   withEventFilters,
   withPaging,
-  withSavedBody,
+  withSaveOptions,
 } from "./browse.ts";
 import { describeState } from "./jobs.ts";
 import { examples, parseId } from "./options.ts";
@@ -53,7 +53,7 @@ export function addEvents(program: Command): void {
     .addHelpText("after", examples("events --source crm --newest", "events --event-id evt-17"))
     .action(listEvents);
 
-  withSavedBody(events.command("show"))
+  withSaveOptions(events.command("show"))
     .description("show what became of an event on each route")
     .argument("<seq>", "the event's number, from the first column of the list", parseId)
     .addHelpText("after", examples("events show 42", "events show 42 --save-body event.json"))

@@ -5,7 +5,7 @@ import { printable } from "../core/text.ts";
 import { apiPost, type ClientOptions, requestJson } from "./client.ts";
 import { readInput } from "./files.ts";
 import { describeState } from "./jobs.ts";
-import { addHeader, examples, parseId, withService } from "./options.ts";
+import { addHeader, examples, parseId, withServiceOptions } from "./options.ts";
 import { print, printJson } from "./output.ts";
 import { fields } from "./table.ts";
 
@@ -22,7 +22,7 @@ const OUTCOMES: Record<ApiRouteExplanation["verdict"], string> = {
 
 export function addExplain(program: Command): void {
   const command = program.command("explain");
-  withService(command)
+  withServiceOptions(command)
     .description("show what each gate makes of a sample or a stored event; changes nothing")
     .argument("[source]", "the source's name in the configuration")
     .argument("[file]", "the sample's body, or - for standard input")
@@ -52,11 +52,11 @@ function describe(answer: ApiExplanation): string {
   const { source, eventId, type, subject, version, actor } = answer.event;
   const summary = fields({ Source: source, Id: eventId, Type: type, Subject: subject, Version: version, Actor: actor });
   const routes = answer.routes.length > 0 ? answer.routes.map(routeLines) : [["No route takes this source's events."]];
-  const paragraphs = [recordLines(answer), answer.notes, ...routes].map((lines) => lines.map(printable).join("\n"));
+  const paragraphs = [recordedLines(answer), answer.notes, ...routes].map((lines) => lines.map(printable).join("\n"));
   return [summary, ...paragraphs].filter(Boolean).join("\n\n");
 }
 
-function recordLines({ recorded, duplicateOf }: ApiExplanation): string[] {
+function recordedLines({ recorded, duplicateOf }: ApiExplanation): string[] {
   if (!recorded) return [];
   if (duplicateOf !== null) return [`Recorded: it repeats event ${duplicateOf}, so it started nothing.`];
   return [

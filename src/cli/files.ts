@@ -40,12 +40,12 @@ export async function readBody(path: string): Promise<Json> {
   }
 }
 
-/** Never overwrites. */
+/** Throws a problem if the file exists. */
 export async function writeNewFile(path: string, content: string | Uint8Array): Promise<void> {
   await writeFile(path, content, { flag: "wx" }).catch((error) => refuseNewFile(path, error));
 }
 
-/** Opens a file that only its owner can read. Never overwrites. */
+/** Creates a file that only its owner can read. Throws a problem if the file exists. */
 export function openPrivateFile(path: string): Promise<FileHandle> {
   return open(path, "wx", 0o600).catch((error) => refuseNewFile(path, error));
 }
@@ -62,7 +62,7 @@ export function fileExists(path: string): Problem {
   return new Problem({ code: "file-exists", problem, mend: "Name another file." });
 }
 
-/** Explains an error of the file system. The import is lazy, since every start loads this file. */
+/** Turns an error of the file system into a problem. The import is lazy, since every command loads this file. */
 export async function fileError(path: string, verb: "read" | "written", error: unknown): Promise<Problem> {
   const { fileProblem } = await import("../runtime/yaml/errors.ts");
   return fileProblem(path, verb, asError(error));

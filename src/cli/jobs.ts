@@ -11,7 +11,7 @@ import {
   type ShowOptions,
   withJobFilters,
   withPaging,
-  withSavedBody,
+  withSaveOptions,
 } from "./browse.ts";
 import { addDecision } from "./decisions.ts";
 import { examples, parseId } from "./options.ts";
@@ -48,7 +48,7 @@ export function addJobs(program: Command): void {
     .addHelpText("after", examples("jobs --state queued", "jobs --key INV-17:3 --json"))
     .action(listJobs);
 
-  withSavedBody(jobs.command("show"))
+  withSaveOptions(jobs.command("show"))
     .description("show a job with its attempts")
     .argument("<id>", "the job's number", parseId)
     .addHelpText("after", examples("jobs show 17"))

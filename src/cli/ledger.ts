@@ -7,7 +7,7 @@ import { Problem } from "../core/problem.ts";
 import type { EffectFilter } from "../store/effects.ts";
 import { addDefaultList, type PagingOptions, printPage, withPaging } from "./browse.ts";
 import { apiGet, apiPost, type ClientOptions, requestJson } from "./client.ts";
-import { examples, withService } from "./options.ts";
+import { examples, withServiceOptions } from "./options.ts";
 import { print, UsageProblem } from "./output.ts";
 import { fields, type TableColumns, table } from "./table.ts";
 
@@ -81,7 +81,7 @@ export function addLedger(program: Command): void {
 }
 
 function withEffectName(command: Command): Command {
-  return withService(command).argument("<scope>", "the effect's scope").argument("<key>", "its key");
+  return withServiceOptions(command).argument("<scope>", "the effect's scope").argument("<key>", "its key");
 }
 
 async function listEffects(options: PagingOptions & EffectFilter): Promise<void> {

@@ -30,7 +30,7 @@ export function previewOption(): Option {
 }
 
 /** Adds the options of every command that calls the running service. */
-export function withService(command: Command): Command {
+export function withServiceOptions(command: Command): Command {
   return command
     .optionsGroup("Options:")
     .addOption(
@@ -56,7 +56,10 @@ export function addHeader(text: string, headers: Record<string, string> = {}): R
   return { ...headers, [name.toLowerCase()]: value.trim() };
 }
 
-/** In milliseconds. This cannot be an `argParser`, which is synchronous, because it imports zod lazily. */
+/**
+ * Parses an option's duration into milliseconds. This cannot be an `argParser`: those are synchronous, and this imports
+ * zod lazily.
+ */
 export async function durationOf(command: Command, flag: string, text: string): Promise<number> {
   const { readDuration } = await import("../core/settings.ts");
   return readDuration(text) ?? command.error(`error: ${flag} takes a duration, such as 500ms, 30s or 5m`);

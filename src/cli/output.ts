@@ -21,7 +21,7 @@ export function print(text: string): void {
   process.stdout.write(printableLines(text));
 }
 
-/** `print` escapes control characters as JSON does, so a script reads back exactly `value`. */
+/** The escapes that `print` adds for control characters are valid JSON, so a script reads back exactly `value`. */
 export function printJson(value: unknown): void {
   print(JSON.stringify(value, null, 2));
 }
@@ -36,8 +36,8 @@ function printableLines(text: string): string {
 }
 
 /**
- * Returns a function that prints at most one line every two seconds, so a short run prints none. It compares times
- * because busy work would delay a timer.
+ * Returns a function that prints at most one line every two seconds, so a short run prints none. It reads the clock and
+ * sets no timer, because a timer would not fire while the work keeps the event loop busy.
  */
 export function showProgress(): (text: string) => void {
   let shownAt = performance.now();

@@ -28,7 +28,7 @@ import { addValidate } from "./validate.ts";
 
 const { version, description } = createRequire(PACKAGE_ROOT)("./package.json");
 
-/** Each start loads every command's file, so a command imports slow modules with `import()` in its action. */
+/** Any command loads the files of all commands, so each imports its slow modules with `import()` in its action. */
 export function createProgram(): Command {
   const program = new Command("onceflow")
     .description(description)

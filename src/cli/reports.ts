@@ -6,9 +6,9 @@ import { saveText } from "./files.ts";
 import { jsonOption } from "./options.ts";
 import { print, printJson, printNote } from "./output.ts";
 
-const ENDINGS = { terminal: ".txt", json: ".json", html: ".html", sarif: ".sarif", junit: ".xml" };
+const FILE_EXTENSIONS = { terminal: ".txt", json: ".json", html: ".html", sarif: ".sarif", junit: ".xml" };
 
-type AnyFormat = keyof typeof ENDINGS;
+type AnyFormat = keyof typeof FILE_EXTENSIONS;
 
 interface ReportFile<Format> {
   file: string;
@@ -20,13 +20,13 @@ export interface ReportOptions<Format extends AnyFormat> {
   out?: ReportFile<Format>[];
 }
 
-/** The exit codes of the flow tools. A check that is incomplete counts as one that could not run. */
+/** The exit codes of `check`, `run` and `mock`. A check that could not read all of its input exits with `cannotRun`. */
 export const TOOL_EXIT = { passed: 0, failed: 1, cannotRun: 2 } as const;
 
 export function addReportOptions(command: Command, formats: AnyFormat[]): void {
-  const endings = formats.map((format) => ENDINGS[format]).join(", ");
+  const endings = formats.map((format) => FILE_EXTENSIONS[format]).join(", ");
   function addFile(file: string, earlier: ReportFile<AnyFormat>[] = []): ReportFile<AnyFormat>[] {
-    const format = formats.find((one) => file.toLowerCase().endsWith(ENDINGS[one]));
+    const format = formats.find((one) => file.toLowerCase().endsWith(FILE_EXTENSIONS[one]));
     if (!format) throw new InvalidArgumentError(`Its ending chooses the kind of report. Use one of ${endings}.`);
     return [...earlier, { file, format }];
   }
@@ -48,7 +48,10 @@ export async function writeReports<Format extends AnyFormat>(
   }
 }
 
-/** Prints why a tool could not run, and returns exit code 2. An uncaught error's 1 would mean a failed flow. */
+/**
+ * Prints why a command could not run, and returns exit code 2. An uncaught error would exit with 1, which means that a
+ * flow failed.
+ */
 export function reportCannotRun(error: unknown, asJson = false): number {
   const isForeseen = error instanceof Problem;
   const { code, message } = isForeseen ? error : { code: "internal-error", message: String(error) };

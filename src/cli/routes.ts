@@ -4,7 +4,7 @@ import { statusOfRoute } from "../core/concern.ts";
 import { printable } from "../core/text.ts";
 import { addDefaultList } from "./browse.ts";
 import { apiGet, apiPost, type ClientOptions, requestJson } from "./client.ts";
-import { examples, withService } from "./options.ts";
+import { examples, withServiceOptions } from "./options.ts";
 import { print, printJson } from "./output.ts";
 import { type TableColumns, table } from "./table.ts";
 
@@ -27,13 +27,13 @@ export function addRoutes(program: Command): void {
     .command("routes")
     .description("list, pause and resume routes")
     .addHelpText("after", examples("routes", 'routes pause erp --reason "ERP upgrade"'));
-  withService(addDefaultList(routes))
+  withServiceOptions(addDefaultList(routes))
     .description("list routes, with their jobs and any pause")
     .addHelpText("after", examples("routes", "routes --json"))
     .action(listRoutes);
 
   for (const [action, description] of Object.entries(ACTIONS)) {
-    withService(routes.command(`${action} <route>`))
+    withServiceOptions(routes.command(`${action} <route>`))
       .description(description)
       .requiredOption("--reason <text>", "why, for the audit log")
       .addHelpText("after", examples(`routes ${action} erp --reason "ERP upgrade"`))

@@ -132,7 +132,10 @@ async function reportOn(path: string, options: RunOptions): Promise<RunReport> {
   return report;
 }
 
-/** Refuses live settings without `--live`, so that a script cannot mistake a mocked run for a real one. */
+/**
+ * Refuses an option that would have no effect. A script that forgot `--live` must not mistake a mocked run for a real
+ * one.
+ */
 function checkOptions(options: RunOptions): void {
   const { live, connections, allowOrigin, mockFile } = options;
   if (options.case !== undefined && mockFile === undefined) throw new UsageProblem("--case needs --mock-file");

@@ -1,4 +1,5 @@
-// The zod schemas that only commands use. They stand apart so that a start loads zod only if a command needs it.
+// The zod schemas that only commands use. They have a file of their own, so that zod is loaded only by a command that
+// needs it.
 import { z } from "zod";
 
 export const NOT_AN_ADDRESS = "This is not an address. Write one such as https://onceflow.example.com.";

@@ -7,7 +7,7 @@ import { Problem } from "../core/problem.ts";
 import { printable } from "../core/text.ts";
 import { apiPost, type ClientOptions, requestAnyStatus, requestJson } from "./client.ts";
 import { readInput } from "./files.ts";
-import { addHeader, configOption, examples, withService } from "./options.ts";
+import { addHeader, configOption, examples, withServiceOptions } from "./options.ts";
 import { EXIT, print, printJson, printNote } from "./output.ts";
 
 interface SendOptions extends ClientOptions {
@@ -18,7 +18,7 @@ interface SendOptions extends ClientOptions {
 }
 
 export function addSend(program: Command): void {
-  withService(program.command("send"))
+  withServiceOptions(program.command("send"))
     .description("send a sample event, signed as its source expects")
     .argument("<source>", "the source's name in the configuration")
     .argument("[file]", "the body, or - for standard input; a small test event if left out")
@@ -50,8 +50,8 @@ async function send(source: string, file: string | undefined, options: SendOptio
     query: queries,
     headers: {
       "content-type": options.contentType,
-      // Not every signing scheme has a header for the event's id. This header is sent only with `--id`, since it would
-      // override an id in the body.
+      // Not every signing scheme has a header for the event's id, so the id also goes in Idempotency-Key. That is done
+      // only with `--id`, since the header would override an id in the body.
       ...(options.id && { "idempotency-key": options.id }),
       ...headers,
       ...options.header,

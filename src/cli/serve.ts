@@ -26,7 +26,7 @@ interface ServeOptions {
   grace: string;
 }
 
-const LAST_LINES_MS = 1_000;
+const FORCE_EXIT_AFTER_MS = 1_000;
 
 export function addServe(program: Command): void {
   program
@@ -91,7 +91,7 @@ async function serve(options: ServeOptions, command: Command): Promise<void> {
   await stopRequested;
   await service.stop();
   // Force the exit: log lines that wait in a pipe which nobody reads would keep the process alive.
-  setTimeout(() => process.exit(), LAST_LINES_MS).unref();
+  setTimeout(() => process.exit(), FORCE_EXIT_AFTER_MS).unref();
 }
 
 /** Resolves on the first SIGTERM or SIGINT. A second one ends the process at once. */

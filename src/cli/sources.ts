@@ -5,7 +5,7 @@ import { Problem } from "../core/problem.ts";
 import { printable } from "../core/text.ts";
 import { addDefaultList, type PagingOptions, printPage, withPaging } from "./browse.ts";
 import { apiGet, apiPost, type ClientOptions, requestJson } from "./client.ts";
-import { examples, withService } from "./options.ts";
+import { examples, withServiceOptions } from "./options.ts";
 import { print, printJson } from "./output.ts";
 import { fields, type TableColumns, table } from "./table.ts";
 
@@ -28,13 +28,13 @@ const WATCH_COLUMNS: TableColumns<SourceRow> = {
   "caught up": ({ watch }) => watch?.caughtUpAt,
   "last notice": ({ watch }) => watch?.noticedAt,
   "subscribed until": ({ watch }) => watch?.expiresAt,
-  waiting: ofFiles(({ waiting }) => sumOf(waiting)),
-  ignored: ofFiles(({ ignored }) => sumOf(ignored)),
-  "in progress": ofFiles(({ inProgress }) => inProgress),
-  done: ofFiles(({ done }) => done),
-  failed: ofFiles(({ failed }) => failed),
-  filtered: ofFiles(({ filtered }) => filtered || null),
-  left: ofFiles(({ left }) => left || null),
+  waiting: fileCountColumn(({ waiting }) => sumOf(waiting)),
+  ignored: fileCountColumn(({ ignored }) => sumOf(ignored)),
+  "in progress": fileCountColumn(({ inProgress }) => inProgress),
+  done: fileCountColumn(({ done }) => done),
+  failed: fileCountColumn(({ failed }) => failed),
+  filtered: fileCountColumn(({ filtered }) => filtered || null),
+  left: fileCountColumn(({ left }) => left || null),
 };
 
 const FILE_COLUMNS: TableColumns<ApiListedFile> = {
@@ -60,12 +60,12 @@ export function addSources(program: Command): void {
     .command("sources")
     .description("list sources, show one and its files, or answer about its first listing")
     .addHelpText("after", examples("sources", "sources show inbox", "sources files inbox"));
-  withService(addDefaultList(sources))
+  withServiceOptions(addDefaultList(sources))
     .description("list sources, and whether they are watched (the default)")
     .addHelpText("after", examples("sources", "sources --json"))
     .action(listSources);
 
-  withService(sources.command("show <source>"))
+  withServiceOptions(sources.command("show <source>"))
     .description("show how a source stands, and what is wrong with it or keeps its files waiting")
     .addHelpText("after", examples("sources show inbox"))
     .action(showSource);
@@ -83,7 +83,7 @@ export function addSources(program: Command): void {
   );
 
   for (const [choice, description] of Object.entries(FIRST_LISTING_CHOICES)) {
-    withService(sources.command(`${choice} <source>`))
+    withServiceOptions(sources.command(`${choice} <source>`))
       .description(description)
       .requiredOption("--reason <text>", "why, for the audit log")
       .addHelpText("after", examples(`sources ${choice} orders --reason "Agreed with Sales"`))
@@ -170,8 +170,10 @@ function statusOf({ watch, concerns }: SourceRow): string {
   return concerns.some(({ needsAction }) => needsAction) ? `${status}, needs attention` : status;
 }
 
-/** A column of file counts. It is blank for a source that no node is watching, whose counts are stale or missing. */
-function ofFiles(countOf: (files: ApiFileCounts) => number | null): (row: SourceRow) => number | null {
+/**
+ * A column of file counts. It is blank if no node is watching the source, since the counts are then stale or missing.
+ */
+function fileCountColumn(countOf: (files: ApiFileCounts) => number | null): (row: SourceRow) => number | null {
   return ({ watch }) => (watch?.watched && watch.files ? countOf(watch.files) : null);
 }
 

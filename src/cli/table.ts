@@ -4,11 +4,14 @@ import { printable } from "../core/text.ts";
 
 type TableCell = string | number | boolean | null | undefined;
 
-/** What each column shows of a row, by its heading. */
+/** For each column's heading, the function that gives a row's cell. */
 export type TableColumns<Row> = Record<string, (row: Row) => TableCell>;
 
 const BORDERS = ["top", "bottom", "mid"].flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`]);
-const NO_LINES = Object.fromEntries([...BORDERS, "left", "left-mid", "right", "right-mid"].map((name) => [name, ""]));
+/** The `chars` option of cli-table3 that draws no borders. */
+export const NO_LINES = Object.fromEntries(
+  [...BORDERS, "left", "left-mid", "right", "right-mid"].map((name) => [name, ""]),
+);
 
 export function table<Row>(rows: Row[], columns: TableColumns<Row>): string {
   const headings = Object.keys(columns).map((heading) => heading.toUpperCase());
@@ -21,7 +24,7 @@ export function fields(record: Record<string, TableCell>): string {
 }
 
 function align(rows: TableCell[][]): string {
-  // Every start loads this file, and most commands print no table.
+  // Loaded lazily, since every command loads this file and most print no table.
   const Table: typeof CliTable = createRequire(import.meta.url)("cli-table3");
   const layout = new Table({
     chars: { ...NO_LINES, middle: "  " },

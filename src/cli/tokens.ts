@@ -3,7 +3,7 @@ import type { ApiToken } from "../api/endpoints/tokens.ts";
 import { TOKEN_SCOPES, type TokenScope } from "../core/token.ts";
 import { addDefaultList } from "./browse.ts";
 import { apiGet, apiPost, type ClientOptions, requestJson } from "./client.ts";
-import { examples, withService } from "./options.ts";
+import { examples, withServiceOptions } from "./options.ts";
 import { print, printJson, printNote } from "./output.ts";
 import { type TableColumns, table } from "./table.ts";
 
@@ -24,12 +24,12 @@ export function addTokens(program: Command): void {
     .description("make, list and revoke the API's tokens")
     .addHelpText("after", examples("tokens create welcome-flow --scope ledger", "tokens revoke welcome-flow"));
 
-  withService(addDefaultList(tokens))
+  withServiceOptions(addDefaultList(tokens))
     .description("list tokens (the default)")
     .addHelpText("after", examples("tokens list"))
     .action(listTokens);
 
-  withService(tokens.command("create"))
+  withServiceOptions(tokens.command("create"))
     .description("make a token, and print it this once")
     .argument("<name>", "what the audit log calls whoever uses it")
     .requiredOption("--scope <scopes>", `what it may do: ${TOKEN_SCOPES.join(", ")}`, addScopes)
@@ -37,7 +37,7 @@ export function addTokens(program: Command): void {
     .addHelpText("after", examples("tokens create mailer --scope ledger", "tokens create ann --scope operate,ledger"))
     .action(createToken);
 
-  withService(tokens.command("revoke"))
+  withServiceOptions(tokens.command("revoke"))
     .description("revoke a token, at once and on every node")
     .argument("<name>", "the token's name")
     .option("--reason <text>", "why, for the audit log")

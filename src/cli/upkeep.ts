@@ -2,7 +2,7 @@
 import type { Command } from "commander";
 import { count } from "../core/text.ts";
 import { apiPost, type ClientOptions, requestJson } from "./client.ts";
-import { examples, previewOption, withService } from "./options.ts";
+import { examples, previewOption, withServiceOptions } from "./options.ts";
 import { EXIT, print, printJson, printNote } from "./output.ts";
 import { table } from "./table.ts";
 
@@ -14,12 +14,12 @@ interface EraseOptions extends ClientOptions {
 }
 
 export function addUpkeep(program: Command): void {
-  withService(program.command("reload"))
+  withServiceOptions(program.command("reload"))
     .description("have a running node read its configuration again")
     .addHelpText("after", examples("reload", "reload --url http://node-2:8080"))
     .action(reload);
 
-  withService(program.command("erase <subject>"))
+  withServiceOptions(program.command("erase <subject>"))
     .description("erase the payloads of one subject")
     .requiredOption("--reason <text>", "why, for the audit log")
     .option("--source <name>", "only its events from this source")

@@ -1,4 +1,5 @@
-// The ledger as the service uses it: claims kept in the store, operators' settlements, and the views that targets get.
+// The ledger as the service uses it: claims on effects, operators' settlements of effects in doubt, and the narrower
+// interfaces that targets are given.
 import type { AuditedAction } from "../core/audit.ts";
 import type { RunEffect, RunLedger } from "../core/journal.ts";
 import type { Json } from "../core/json.ts";
@@ -6,7 +7,7 @@ import { EffectClaims, type LedgerReply, type OwnerCall, readResult, writeResult
 import { type AttemptEffect, type AttemptLedger, type EffectName, ownerOfAttempt } from "../core/ledger/effect.ts";
 import type { LedgerRecords } from "../store/effects.ts";
 
-interface OperatorCall extends EffectName {
+interface OperatorSettlement extends EffectName {
   status: "done" | "failed";
   result?: Json;
   owner?: string;
@@ -23,7 +24,7 @@ export class Ledger extends EffectClaims {
     this.#records = records;
   }
 
-  async settle(call: OperatorCall): Promise<LedgerReply<"done" | "failed">> {
+  async settle(call: OperatorSettlement): Promise<LedgerReply<"done" | "failed">> {
     const { scope, key, status, owner, expiresAt, actor, reason } = call;
     const verdict = { status, owner, expiresAt, result: writeResult(call.result) };
     const audit: AuditedAction = { actor, action: "settle-effect", reason, selection: { scope, key, status } };
@@ -32,7 +33,10 @@ export class Ledger extends EffectClaims {
   }
 }
 
-/** Each attempt is an owner of its own, so a retry is stopped by an effect that an earlier attempt left in doubt. */
+/**
+ * The ledger for a handler's attempts. Each attempt is a separate owner, so a retry cannot claim an effect that an
+ * earlier attempt left in doubt.
+ */
 export function attemptLedger(claims: EffectClaims): AttemptLedger {
   const callOf = (effect: AttemptEffect) =>
     ownerCall({ ...effect, owner: ownerOfAttempt(effect.lease.jobId, effect.attempt) });
@@ -43,7 +47,10 @@ export function attemptLedger(claims: EffectClaims): AttemptLedger {
   };
 }
 
-/** Keeps no result: an action's reply may be secure, and the ledger is shown to operators. */
+/**
+ * The ledger for a local flow's runs. It stores no result: an action's reply may be marked as secure, and operators can
+ * read the ledger.
+ */
 export function runLedger(claims: EffectClaims): RunLedger {
   return {
     reserve: (effect, ttlMs) => claims.reserve({ ...ownerCall(effect), lease: effect.lease }, ttlMs),

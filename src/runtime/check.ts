@@ -1,4 +1,4 @@
-// The whole of `check`: reads its settings file, checks exported flows, and reviews configurations.
+// Runs `onceflow check`: reads its settings file, checks exported flows, and reviews configurations.
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { z } from "zod";
@@ -61,7 +61,7 @@ export async function checkPaths(paths: string[], options: FlowCheckOptions): Pr
 }
 
 async function reviewConfiguration(file: string, settings: CheckSettings): Promise<CheckResult> {
-  // The schemas of every source and target are slow to load.
+  // Imported lazily, since it loads the schemas of every source and target, which is slow.
   const { openForReview } = await import("./review.ts");
   try {
     const item: UncheckedItem = { file, name: basename(file), kind: "configuration", actions: 0, unsupported: [] };

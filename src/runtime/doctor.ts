@@ -20,10 +20,10 @@ import { sourceTypes, targetTypes } from "../integrations/index.ts";
 import { probeDatabase, type StoreLocation } from "../store/open.ts";
 import type { Configuration, RouteSettings } from "./configuration/schema.ts";
 import { createLog } from "./log.ts";
-import { notShared, snapshotStorage } from "./wiring/snapshots.ts";
-import { namesWithHealth } from "./wiring/sources.ts";
+import { snapshotStorage, snapshotsNotShared } from "./wiring/snapshots.ts";
+import { sourcesThatCanFail } from "./wiring/sources.ts";
 
-/** What a check is about. A target, a fetch and a lookup have the name of their route. */
+/** What a check is about. For a route's target, `fetch` or `lookup`, `name` is the route's name. */
 export interface DoctorSubject {
   kind: "source" | "target" | "fetch" | "lookup" | "channel" | "service";
   name: string;
@@ -152,19 +152,19 @@ function serviceChecks(service: ServiceParts): DoctorCheck[] {
   const { configuration, sources, clock } = service;
   const { publicUrl, alerts, tracing, snapshots } = configuration;
   const hasSnapshots = snapshots !== undefined || [...sources.values()].some((source) => source.takesSnapshots);
-  const unmonitored = Object.keys(alerts.channels).length === 0 ? namesWithHealth(sources) : [];
+  const unmonitored = Object.keys(alerts.channels).length === 0 ? sourcesThatCanFail(sources) : [];
   const probes: Record<string, Probe | undefined> = {
     store: async () => [await probeStore(service)],
     snapshots: hasSnapshots ? (signal) => probeSnapshots(service, signal) : undefined,
     publicUrl: publicUrl ? async (signal) => [await probePublicUrl(publicUrl, clock, signal)] : undefined,
     alerts: unmonitored.length > 0 ? async () => [noChannelWarning(unmonitored)] : undefined,
-    heartbeat: alerts.heartbeat && connectionTo(alerts.heartbeat.url.origin, "a beat"),
-    tracing: tracing && connectionTo(tracing.url.origin, "a trace"),
+    heartbeat: alerts.heartbeat && connectionProbe(alerts.heartbeat.url.origin, "a beat"),
+    tracing: tracing && connectionProbe(tracing.url.origin, "a trace"),
   };
   return Object.entries(probes).flatMap(([name, probe]) => (probe ? { kind: "service", name, type: null, probe } : []));
 }
 
-/** A SQLite store is not opened: a running service has the file locked, and opening it may migrate it. */
+/** For SQLite, only the folder is probed: a running service locks the file, and opening the file may migrate it. */
 async function probeStore({
   configuration,
   location: { dataFolder, databaseUrl },
@@ -178,7 +178,7 @@ async function probeSnapshots(
   signal: AbortSignal,
 ): Promise<ProbeResult[]> {
   const { snapshots } = configuration;
-  if (!snapshots && location.databaseUrl !== undefined) throw notShared();
+  if (!snapshots && location.databaseUrl !== undefined) throw snapshotsNotShared();
   if (snapshots?.type !== "blob") {
     return [await probeOwnFolder(snapshotStorage(configuration, location.dataFolder).location, configuration)];
   }
@@ -209,11 +209,14 @@ function noChannelWarning(sources: string[]): ProbeResult {
   return { status: "warning", text };
 }
 
-function connectionTo(origin: string, what: string): Probe {
+function connectionProbe(origin: string, what: string): Probe {
   return async (signal) => [await probeOrigin(origin, signal), untried(`Whether ${what} is accepted.`)];
 }
 
-/** What sources and targets are given in place of a running service: the configuration, but no way to a store. */
+/**
+ * The contexts that sources and targets are built with for a probe. They have the configuration, but any use of the
+ * store throws.
+ */
 export function probeContexts(configuration: Configuration, dataFolder: string, clock: Clock): ProbeContexts {
   const { folder, publicUrl } = configuration;
   const shared = { folder, clock, log: createLog({ write() {} }), rateLimiters: new RateLimiters(clock) };
@@ -225,26 +228,26 @@ export function probeContexts(configuration: Configuration, dataFolder: string, 
       ownFolders,
       otherSources: () => [],
       hookUrl: publicUrl && `${publicUrl}/hooks/${name}`,
-      accept: refuse,
-      ask: refuse,
-      hint: refuse,
-      eventsFrom: refuse,
+      accept: throwNoStore,
+      ask: throwNoStore,
+      hint: throwNoStore,
+      eventsFrom: throwNoStore,
     }),
     ofTarget: (route) => ({
       ...shared,
       route,
       originalName: route,
-      ledger: { claim: refuse, complete: refuse, fail: refuse },
-      runLedger: { reserve: refuse, complete: refuse, fail: refuse },
-      journals: { read: refuse, append: refuse, note: refuse },
-      isPaused: refuse,
-      snapshots: { read: refuse },
-      downloads: { issue: refuse },
-      subscriber: refuse,
+      ledger: { claim: throwNoStore, complete: throwNoStore, fail: throwNoStore },
+      runLedger: { reserve: throwNoStore, complete: throwNoStore, fail: throwNoStore },
+      journals: { read: throwNoStore, append: throwNoStore, note: throwNoStore },
+      isPaused: throwNoStore,
+      snapshots: { read: throwNoStore },
+      downloads: { issue: throwNoStore },
+      subscriber: throwNoStore,
     }),
   };
 }
 
-function refuse(): never {
+function throwNoStore(): never {
   throw new Error("A probe has no store.");
 }

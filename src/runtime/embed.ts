@@ -1,4 +1,5 @@
-// Runs Onceflow inside another program, for `start` of index.ts, which declares the types that callers see.
+// Runs Onceflow inside another program. Callers reach this through `start` in index.ts, which declares the public
+// types.
 import { z } from "zod";
 import { MAX_FIELD_LENGTH } from "../core/event.ts";
 import { readJson } from "../core/json-reader.ts";
@@ -60,7 +61,7 @@ export async function embed(options: unknown) {
     newAdminToken: service.newAdminToken,
     async send(source: string, event: unknown) {
       if (isStopped) throw new Problem({ code: "stopped", problem: "Onceflow was stopped.", mend: "Start it again." });
-      const { eventId, correlationId, duplicate } = await service.send(source, () => statementOf(event));
+      const { eventId, correlationId, duplicate } = await service.send(source, () => toSubmittedEvent(event));
       return { eventId, correlationId, duplicate };
     },
     stop() {
@@ -70,7 +71,7 @@ export async function embed(options: unknown) {
   };
 }
 
-function statementOf(event: unknown): SubmittedEvent {
+function toSubmittedEvent(event: unknown): SubmittedEvent {
   const { body, ...fields } = check("send()", newEvent, event);
   return { ...fields, body: readJson(writeBody(body)) };
 }

@@ -3,7 +3,7 @@ import type { Writable } from "node:stream";
 import type prettyPrinter from "pino-pretty";
 import type { Log } from "../core/log.ts";
 
-/** If nothing reads standard output, lines beyond this size are dropped, so that memory stays bounded. */
+/** While this much output waits to be read, further lines are dropped, so that memory stays bounded. */
 const MAX_BUFFERED_BYTES = 16 * 2 ** 20;
 
 interface Destination {
@@ -15,7 +15,7 @@ interface Destination {
  * used: one `JSON.stringify` takes half the time, and every event logs two lines.
  */
 export function createLog(destination: Destination = standardOutput()): Log {
-  const time = timeText();
+  const time = cachedTimeText();
   const writer = (level: keyof Log) => (fields: object, message: string) => {
     const members = JSON.stringify("err" in fields ? { ...fields, err: describeError(fields.err) } : fields);
     const rest = members === "{}" ? "" : `,${members.slice(1, -1)}`;
@@ -31,7 +31,7 @@ function describeError(error: unknown): string | undefined {
 }
 
 /** One commit logs dozens of events within a millisecond, so the time is formatted only once a millisecond. */
-function timeText(): () => string {
+function cachedTimeText(): () => string {
   let madeAt = 0;
   let text = "";
   return () => {
@@ -43,7 +43,7 @@ function timeText(): () => string {
 }
 
 function standardOutput(): Destination {
-  if (!process.stdout.isTTY) return lossy(process.stdout);
+  if (!process.stdout.isTTY) return lossyDestination(process.stdout);
   const pretty: typeof prettyPrinter = createRequire(import.meta.url)("pino-pretty");
   return pretty({ singleLine: true, sync: true, translateTime: "SYS:HH:MM:ss" });
 }
@@ -52,7 +52,7 @@ function standardOutput(): Destination {
  * Writes the lines of each turn of the event loop together, and drops lines that cannot be written. Retrying a full
  * disk or an unread pipe for ever would stop the service for the sake of its log.
  */
-function lossy(stream: Writable): Destination {
+function lossyDestination(stream: Writable): Destination {
   let lines = "";
   const flush = () => {
     if (stream.writableLength < MAX_BUFFERED_BYTES) stream.write(lines);

@@ -2,13 +2,16 @@ import { Problem } from "../core/problem.ts";
 import { NamePlan } from "../operations/names.ts";
 import type { Configuration } from "./configuration/schema.ts";
 import { createComponents, type ServiceComponents } from "./wiring/components.ts";
-import { namesOf } from "./wiring/names.ts";
+import { configuredNames } from "./wiring/names.ts";
 import type { ProcessResources } from "./wiring/resources.ts";
 
 /** The sections of the configuration that are read only at start. */
 const NEED_RESTART = ["server", "signIn", "tracing", "snapshots"] as const;
 
-/** A request that began before a reload still uses the old routes, and its body may take two minutes to arrive. */
+/**
+ * A request that began before a reload can make jobs on the old routes for this long, since its body may take two
+ * minutes to arrive.
+ */
 const MAX_REQUEST_MS = 150_000;
 
 /** Holds the components in force. A reload leaves no gap: new components start before the old ones have drained. */
@@ -95,9 +98,9 @@ export class Reloader {
   }
 
   /**
-   * Applies the new configuration to the jobs that the old components made. This waits until those have drained: any
-   * sooner, a removed route's call that is about to succeed would end as `outcome-unknown`, and a failed reload would
-   * cost jobs.
+   * Applies the new configuration to the jobs that the old components made. It does so only once the old components
+   * have drained. Any sooner, a removed route's call that is about to succeed would end in doubt, and a reload that
+   * fails could have dead-lettered jobs already.
    */
   #adoptJobs(): void {
     this.#enqueue(async () => {
@@ -108,9 +111,12 @@ export class Reloader {
   }
 }
 
-/** Renames are stored once the configuration is known to work, but before an event can arrive under a new name. */
+/**
+ * Builds and opens the components. Renames of sources and routes are stored last: once the configuration is known to
+ * work, but before an event can arrive under a new name.
+ */
 async function openComponents(configuration: Configuration, resources: ProcessResources): Promise<ServiceComponents> {
-  const naming = await NamePlan.plan(await namesOf(configuration), resources);
+  const naming = await NamePlan.plan(await configuredNames(configuration), resources);
   const { originOf, masks, presentSource } = naming;
   const components = createComponents(configuration, { ...resources, originOf, masks, presentSource });
   await components.open();

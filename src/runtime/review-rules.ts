@@ -35,7 +35,7 @@ const SECRETS_IN_TEXT = [
   /(?:AccountKey|SharedAccessKey|SharedAccessSignature)=([^;]+)/i,
   /PRIVATE KEY-----(.+)/s,
 ];
-/** A variable, a file or an expression. */
+/** Matches a `${NAME}`, a `${file:path}` or an expression, none of which is a secret in plain text. */
 const FILLED_IN_LATER = /\$\{|@\{|^@\w+\(/;
 
 /** The webhook senders whose events all have an id that Onceflow finds without an `id` setting. */
@@ -97,11 +97,11 @@ const routeWithoutKey: ConfigurationRule = {
   why: "With no id, only the same bytes within an hour are held for a person. A later retry, or one that differs, starts the work again.",
   *find(input) {
     for (const [name, route] of routesOf(input)) {
-      const [unsure] = sourcesFeeding(route, input).find(([, source]) => mayLackIds(source)) ?? [];
-      if (unsure === undefined || isSet(route, "key", "changed")) continue;
+      const [sourceWithoutIds] = sourcesFeeding(route, input).find(([, source]) => mayLackIds(source)) ?? [];
+      if (sourceWithoutIds === undefined || isSet(route, "key", "changed")) continue;
       yield {
         at: ["routes", name],
-        message: `The route ${name} has no key, and its source ${unsure} names no id. Repeats are known only if the sender gives an eventId, a CloudEvents id or an Idempotency-Key.`,
+        message: `The route ${name} has no key, and its source ${sourceWithoutIds} names no id. Repeats are known only if the sender gives an eventId, a CloudEvents id or an Idempotency-Key.`,
         mend: "Give the route a key, or the source an id or a fingerprint.",
         paste: `key: "@concat(triggerBody()?['entityId'], ':', string(triggerBody()?['version']))"`,
       };
@@ -300,7 +300,10 @@ function mayCallFlow(route: Json): boolean {
   return textAt(route, "target", "type") === "http" && MAY_BE_A_FLOW.test(textAt(route, "target", "url") ?? "");
 }
 
-/** What is wrong with moving a status that leaves the outcome unknown to the class `movedTo`, if anything is. */
+/**
+ * What is wrong, if anything, with a `statuses` entry that gives the outcome `movedTo` to a status that leaves a call
+ * in doubt.
+ */
 function violationOfMoving(status: number, movedTo: Json, route: Json): Omit<SettingViolation, "at"> | undefined {
   const mend = `Take ${status} out of statuses.`;
   if (movedTo === "done") return { message: `A ${status} completes the job, though the work may not be done.`, mend };

@@ -29,7 +29,10 @@ export async function openForReview(file: string): Promise<(rule: ConfigurationR
     }));
 }
 
-/** The file's errors, except in values that a variable or a file fills in, which only `validate` can judge. */
+/**
+ * The file's errors, except in values with a `${NAME}` or `${file:path}`. Only `validate` can judge those, once they
+ * are filled in.
+ */
 export async function errorsApartFromVariables(yaml: YamlFile): Promise<SettingError[]> {
   const references = yaml.scalars([]).filter(({ value }) => REFERENCE.test(String(value)));
   const positions = references.map((scalar) => yaml.positionOf(scalar));
@@ -45,7 +48,7 @@ export async function errorsApartFromVariables(yaml: YamlFile): Promise<SettingE
   }
 }
 
-/** A placeholder for each variable that the scalars name, so that an unset variable causes no error nearby. */
+/** A placeholder value for each `${NAME}` in the scalars, so that no variable is reported as unset. */
 export function placeholdersFor(scalars: Scalar[]): EnvironmentVariables {
   const names = scalars.flatMap(({ value }) => Array.from(String(value).matchAll(VARIABLE), ([, name]) => name));
   return Object.fromEntries(names.map((name) => [name, `value-of-${name}`]));

@@ -45,11 +45,14 @@ interface Service {
   hooksUrl: string;
   /** Set if this start made the first admin token. The token cannot be read again later. */
   newAdminToken: string | undefined;
-  /** Hands an event to an `api` source. If `read` throws a problem, that is counted as a refused request. */
+  /**
+   * Hands the event that `read` gives to an `api` source. If `read` throws a problem, that is counted as a refused
+   * request.
+   */
   send(source: string, read: () => SubmittedEvent): Promise<EventReceipt>;
   /** Reads the configuration again and puts it in force. If it rejects, the old configuration stays in force. */
   reload(actor: string): Promise<{ needRestart: string[] }>;
-  /** Drains, and resolves once the store is closed. */
+  /** Lets the requests and calls under way finish, and resolves once the store is closed. */
   stop(): Promise<void>;
 }
 
@@ -72,18 +75,21 @@ export async function serve(store: Store, options: ServiceOptions): Promise<Serv
   }
 }
 
-/** For each component that it opens, gives `onFailure` a function that stops the component. */
+/**
+ * Passes `onFailure` a stop function for each part that it opens, so that the caller can undo a start that fails half
+ * way.
+ */
 async function start(
   store: Store,
   options: ServiceOptions,
   onFailure: (stop: () => Promise<void>) => void,
 ): Promise<Service> {
   const { configuration, reread = async () => configuration, dataFolder, graceMs, log, clock = systemClock } = options;
-  const tallier = new ActivityRecorder({ store, clock, log });
+  const activity = new ActivityRecorder({ store, clock, log });
   const metrics = new Metrics(clock);
   const indexer = new SearchIndexer({ store, clock, log });
   onFailure(() => indexer.stop());
-  const observer = allObservers(tallier, metrics, indexer);
+  const observer = allObservers(activity, metrics, indexer);
   const replies = new Replies(store.history.replies, () => reloader.components.publicUrl, clock);
   const tracing = configuration.tracing && (await startTracing(configuration.tracing, { clock, log }));
   if (tracing) onFailure(() => tracing.stop());
@@ -134,7 +140,8 @@ async function start(
     reload,
   });
   onFailure(() => server.close(0));
-  // Listening comes first, so that a start which fails on its port moves no job and loses no new token.
+  // Listening comes first, so that a start which finds its port taken has changed no job, and has made no admin token
+  // that nobody saw.
   addresses = await server.listen(options);
   await reloader.start();
   const newAdminToken = await ensureAdminToken(store.access, options.adminToken, options.handOverAdminToken);
@@ -146,7 +153,7 @@ async function start(
     log.info({ graceMs }, "stopping");
     replies.stop();
     await Promise.all([server.close(graceMs), reloader.stop(graceMs)]);
-    await Promise.all([tallier.stop(), indexer.stop(), tracing?.stop()]);
+    await Promise.all([activity.stop(), indexer.stop(), tracing?.stop()]);
     await store.close();
     log.info({}, "stopped");
   }

@@ -3,8 +3,8 @@ import { Problem } from "../../core/problem.ts";
 import type { Source, SubmittedEvent } from "../../core/source.ts";
 
 /**
- * Passes an event that a flow or a program sends through the API to the source that it names. Only a source of the type
- * `api` takes such events: for a webhook source, this would bypass its `auth`.
+ * Passes an event that a flow or a program sends through the API to the source that the request names. Only a source of
+ * the type `api` takes such events: a webhook source would have its `auth` bypassed.
  */
 export class ApiSources {
   readonly #sources: Map<string, Source>;
@@ -17,9 +17,9 @@ export class ApiSources {
     return [...this.#sources].filter(([, source]) => source.send).map(([name]) => name);
   }
 
-  async send(name: string, statement: SubmittedEvent): Promise<EventReceipt> {
+  async send(name: string, event: SubmittedEvent): Promise<EventReceipt> {
     const source = this.#sources.get(name);
-    if (source?.send) return source.send(statement);
+    if (source?.send) return source.send(event);
     const names = this.sources.join(", ");
     throw new Problem({
       code: "unknown-source",

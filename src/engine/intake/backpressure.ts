@@ -8,11 +8,14 @@ import { Problem } from "../../core/problem.ts";
 import { type Rate, writeDuration, writeSize } from "../../core/settings.ts";
 import type { EventToStore, Queue } from "../../store/queue.ts";
 
-/** The memory that a source's requests may hold until their commit. Small and large ones each get this much. */
+/** The memory that a source's requests may hold until their commit. Small and large requests each get this much. */
 const PENDING_BYTES = 32 * 2 ** 20;
 /** A request above this size uses the large budget, so that one big batch does not get other senders refused. */
 const LARGE_BYTES = PENDING_BYTES / 2;
-/** Each event of a batch is stored with the request's headers, so a small request could fill much of the disk. */
+/**
+ * The most that a batch's headers may add up to. Each event is stored with a copy of the request's headers, so a small
+ * request of many events could otherwise fill much of the disk.
+ */
 const BATCH_HEADER_BYTES = 16 * 2 ** 20;
 /** Roughly the memory that an event or a job takes, not counting its text. */
 const RECORD_BYTES = 1_024;
@@ -21,7 +24,9 @@ interface BackpressureOptions {
   rate: Rate | undefined;
   /** Each route's `maxBacklog`, by the route's name. */
   maxBacklogs: Map<string, number>;
-  /** Set for a source that calls `checkRoom` before it receives. Its events skip the backlog and rate checks. */
+  /**
+   * Set for a source that calls `checkRoom` before it takes messages. `admit` then does not refuse what it has taken.
+   */
   waitsForRoom?: boolean | undefined;
   queue: Queue;
   clock: Clock;
@@ -31,7 +36,7 @@ interface BackpressureOptions {
 export class Backpressure {
   readonly #options: BackpressureOptions;
   readonly #budgets = { small: new MemoryBudget(PENDING_BYTES), large: new MemoryBudget(PENDING_BYTES) };
-  /** When the rate limit's allowance will be full again, in the time of `Clock.elapsed`. */
+  /** The rate limit is a token bucket. This is when it will be full again, in the time of `Clock.elapsed`. */
   #refilledAt = 0;
 
   constructor(options: BackpressureOptions) {
@@ -45,7 +50,7 @@ export class Backpressure {
   }
 
   /**
-   * Reserves memory for the events and their jobs before those are built, or throws a problem if there is too little.
+   * Reserves memory for the events and their jobs before they are built, or throws a problem if too little is free.
    * Returns the function that frees the memory, to be called once the commit has ended.
    */
   reserve(events: IncomingEvent[]): () => void {
@@ -59,7 +64,9 @@ export class Backpressure {
     return () => budget.release(bytes);
   }
 
-  /** Counts the events against the source's rate. Throws a problem if that is used up, or a backlog is full. */
+  /**
+   * Counts the events against the source's rate limit. Throws a problem if the limit is reached, or a backlog is full.
+   */
   admit(events: EventToStore[]): void {
     if (!this.#options.waitsForRoom && events.length > 0) {
       for (const { jobs } of events) {
@@ -83,8 +90,8 @@ export class Backpressure {
   }
 
   /**
-   * A whole batch is admitted while any allowance is left, and is paid off afterwards. Otherwise a batch larger than
-   * the limit could never get through.
+   * Throws a problem unless the rate limit has room for one event. That admits a whole batch, and later requests wait
+   * until the excess is made up for. Otherwise a batch larger than the limit could never get through.
    */
   #checkRate(): void {
     const { rate, clock } = this.#options;

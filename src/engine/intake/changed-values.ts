@@ -14,14 +14,17 @@ const DIGEST_MARK = "#";
 /** Stored for the columns of a deleted subject. It is neither JSON nor a digest, so it equals no real value. */
 const DELETED = "deleted";
 
-/** A column that the event lacks is left out. Throws a problem if the body cannot be read. */
+/**
+ * Each column's value in its stored form. A column that the event lacks is left out. Throws a problem if the body
+ * cannot be read.
+ */
 export function watchedValues(columns: string[], scope: ExpressionScope): Record<string, string> {
   const row = rowOf(scope);
   const entries = columns.flatMap((column) => {
     const value = columnOf(row, column);
     return value === undefined ? [] : [[column, storedForm(value)]];
   });
-  // Unlike an assignment, this makes a column named __proto__ an ordinary key.
+  // Unlike an assignment, `fromEntries` makes a column named __proto__ an ordinary key.
   return Object.fromEntries(entries);
 }
 
@@ -33,10 +36,10 @@ export function deletedValues(columns: string[]): Record<string, string> {
   return Object.fromEntries(columns.map((column) => [column, DELETED]));
 }
 
-export function readStoredValue(kept: string): { type: string; value: string } {
-  if (kept === DELETED) return { type: DELETED, value: "" };
-  if (!kept.startsWith(DIGEST_MARK)) return { type: typeName(readJson(kept)), value: kept };
-  const [, type = "", hash] = kept.split(DIGEST_MARK);
+export function readStoredValue(stored: string): { type: string; value: string } {
+  if (stored === DELETED) return { type: DELETED, value: "" };
+  if (!stored.startsWith(DIGEST_MARK)) return { type: typeName(readJson(stored)), value: stored };
+  const [, type = "", hash] = stored.split(DIGEST_MARK);
   return { type, value: `(a long value with the digest ${hash})` };
 }
 

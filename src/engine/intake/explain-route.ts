@@ -25,7 +25,10 @@ import { readStoredValue } from "./changed-values.ts";
 import type { ParsedFields } from "./fields.ts";
 import { applyGates, type GateResult, type RouteRules, type StatelessGate } from "./gates.ts";
 
-/** `source` stands for the contract and the event's fields. The other gates have the names of their settings. */
+/**
+ * `source` stands for the source's own checks: the contract, and reading the event's fields. `subject` checks that the
+ * event has one. The other gates have the names of their settings.
+ */
 export const EXPLAINED_GATES = [
   "source",
   "ignoreActors",
@@ -44,7 +47,7 @@ export const EXPLAINED_GATES = [
 export const GATE_VERDICTS = ["pass", "filtered", "duplicate", "invalid", "loop", "conflict"] as const;
 const MAX_SHOWN_LENGTH = 200;
 
-const PASSED: Record<StatelessGate, string> = {
+const DETAIL_IF_PASSED: Record<StatelessGate, string> = {
   ignoreActors: "Its actor, or that of an earlier edit that it stands for, is not in ignoreActors.",
   when: "The condition is true.",
   filter: "The filter is true.",
@@ -105,14 +108,16 @@ export async function explainRoute(
   return { route, verdict: gates.findLast(({ verdict }) => verdict !== "pass")?.verdict ?? "pass", gates };
 }
 
-/** A gate that passed without comparing anything, such as a readable key, is left out, unless it is `when`. */
+/**
+ * Leaves out a gate that passed without comparing anything, such as `key` if it only computed one, but never `when`.
+ */
 function isWorthShowing({ gate, verdict, comparisons }: GateExplanation): boolean {
   return verdict !== "pass" || comparisons.length > 0 || gate === "when";
 }
 
 /**
- * The gates that the store applies, in the store's order. An event that an earlier gate stopped is still checked for a
- * stale version.
+ * Explains the gates that the store applies, in the store's order. An event that a stateless gate stopped is still
+ * checked for a stale version.
  */
 function* explainStatefulGates(
   rules: RouteRules,
@@ -149,7 +154,7 @@ function explainStatelessGates(
     onCompare: (comparison) => gates.at(-1)?.comparisons.push(showComparison(comparison)),
   };
   const result = applyGates(rules, fields, tracedScope, (gate) => {
-    const detail = gate === "ignoreActors" && fields.actor === null ? NO_ACTOR : PASSED[gate];
+    const detail = gate === "ignoreActors" && fields.actor === null ? NO_ACTOR : DETAIL_IF_PASSED[gate];
     gates.push({ gate, verdict: "pass", detail, comparisons: [] });
   });
 
@@ -200,7 +205,7 @@ function explainConflict(
   return conflict && explainerOf("source", [])("conflict", DETAILS[conflict]);
 }
 
-/** `written` is the version as the event gives it. */
+/** `written` is the version as the event gives it, and `check.version` is its sortable form. */
 function explainVersion(written: string | null, check: SubjectCheck, { subject }: RouteMemory): GateExplanation {
   const holds = isStale(check, subject);
   const values = [

@@ -16,7 +16,9 @@ const STORED_EVENT_NOTE =
 interface ExplainerOptions {
   sources: Record<string, SourceRules>;
   routes: Record<string, RouteRules>;
-  /** The events that the source would make of this request, going by its sender's conventions. */
+  /**
+   * The events that the source would make of this request, with the fields that it finds in known headers and formats.
+   */
   readSample(source: string, sample: Trigger): IncomingEvent[];
   memory: GateMemory;
   clock: Clock;
@@ -61,8 +63,8 @@ export class Explainer {
   }
 
   /**
-   * Explains a stored event. Fields that came from the sender's convention cannot be read from the stored trigger
-   * again, so the recorded fields are used.
+   * Explains a stored event. It uses the recorded fields, since those that the source supplied, such as an id from a
+   * header, cannot be read from the stored request again.
    */
   async stored(record: EventFields & { source: string; duplicateOf: number | null }, trigger: Trigger) {
     const { source, eventId, type, subject, version, actor, duplicateOf } = record;

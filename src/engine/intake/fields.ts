@@ -32,16 +32,17 @@ export interface SourceRules {
   contract?: BodyContract | undefined;
   rate?: Rate | undefined;
   /**
-   * Set for a source that looks for its events itself. It has no sender to refuse, so an invalid event is parked:
-   * stored, and dead-lettered on every route.
+   * Whether an invalid event is always parked and never refused. Set for a source that watches, which has no sender to
+   * refuse.
    */
   parks?: boolean | undefined;
 }
 
 export interface ParsedFields extends EventFields, Pick<IncomingEvent, "resentBecause"> {
   /**
-   * Where the id came from: the source's `id` expression (`declared`), the sender's convention (`sender`), a field of
-   * the body that is merely named `eventId` (`guessed`), a hash of the content (`fingerprint`), or a new UUID (`made`).
+   * Where the id came from: the source's `id` expression (`declared`), a known header or format, or a source that
+   * watches (`sender`), a field of the body that is merely named `eventId` (`guessed`), a hash of the content
+   * (`fingerprint`), or a new UUID (`made`).
    */
   identity: "declared" | "sender" | "guessed" | "fingerprint" | "made";
   /** Whether the event reports that its subject was deleted. */
@@ -97,7 +98,7 @@ export function readFields(
 
 /**
  * Evaluates the source's expression for a field, or gives `fallback` if there is no expression. Throws a problem unless
- * the result is short text, a number or empty.
+ * the result is short text, a number or empty. `what` names the field in the problem.
  */
 export function readField(
   what: string,
@@ -115,8 +116,8 @@ export function contractViolation(contract: BodyContract | undefined, payload: P
 }
 
 /**
- * Finds the event's id. If the id cannot be read, the event is refused or parked: its duplicates could not be told from
- * new events.
+ * Finds the event's id. If the id cannot be read, the event is refused or parked, since a repeat of it could not be
+ * recognised.
  */
 function readId(
   event: IncomingEvent,
@@ -168,7 +169,10 @@ function idWithoutBody(id: Template, { headers, queries }: IncomingEvent, scope:
   }
 }
 
-/** If a part of the id is null, the event has no id: different events would share the parts that remain. */
+/**
+ * If a part of the id is null, the event counts as having no id. An id made of the other parts could be shared by
+ * different events.
+ */
 function evaluateId(id: Template, scope: ExpressionScope): string | undefined {
   try {
     return nameFrom(id.evaluate(scope), "id");
@@ -186,7 +190,7 @@ function encodeForHeaders(text: string): string {
 /** An id, key or other name, in a form that every database can store and index. Throws a problem if it is too long. */
 export function storableName(text: string, what: string): string {
   // NUL and half a surrogate pair cannot be stored. They are escaped, not replaced, so that two names which differ only
-  // in them stay different.
+  // in such characters stay different.
   const name = text.isWellFormed() && !text.includes("\0") ? text : JSON.stringify(text);
   if (name.length <= MAX_FIELD_LENGTH) return name;
   throw new Problem({
@@ -197,7 +201,7 @@ export function storableName(text: string, what: string): string {
   });
 }
 
-/** An expression's result as a name; undefined for null and for empty text. */
+/** An expression's result as the text of an id, key or other field. Undefined for null and for empty text. */
 export function nameFrom(value: Json, what: string): string | undefined {
   const name = asName(value);
   if (name !== undefined || value === null || value === "") return name;

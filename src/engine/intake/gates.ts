@@ -34,10 +34,11 @@ const UNORDERED_VERSION: GateVerdict = {
 };
 
 /**
- * The loop limit for events that may be echoes: edits made by an ignored actor, such as the route's own flow. Such an
- * event passes, since it may also hold a person's edit, and this limit stops the loop if it does not.
+ * The default loop limit for an event that covers several edits, the last by an ignored actor and an earlier one by an
+ * unknown actor. Such an event passes, since the unknown actor may be a person. If it was the route's own flow, this
+ * limit stops the loop.
  */
-const POSSIBLE_ECHO_LIMIT: Rate = { limit: 3, perMs: DAY_MS };
+const UNKNOWN_ACTOR_LOOP_LIMIT: Rate = { limit: 3, perMs: DAY_MS };
 const NO_SNAPSHOT = "Its file was never copied. Fix the cause, and the source takes the file up again.";
 const NO_BODY = "It does not hold its message's whole body. Send the message again, and discard this job.";
 
@@ -85,9 +86,11 @@ export function applyGates(
   const loop = loopLimit(rules, actor, scope);
   if (!needsSubjectCheck(rules, loop, verdict)) return { verdict };
 
-  const stop = (invalid: GateVerdict): GateResult => ({ verdict: verdict.kind === "pass" ? invalid : verdict });
+  const failUnlessStopped = (invalid: GateVerdict): GateResult => ({
+    verdict: verdict.kind === "pass" ? invalid : verdict,
+  });
   if (verdict.kind === "pass") onGate?.("subject");
-  if (subject === null) return stop(NO_SUBJECT);
+  if (subject === null) return failUnlessStopped(NO_SUBJECT);
   try {
     const check: SubjectCheck = {
       subject,
@@ -98,12 +101,13 @@ export function applyGates(
       debounce: rules.debounce ?? null,
       ordered: rules.ordered,
     };
-    // A deletion often has no version, and nothing can have come after it.
+    // `dropStale` needs a version, except from a deletion: that often has none, and is its subject's last change
+    // anyway.
     if (!rules.dropStale || check.version !== null || isDeletion) return { verdict, check };
     if (verdict.kind === "pass") onGate?.("dropStale");
-    return { ...stop(version === null ? NO_VERSION : UNORDERED_VERSION), check };
+    return { ...failUnlessStopped(version === null ? NO_VERSION : UNORDERED_VERSION), check };
   } catch (error) {
-    return stop(cannotEvaluate("changed columns", error));
+    return failUnlessStopped(cannotEvaluate("changed columns", error));
   }
 }
 
@@ -118,7 +122,7 @@ export function applyStatelessGates(
   try {
     if (rules.ignoreActors) {
       onGate?.("ignoreActors");
-      if (isEcho(rules.ignoreActors, actor, scope) === "yes")
+      if (isByIgnoredActors(rules.ignoreActors, actor, scope) === "yes")
         return { kind: "filtered", detail: "Its actor is in ignoreActors." };
     }
     for (const condition of rules.when) {
@@ -144,8 +148,8 @@ export function applyStatelessGates(
 }
 
 /**
- * Checks a stored event, perhaps corrected, against the current contract and stateless gates before its job is
- * reprocessed. `source` is undefined if the source has left the configuration.
+ * Before a job is reprocessed, checks its event against the current contract and stateless gates. An operator may have
+ * corrected the body. `source` is undefined if the source has left the configuration.
  */
 export function recheckStoredEvent(
   trigger: Trigger,
@@ -180,9 +184,9 @@ function cannotEvaluate(setting: string, error: unknown): GateVerdict {
 
 /**
  * Whether ignored actors made every edit that the event covers. One event can cover several edits, and `perhaps` means
- * that the actor of an earlier one is unknown.
+ * that the actor of an earlier edit is unknown.
  */
-function isEcho(ignored: string[], actor: string | null, scope: ExpressionScope): "yes" | "no" | "perhaps" {
+function isByIgnoredActors(ignored: string[], actor: string | null, scope: ExpressionScope): "yes" | "no" | "perhaps" {
   if (!isAmong(ignored, actor)) return "no";
   const header = member(member(scope.triggerOutputs, "headers"), EARLIER_ACTORS_HEADER);
   const earlier: EarlierActors = typeof header === "string" ? JSON.parse(header) : [];
@@ -221,12 +225,16 @@ function wrongResult(template: Template, found: string, wanted: string): Problem
 }
 
 function loopLimit({ loop, ignoreActors }: RouteRules, actor: string | null, scope: ExpressionScope): Rate | null {
-  return loop ?? (ignoreActors && isEcho(ignoreActors, actor, scope) === "perhaps" ? POSSIBLE_ECHO_LIMIT : null);
+  return (
+    loop ??
+    (ignoreActors && isByIgnoredActors(ignoreActors, actor, scope) === "perhaps" ? UNKNOWN_ACTOR_LOOP_LIMIT : null)
+  );
 }
 
 /**
- * `changed` and `dropStale` must remember a filtered event too. Otherwise, if a person undid the edit of an ignored
- * actor, that would not look like a change.
+ * Whether the store must check the event against what it remembers of the subject. `changed` and `dropStale` must
+ * remember a filtered event too. Otherwise, if a person undid the edit of an ignored actor, that would not look like a
+ * change.
  */
 function needsSubjectCheck(
   { changed, dropStale, debounce, ordered }: RouteRules,

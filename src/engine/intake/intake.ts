@@ -19,7 +19,7 @@ import { EventBuilder, type IntakeConfig } from "./new-event.ts";
 
 interface IntakeOptions extends IntakeConfig {
   queue: Queue;
-  /** Throws a problem while the store must be given no more events, as when its disk is nearly full. */
+  /** Throws a problem while the store can take no more events, as when its disk is nearly full. */
   checkRoom?: (() => void) | undefined;
   waitsForRoom?: boolean | undefined;
   log: Log;
@@ -72,7 +72,8 @@ export class Intake {
     else if (!progress) return [];
     const releaseMemory = this.#backpressure.reserve(incoming);
     try {
-      // The commit is awaited apart from its submission, so that the next request in order need not wait for it.
+      // The commit is awaited here and not in `#buildAndSubmit`, so that a request which must follow this one waits
+      // only until this one is submitted.
       const { events, committed } = await this.#buildAndSubmit(incoming, progress);
       const acceptances = await committed;
       const slice = new TimeSlice(this.#options.clock);
@@ -110,7 +111,7 @@ export class Intake {
       }
       while (request && this.#order?.mustWait(request)) await this.#order.changed();
       this.#backpressure.admit(events);
-      // A watching source's progress covers all of these events, so they must share one commit.
+      // `progress`, such as a watching source's cursor, stands for all of these events, so they must share its commit.
       const groups = progress ? [events] : splitForCommits(events);
       const committed = groups.length === 1 ? queue.accept(events, progress) : await acceptOneByOne(queue, groups);
       return { events, committed };
@@ -138,19 +139,19 @@ export class Intake {
     return { eventId, correlationId, duplicate };
   }
 
-  #reportRoute(event: EventToStore, route: string, fate: EventDisposition, defect: string | null): void {
+  #reportRoute(event: EventToStore, route: string, disposition: EventDisposition, defect: string | null): void {
     const { log, observer } = this.#options;
-    observer?.eventRouted(route, fate);
-    if (fate === "queued") return;
+    observer?.eventRouted(route, disposition);
+    if (disposition === "queued") return;
     const { eventId, correlationId, type, subject } = event;
     const fields = { route, eventId, correlationId, type, subject };
-    if (fate === "filtered") log.info(fields, "event filtered");
-    else if (fate === "duplicate") log.info(fields, "key is a duplicate");
-    else log.warn({ ...fields, reason: fate, detail: defect ?? undefined }, "job dead-lettered");
+    if (disposition === "filtered") log.info(fields, "event filtered");
+    else if (disposition === "duplicate") log.info(fields, "key is a duplicate");
+    else log.warn({ ...fields, reason: disposition, detail: defect ?? undefined }, "job dead-lettered");
   }
 }
 
-/** Splits a batch into groups of about `ROWS_PER_COMMIT` rows, as many routes can make it too big for a commit. */
+/** Splits a batch into groups of about `ROWS_PER_COMMIT` rows, as its jobs on many routes may not fit one commit. */
 function splitForCommits(events: EventToStore[]): EventToStore[][] {
   const groups: EventToStore[][] = [];
   let rows = ROWS_PER_COMMIT;
@@ -203,7 +204,7 @@ class RequestOrder {
     return new Promise((resolve) => this.#waiters.push(resolve));
   }
 
-  /** Whether an earlier request has one of this one's subjects, or has not read its own subjects yet. */
+  /** Whether an earlier request shares a subject with this one, or may do so because its subjects are not known yet. */
   mustWait(request: PendingRequest): boolean {
     const own = [...(request.subjects ?? [])];
     const first = this.#requests.find(

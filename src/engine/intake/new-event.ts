@@ -1,4 +1,4 @@
-// Builds the rows that intake commits: the event, and a job or a filter's verdict for each route.
+// Builds the rows that intake commits: the event, and for each route a job or a record of why the event was filtered.
 import type { Clock } from "../../core/clock.ts";
 import { shortDigest } from "../../core/crypto.ts";
 import type { IncomingEvent } from "../../core/event.ts";
@@ -17,15 +17,18 @@ export interface IntakeConfig {
   /** Each route's name and rules. */
   routes: [string, RouteRules][];
   clock: Clock;
-  /** The first name of a renamed source or route. Idempotency keys are made from it, so they survive renaming. */
+  /**
+   * Gives the original name of a source or route. Idempotency keys are made from that name, so a rename does not change
+   * them.
+   */
   originOf?: ((kind: "source" | "route", name: string) => string) | undefined;
 }
 
 /** Builds the event and its jobs, without the store. Throws a problem if the event is to be refused. */
 export function buildEvent(incoming: IncomingEvent, config: IntakeConfig): EventToStore {
-  const preparation = new EventBuilder(incoming, config);
-  for (const [route, rules] of config.routes) preparation.addRoute(route, rules);
-  return preparation.event;
+  const builder = new EventBuilder(incoming, config);
+  for (const [route, rules] of config.routes) builder.addRoute(route, rules);
+  return builder.event;
 }
 
 /** The steps of `buildEvent`, for a caller that yields to the event loop between them. */
@@ -43,13 +46,13 @@ export class EventBuilder {
     this.#incoming = incoming;
     this.#config = config;
     this.#scope = triggerScope(incoming, clock);
-    // An event that its source filtered is only a record, such as that of a file which was split into rows. The source's expressions are
-    // written for the rows, so they are not applied to it.
+    // An event that its source filtered is stored only as a record, such as the event of a file that was split into
+    // rows. The source's expressions and contract are written for the rows, so they are not applied to that event.
     const applicable = incoming.filteredBecause === undefined ? rules : { dedupe: rules.dedupe };
     this.#fields = readFields(incoming, applicable, this.#scope, clock.now());
     this.event = newEvent(incoming, this.#fields, config);
-    // The same fingerprint is a new event once the `dedupe` window has passed. A target may remember idempotency keys
-    // for longer than that, so the key is not made from the fingerprint.
+    // After the `dedupe` window, the same fingerprint is a new event. A target may remember idempotency keys for
+    // longer, and would drop that event if its idempotency key were made from the fingerprint.
     this.#uniqueId = this.#fields.identity === "fingerprint" ? newId(clock.now()) : this.event.eventId;
   }
 
@@ -87,7 +90,8 @@ function newEvent(incoming: IncomingEvent, fields: ParsedFields, config: IntakeC
   return {
     source,
     eventId: fields.eventId,
-    // An `id` expression gives the whole id, so the sender's scope does not apply.
+    // An `id` expression must give an id that is unique by itself, so the sender's scope, such as a CloudEvent's
+    // `source`, is not used.
     idScope: rules.id ? "" : (incoming.idScope ?? ""),
     dedupeMs: fields.identity === "made" ? null : idWindowMs(rules.dedupe),
     digest: contentDigest(incoming, fields, config),
@@ -109,7 +113,10 @@ function newEvent(incoming: IncomingEvent, fields: ParsedFields, config: IntakeC
   };
 }
 
-/** The digest by which the store notices a reused id or repeated content. Null where the store would not compare it. */
+/**
+ * A digest of the content, by which the store detects an id that is reused for other content, or the same content sent
+ * twice without an id. Null where the store would not compare it.
+ */
 function contentDigest({ payload, queries }: IncomingEvent, fields: ParsedFields, config: IntakeConfig): string | null {
   const { identity, type, subject, version } = fields;
   switch (identity) {
@@ -117,13 +124,15 @@ function contentDigest({ payload, queries }: IncomingEvent, fields: ParsedFields
     case "guessed":
       return shortDigest(payload.bytes);
     case "sender":
-      // A source that looks for its events makes their ids itself, and may read one change twice with different bytes.
+      // A source that watches makes its ids itself and never reuses one, but it may read one change twice with
+      // different bytes.
       return config.rules.parks ? null : shortDigest(payload.bytes);
     case "fingerprint":
       return null;
     case "made":
       if (config.rules.repeats || config.routes.every(([, route]) => route.key)) return null;
-      // Headers are left out, as they differ between a sender's retries. The query and the event's fields do not.
+      // Headers are left out, as they differ between a sender's retries. The query and the event's fields stay the
+      // same.
       return shortDigest(JSON.stringify([shortDigest(payload.bytes), queries, type, subject, version]));
   }
 }

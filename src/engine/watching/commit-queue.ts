@@ -19,7 +19,7 @@ export interface CommitQueueOptions {
   /** Throws a problem if there is no room for more events now. */
   checkRoom(): void;
   clock: Clock;
-  /** Ends the watch turn. It is aborted when a commit fails. */
+  /** Aborting this ends the watch turn, which is done when a commit fails. */
   turn: AbortController;
 }
 
@@ -30,8 +30,8 @@ interface PendingCommit {
 }
 
 /**
- * Writes the commits of one watch turn strictly in order. The store therefore always holds a state that the source has
- * been in, and the source can update its own copy of that state without waiting for the write.
+ * Writes the commits of one watch turn strictly in order. The stored notes therefore always match some earlier moment
+ * of the source's memory, and the source can go on without waiting for the write.
  */
 export class CommitQueue {
   readonly #options: CommitQueueOptions;
@@ -55,7 +55,7 @@ export class CommitQueue {
       return true;
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      this.#noteRefusal(error);
+      this.#recordRefusal(error);
       return false;
     }
   }
@@ -106,28 +106,32 @@ export class CommitQueue {
       turn.signal.throwIfAborted();
       try {
         await accept(events, progress);
-        // Success shows that there is room again only after a refusal: a source with `waitsForRoom` stores what it
-        // holds even when there is none.
+        // Only a commit that was refused before shows that there is room again. A first try proves nothing, since the
+        // events of a source with `waitsForRoom` are stored even when there is no room.
         if (wasRefused) this.#refusal = undefined;
         return;
       } catch (error) {
-        // Only a refusal with a time to retry is repeated. After other failures, the commit may have taken place.
+        // Only a refusal that says when to retry is tried again. After any other failure, the commit may have taken
+        // place.
         if (!(error instanceof Problem) || error.code === "store-unavailable" || !error.details.retryAfterMs)
           throw error;
-        this.#noteRefusal(error);
+        this.#recordRefusal(error);
         await sleep(clock, Math.min(error.details.retryAfterMs, MAX_RETRY_WAIT_MS), turn.signal);
       }
     }
   }
 
-  /** Remembers why commits wait, for the source's status. Waiting for its own rate limit is not a concern. */
-  #noteRefusal(problem: Problem): void {
+  /** Remembers why commits wait, for the source's status. A wait for the source's own rate limit is not reported. */
+  #recordRefusal(problem: Problem): void {
     const since = this.#refusal?.since ?? this.#options.clock.now();
     this.#refusal = problem.code === "rate-exceeded" ? undefined : { problem, since };
   }
 }
 
-/** The last value of each note. A note that awaits events gets the range of its own commit's events in the batch. */
+/**
+ * The notes of commits that are merged into one, each with its last value. A note with `awaitsEvents` awaits only the
+ * events of its original commit, so it gets their range of indexes among the merged events.
+ */
 function storedNotes(commits: PendingCommit[]): StoredNote[] {
   const latest = new Map<string, { note: Note; first: number; last: number }>();
   let first = 0;
@@ -143,7 +147,10 @@ function storedNotes(commits: PendingCommit[]): StoredNote[] {
   }));
 }
 
-/** A note's key as it is stored. A key that an index cannot hold is replaced by its digest. */
+/**
+ * A note's key as it is stored. A key that a database index cannot hold, or that looks like a digest, is replaced by
+ * its digest.
+ */
 export function storedKey(key: string): string {
   return key.length <= MAX_KEY_LENGTH && !/^#|\0|\p{Surrogate}/u.test(key) ? key : `#${digest(JSON.stringify(key))}`;
 }

@@ -3,11 +3,18 @@ import { type Clock, DAY_MS } from "../../core/clock.ts";
 import type { Snapshot, SnapshotStorage } from "../../core/file.ts";
 import type { LooseSnapshots } from "../../store/watching/index.ts";
 
-/** Snapshot ids are reserved in the store this many at a time, so that a small file needs no commit of its own. */
+/**
+ * A snapshot's id is reserved in the store before it is written, so that a crash leaves no file that the store does not
+ * know. Reserving this many at a time saves a commit for each file.
+ */
 const IDS_PER_RESERVATION = 256;
 const SHARED_PREFIX_LENGTH = 4;
-/** When unused ids expire, if no later watch turn has ended their reservation. It is far longer than any copy takes. */
+/**
+ * How long a reservation lasts, unless the source's next turn ends it sooner. After that, a snapshot that no event uses
+ * is deleted, so this is far longer than any copy takes.
+ */
 const RESERVED_MS = 30 * DAY_MS;
+/** Reserved ids that are older than this are not used, so that no copy starts near the end of its reservation. */
 const USABLE_MS = DAY_MS;
 
 interface SnapshotWriterOptions {
@@ -51,7 +58,10 @@ export class SnapshotWriter {
     return { id, size, hash: hash.digest("hex") };
   }
 
-  /** A snapshot that cannot be removed now stays on the store's list of loose snapshots, and is collected later. */
+  /**
+   * Deletes a snapshot that no event uses. If that fails, its id stays reserved in the store, and upkeep deletes it
+   * later.
+   */
   async drop({ id }: Pick<Snapshot, "id">): Promise<void> {
     const { storage, loose } = this.#options;
     await storage
@@ -74,7 +84,7 @@ export class SnapshotWriter {
 
   async #reserve(): Promise<void> {
     const { source, loose, clock } = this.#options;
-    // Ids with the same prefix share a folder and a page of the store's index, so one sync of each serves many files.
+    // Ids with the same prefix share a folder and a page of the store's index, so one flush to disk serves many files.
     const prefix = randomUUID().slice(0, SHARED_PREFIX_LENGTH);
     const ids = Array.from({ length: IDS_PER_RESERVATION }, () =>
       [prefix, randomUUID().slice(SHARED_PREFIX_LENGTH)].join(""),

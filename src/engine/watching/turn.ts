@@ -31,7 +31,7 @@ export class WatchTurn implements Watch {
   readonly #snapshots: SnapshotWriter;
   readonly #tasks = new Set<Promise<unknown>>();
   readonly #hintListeners: ((hint: string) => void)[] = [];
-  /** For each kind of note, the position at which the next call of `ended` continues. */
+  /** For each kind of note, the event sequence number after which the next call of `ended` goes on reading. */
   readonly #endedCursors = new Map<string, number>();
   #readStatus: (() => SourceStatus) | undefined;
   #savedStatus: string | undefined;
@@ -126,8 +126,8 @@ export class WatchTurn implements Watch {
   }
 
   /**
-   * Stops at the first page that has no ended note, and continues after that page on the next call. So a call reads
-   * little, even if many notes are waiting.
+   * Gives the notes whose events' jobs have all ended. It stops at the first page that has no such note, and the next
+   * call goes on after that page. So a call reads little, even if many notes still await their jobs.
    */
   async *ended<Value>(kind: string): AsyncGenerator<EndedNote<Value>> {
     const { store, source } = this.#options;
@@ -172,7 +172,10 @@ export class WatchTurn implements Watch {
     this.#options.observer.fileReached?.(this.#options.source, { stage, afterMs });
   }
 
-  /** Saves the source's status. If nodes share the store, it also renews the lease and fetches their hints. */
+  /**
+   * Saves the source's status every second. If nodes share the store, it also renews the turn's lease, and fetches the
+   * hints (such as "something has changed") that other nodes have received for this source.
+   */
   async #heartbeat(): Promise<void> {
     const { store, source, clock } = this.#options;
     while (true) {

@@ -31,7 +31,7 @@ export class SourceWatcher {
     return this.#turn !== undefined;
   }
 
-  /** `predecessor` is the source's watcher from before a reload. */
+  /** `predecessor` is the source's watcher from before a reload, which is stopped first. */
   start(predecessor?: SourceWatcher): void {
     this.#running = Promise.resolve(predecessor?.stop()).then(() => this.#run());
   }
@@ -80,7 +80,8 @@ export class SourceWatcher {
     } finally {
       this.#turn = undefined;
       if (turn.isWorking) this.#failure = undefined;
-      // Gives up the lease, since another node may be able to reach the source. If this fails, the lease runs out.
+      // Gives up the lease at once, so that another node can take over, which may be able to reach the watched system.
+      // If this fails, the lease runs out by itself.
       if (store.isShared) await store.watching.sources.renew(source, holder, 0).catch(() => {});
     }
   }

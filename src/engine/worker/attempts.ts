@@ -13,12 +13,12 @@ import { AttemptTimer, performTask } from "./perform.ts";
 import type { WorkerRoute } from "./route.ts";
 import { TargetHealth } from "./target-health.ts";
 
-/** A node that dies leaves its jobs in doubt for this long. */
+/** After a node dies, other nodes wait this long before they recover its jobs. */
 export const LEASE_MS = 5_000;
 const RENEW_EVERY_MS = LEASE_MS / 4;
 export const STORE_RETRY_MS = 250;
 
-const LOST_ORDER =
+const ORDER_LOST_REASON =
   "The target answered 202 before its work was done, so order cannot be kept. Add callback: true to the target, have the flow call back, and reload. Or end the flow with a Response action, and resume the route.";
 
 const PROBE_NOT_SENT = {
@@ -35,20 +35,20 @@ export interface RunningAttemptsOptions {
   observer?: Observer | undefined;
   /** In [0, 1). */
   random(): number;
-  /** Called after each settled attempt on a route whose senders wait for the reply. */
+  /** Called after each settled attempt on a route whose webhook senders wait for the target's reply. */
   onReply?(correlationId: string): void;
 }
 
 /** Runs one worker's attempts: renews their leases, performs each task, and stores the job's next step. */
 export class RunningAttempts {
-  /** The name of this worker's lease. */
+  /** Identifies this worker in the store, as the holder of its lease. */
   readonly holder = randomUUID();
   readonly #options: RunningAttemptsOptions;
   readonly #running = new Bag<{ lease: Lease; timer: AttemptTimer; ended: Promise<void> }>();
   readonly #health = new Map<string, TargetHealth>();
   #cancelRenewal: (() => void) | undefined;
   #isStopping = false;
-  #isCutShort = false;
+  #isAbortingCalls = false;
   #isAbandoned = false;
 
   constructor(options: RunningAttemptsOptions) {
@@ -59,7 +59,7 @@ export class RunningAttempts {
     const lease = { jobId: job.jobId, route: job.route, token: job.token };
     const timer = new AttemptTimer(this.#options.clock, LEASE_MS);
     const forget = this.#running.add({ lease, timer, ended: this.#run(job, route, timer).then(() => forget()) });
-    this.#keepLeases();
+    this.#scheduleRenewal();
   }
 
   /** Resolves once the attempts now under way are settled or abandoned. */
@@ -72,12 +72,15 @@ export class RunningAttempts {
     this.#isStopping = true;
   }
 
-  /** Call this before cutting calls short, so that their failures do not count against the target's health. */
-  expectCutShort(): void {
-    this.#isCutShort = true;
+  /**
+   * Call this before a stop aborts the calls under way, so that their failures do not count against the target's
+   * health.
+   */
+  expectAbortedCalls(): void {
+    this.#isAbortingCalls = true;
   }
 
-  /** Stops retrying a store that cannot be reached. Attempts that are not settled will be recovered as `unknown`. */
+  /** Stops retrying a store that cannot be reached. Attempts that are not settled will be recovered as in doubt. */
   abandon(): void {
     this.#isAbandoned = true;
     this.#cancelRenewal?.();
@@ -105,17 +108,19 @@ export class RunningAttempts {
     const untilDeadlineMs = job.untilDeadlineMs - durationMs;
     const next = await this.#decide(job, route, outcome, untilDeadlineMs);
     if (outcome.kind === "pending") outcome = resolvePending(outcome, job, next);
-    // A waiting sender gets only the reply of the attempt that ends the job.
+    // A webhook's sender that waits for the target's reply gets only the reply of the attempt that ends the job.
     if (outcome.reply && (next.state === "queued" || next.state === "waiting"))
       outcome = { ...outcome, reply: undefined };
     const settlement: Settlement = { jobId, route: route.name, token, outcome, next };
-    // The lookup allows a retry, but waiting for a callback may have used up the deadline, so it is extended.
+    // The lookup found that the work was not done, so the job is retried. The waits before that, as for a callback, may
+    // have used up its deadline, so it gets a new one.
     if (job.wait?.for === "lookup" && next.state === "queued" && untilDeadlineMs <= next.delayMs) {
       settlement.deadlineInMs = next.delayMs + route.deadlineMs;
     }
     const result = await this.#settle(settlement);
     if (route.keepsReplies) this.#options.onReply?.(job.event.correlationId);
-    // A flow that calls back before it answers has settled the job itself.
+    // A flow that calls back before it answers has settled the job already, so a refused settlement is no cause for a
+    // warning.
     const wasCalledBack = next.state === "waiting" && !isPulled(route.target) && route.target.callsBack;
     if (result === "settled") {
       logSettlement(log, job, settlement, durationMs);
@@ -134,8 +139,8 @@ export class RunningAttempts {
   }
 
   /**
-   * Decides the job's next step. If the route must pause, the pause is stored here, before the settlement. The claim
-   * that shares the settlement's commit then finds the route paused.
+   * Decides the job's next step. If the route must pause, the pause is stored here, before the settlement. Otherwise
+   * the claim of new jobs that shares the settlement's commit would start more of the route's jobs.
    */
   async #decide(job: ClaimedJob, route: WorkerRoute, outcome: Outcome, untilDeadlineMs: number): Promise<NextStep> {
     const { random } = this.#options;
@@ -148,7 +153,7 @@ export class RunningAttempts {
       untilDeadlineMs,
       waited: job.wait ?? undefined,
       lookup: route.lookup,
-      isTargetDown: !this.#isCutShort && (await this.#healthOf(route).record(job, outcome)),
+      isTargetDown: !this.#isAbortingCalls && (await this.#healthOf(route).record(job, outcome)),
     });
   }
 
@@ -168,8 +173,8 @@ export class RunningAttempts {
 
   async #pauseForOrder({ name: route }: WorkerRoute): Promise<void> {
     const { pauses, log } = this.#options;
-    const isNew = await this.#retryUntilStored(() => pauses.untilFixed(route, LOST_ORDER));
-    if (isNew === true) log.error({ route, detail: LOST_ORDER }, "route paused");
+    const isNew = await this.#retryUntilStored(() => pauses.untilFixed(route, ORDER_LOST_REASON));
+    if (isNew === true) log.error({ route, detail: ORDER_LOST_REASON }, "route paused");
   }
 
   #settle(settlement: Settlement): Promise<SettleResult | "abandoned"> {
@@ -189,12 +194,12 @@ export class RunningAttempts {
     }
   }
 
-  #keepLeases(): void {
+  #scheduleRenewal(): void {
     this.#cancelRenewal ??= this.#options.clock.after(RENEW_EVERY_MS, async () => {
       // A failed renewal is ignored. The next may succeed, and the store refuses a settlement whose lease is lost.
       await this.#renew().catch(() => {});
       this.#cancelRenewal = undefined;
-      if (this.#running.items.length > 0 && !this.#isAbandoned) this.#keepLeases();
+      if (this.#running.items.length > 0 && !this.#isAbandoned) this.#scheduleRenewal();
     });
   }
 
@@ -216,13 +221,12 @@ export class RunningAttempts {
  */
 function resolvePending(outcome: Outcome, { wait }: ClaimedJob, next: NextStep): Outcome {
   if (next.state === "waiting" && (next.wait.for !== "lookup" || wait?.for === "lookup")) return outcome;
-  // Only a sleeping local flow gets the reason `deadline` here. The effects that it had until then remain.
+  // Only a sleeping local flow gets the reason `deadline` here. It is `isPartial`, as its earlier effects remain.
   return next.state === "dead-lettered" && next.reason === "deadline"
     ? { ...outcome, kind: "transient", isPartial: true, detail: `Its deadline passed. ${outcome.detail}` }
     : { ...outcome, kind: "unknown", detail: `Its deadline passed with no answer. ${outcome.detail}` };
 }
 
-/** Logs what an outcome did to a job. */
 function logSettlement(log: Log, job: ClaimedJob, { outcome, next }: Settlement, durationMs: number): void {
   const { route, jobId, attempt } = job;
   const { eventId, correlationId, subject } = job.event;

@@ -72,7 +72,10 @@ export class Callbacks {
     }
   }
 
-  /** Flows retry their own actions, so the same report again succeeds and changes nothing. */
+  /**
+   * Settles the attempt that has this token. A flow may retry its post, so the same report again succeeds and changes
+   * nothing.
+   */
   async report(token: string, report: CallbackReport): Promise<{ jobId: number; repeated: boolean }> {
     const outcome = outcomeOf(report);
     const reportDigest = digest(JSON.stringify([report.status, report.outcome, report.retry ?? false]));
@@ -88,15 +91,16 @@ export class Callbacks {
 }
 
 /**
- * Settles an attempt with the outcome that a flow or a consumer reports. This works even if the job has meanwhile
- * become a dead letter with an unknown outcome.
+ * Settles an attempt with the outcome that a flow or a consumer reports, even if the job has meanwhile become a dead
+ * letter in doubt. `hash` is that of the callback or lock token, and `digest` identifies the report, so that a repeat
+ * is recognised.
  */
 export async function settleReport(
   report: { hash: string; digest: string; outcome: Outcome },
   { queue, routes, observer, random }: Pick<CallbacksOptions, "queue" | "routes" | "observer" | "random">,
 ): Promise<ReportResult> {
   const { hash, outcome } = report;
-  // Only a transient failure needs the route's retry policy, so the route is looked up only then.
+  // Only a transient failure needs the route's retry policy, so the store is asked for the route only then.
   const name = outcome.kind === "transient" ? await queue.routeOfToken(hash) : null;
   const retry = routes.find((route) => route.name === name)?.retry ?? NO_RETRY;
   const reported = await queue.report({ ...report, retry, jitter: random() });

@@ -50,7 +50,7 @@ const NOT_HANDED_OVER: Outcome = {
 };
 
 /**
- * How long to wait before asking a lookup again, unless its `after` says otherwise. It is the longest that a flow may
+ * How long to wait before asking a lookup again, if its `after` setting is not given. It is the longest that a flow may
  * take to answer.
  */
 const DEFAULT_LOOKUP_AFTER_MS = 120_000;
@@ -83,8 +83,8 @@ export function performTask(
 }
 
 /**
- * Fetches the record, then calls the target with it. The fetch gets at most half of the timeout, since a call that has
- * no time left to answer would end as `unknown`.
+ * Reads the current state of the event's subject, then calls the target with that in place of the event's body. The
+ * fetch gets at most half of the timeout, since a call that has no time left to answer would end in doubt.
  */
 async function fetchFirst(
   fetcher: Fetcher,
@@ -100,8 +100,8 @@ async function fetchFirst(
 }
 
 /**
- * Whether the event's file was never copied. The source dead-letters such a job, but if it is queued anyway, it must
- * not be delivered without its file.
+ * Whether the event is about a file that has no snapshot. The source dead-letters such a job, but if it is queued
+ * anyway, it must not be delivered without its file.
  */
 export function lacksItsFile({ event }: ClaimedJob): boolean {
   return Boolean(event.file) && readTrigger(event).file?.snapshot === null;
@@ -132,11 +132,12 @@ async function followUp(wait: Wait, delivery: Delivery, { target, lookup }: Work
 }
 
 /**
- * Asks whether a call in doubt took effect. A "yes" always counts. A "no" counts only once the lookup's `after` has
- * passed, since until then the work may still be running.
+ * Asks whether a call in doubt took effect. A "yes" always counts. A "no", whose kind is `transient`, counts only once
+ * the time in the lookup's `after` setting has passed, since until then the work may still be running.
  */
 async function askLookup(lookup: Lookup, isEarly: boolean, delivery: Delivery): Promise<Outcome> {
-  // The lookup's status and excerpt are dropped, so that the attempt keeps those of the original call.
+  // The HTTP status and the excerpt of the lookup's reply are dropped, so that the attempt keeps those of the original
+  // call.
   const { kind, detail, retryAfterMs } = await lookup.ask(delivery);
   if (kind !== "transient") return { kind, detail, retryAfterMs };
   if (isEarly && delivery.untilDeadlineMs > 0) {
@@ -154,7 +155,7 @@ async function askLookup(lookup: Lookup, isEarly: boolean, delivery: Delivery): 
 /** How long an attempt has run, and whether it can be sure of its lease. */
 export class AttemptTimer {
   readonly #clock: Clock;
-  readonly #sureForMs: number;
+  readonly #trustedForMs: number;
   readonly #startedAt: number;
   #leasedAt: number;
 
@@ -162,7 +163,7 @@ export class AttemptTimer {
     this.#clock = clock;
     // The lease is trusted for half of its length. The other half allows for the time that the claim took to come back
     // from the store.
-    this.#sureForMs = leaseMs / 2;
+    this.#trustedForMs = leaseMs / 2;
     this.#startedAt = clock.elapsed();
     this.#leasedAt = this.#startedAt;
   }
@@ -173,7 +174,7 @@ export class AttemptTimer {
 
   /** Whether the lease may have run out, so that another node may have the job. */
   get mayHaveLostLease(): boolean {
-    return this.#clock.elapsed() - this.#leasedAt >= this.#sureForMs;
+    return this.#clock.elapsed() - this.#leasedAt >= this.#trustedForMs;
   }
 
   /** A renewal counts only if its answer came while the lease was still trusted. */

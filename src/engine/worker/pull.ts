@@ -100,11 +100,12 @@ export class PullService {
       return { ...job, lockToken, hash: lockHash(lockToken), delivery: deliveryOf(job, route) };
     });
     if (jobs.length === 0) return [];
-    // A route that its daily budget paused lets one job through as a probe on the next day. There is no target to call,
-    // so a consumer's request is enough to resume the route.
+    // A route that was paused for using up its daily `budget` of calls lets one job through as a probe on the next day.
+    // A pull route has no target to test, so it is resumed at once.
     if (jobs.some(({ task }) => task === "probe")) await store.control.pauses.resume(name);
 
-    // Links are issued first, so that a failure here leaves no job locked for a consumer that got an error.
+    // Download links are issued before the locks, so that a failure here leaves no job locked for a consumer that got
+    // an error.
     const links = new Map<number, Download>();
     for (const { jobId, delivery } of jobs) {
       const { file } = delivery.trigger;
@@ -115,7 +116,8 @@ export class PullService {
     const askedAt = clock.elapsed();
     const { held: heldIds, until } = await store.queue.lock(tokens, lockMs);
     const held = jobs.filter(({ jobId }) => heldIds.includes(jobId));
-    // If this process stalled for as long as the locks last, other consumers may have the jobs by now.
+    // If this process stalled for as long as the locks last, other consumers may have the jobs by now, so none is
+    // handed over.
     if (clock.elapsed() - askedAt >= lockMs) {
       const withheld = { digest: "withheld", outcome: LOCK_EXPIRED_EARLY, retry: route.retry, jitter: 0 };
       await Promise.all(held.map(({ hash }) => store.queue.report({ ...withheld, hash })));
@@ -141,7 +143,10 @@ export class PullService {
     return { jobId: extension.jobId, lockedUntil: extension.until };
   }
 
-  /** Flows retry their own actions, so the same verdict again succeeds and changes nothing. */
+  /**
+   * Settles the job that has this lock. A consumer may retry its request, so the same verdict again succeeds and
+   * changes nothing.
+   */
   async settle(lockToken: string, { verdict, remark, delayMs }: ConsumerVerdict) {
     const { store, routes, log, observer, random } = this.#options;
     const outcome: Outcome = { ...OUTCOME_BY_VERDICT[verdict], excerpt: remark, retryAfterMs: delayMs };
@@ -165,8 +170,8 @@ export class PullService {
 }
 
 /**
- * Lock and callback tokens are stored alike. The prefix keeps a lock token from being used as a callback token, which
- * needs no sign-in.
+ * The hashes of lock tokens and callback tokens are stored in the same place. The prefix keeps a lock token from being
+ * used in a callback URL, which needs no API token.
  */
 function lockHash(lockToken: string): string {
   return `lock:${digest(lockToken)}`;

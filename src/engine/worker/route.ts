@@ -11,7 +11,7 @@ export interface WorkerRoute {
   target: Target | PullTarget;
   /** Whether a webhook's sender waits for the reply of this route's target. */
   keepsReplies?: boolean | undefined;
-  /** Wraps each call to the target, for tracing and to share the event loop. */
+  /** Wraps each call to the target, to trace it and to yield to the event loop between calls. */
   around?: ((delivery: Delivery, deliver: Target["deliver"]) => Promise<Outcome>) | undefined;
   fetcher?: Fetcher | undefined;
   lookup?: Lookup | undefined;
@@ -26,21 +26,22 @@ export interface WorkerRoute {
 
 /** The limits within which the store lets a worker claim the route's jobs. */
 export function limitsOf({ name, target, concurrency, rate, budget, deadlineMs }: WorkerRoute): RouteLimits {
-  // After late starts, the store catches up by as much as `CATCH_UP_MS`. The spacing is widened to allow for that, so
-  // that no period exceeds the limit.
+  // When calls start late, the store makes up for as much as `CATCH_UP_MS` of lost time. The spacing between starts is
+  // widened by that much in each period, so that no period exceeds the rate limit.
   const spacingMs = rate ? (rate.perMs + CATCH_UP_MS) / rate.limit : null;
   const limits = { route: name, concurrency, spacingMs, budget, deadlineMs };
-  // A pull route starts jobs only when a consumer asks. A sleeping local flow takes up none of the concurrency.
+  // A pull route starts jobs only when a consumer asks. Only a local flow has `resume`, and while it sleeps it does not
+  // count against `concurrency`.
   return isPulled(target) ? { ...limits, most: 0 } : { ...limits, waitsAreFree: target.resume && true };
 }
 
 /**
  * The job's deadline shortens a call's timeout only if the target is idempotent. For any other target, a retry that
- * starts just before the deadline would time out at once, and end as `unknown`.
+ * starts just before the deadline would time out at once, and end in doubt.
  */
 export function timeoutOf(route: WorkerRoute, job: ClaimedJob): number {
-  const isHarmless = route.target.idempotent && job.task === "call";
-  return Math.min(route.timeoutMs, isHarmless ? job.untilDeadlineMs : route.deadlineMs);
+  const isSafeToTimeOut = route.target.idempotent && job.task === "call";
+  return Math.min(route.timeoutMs, isSafeToTimeOut ? job.untilDeadlineMs : route.deadlineMs);
 }
 
 /** False for an `ordered` route whose target may answer 202 and never say when its work ends. */
@@ -71,7 +72,7 @@ export async function closeTargets(routes: WorkerRoute[]): Promise<void> {
   await Promise.all(callers.map((caller) => caller?.close()));
 }
 
-/** For a request that needs a route with this type of target. `names` are the routes that have one. */
+/** The problem for a request that names no route with this type of target. `names` are the routes that have one. */
 export function noSuchRoute(targetType: "pull" | "subscriber", names: string[]): Problem {
   return new Problem({
     code: "not-found",

@@ -5,20 +5,22 @@ import type { Subscriber } from "../../store/control/index.ts";
 import type { Store } from "../../store/store.ts";
 import { noSuchRoute, type WorkerRoute } from "./route.ts";
 
-/** Lets a flow become a route's target by subscribing, as a connector's trigger does. */
+/**
+ * Lets a flow become a route's target by subscribing with its URL, as the trigger of Onceflow's custom connector does.
+ */
 export class FlowSubscriptions {
   readonly #store: Pick<Store, "control">;
-  readonly #admissions = new Map<string, (url: string) => void>();
+  readonly #urlChecks = new Map<string, (url: string) => void>();
 
   constructor(store: Pick<Store, "control">, routes: WorkerRoute[]) {
     this.#store = store;
     for (const { name, target } of routes) {
-      if (!isPulled(target) && target.admitSubscriber) this.#admissions.set(name, target.admitSubscriber.bind(target));
+      if (!isPulled(target) && target.admitSubscriber) this.#urlChecks.set(name, target.admitSubscriber.bind(target));
     }
   }
 
   get routes(): string[] {
-    return [...this.#admissions.keys()];
+    return [...this.#urlChecks.keys()];
   }
 
   /**
@@ -27,9 +29,9 @@ export class FlowSubscriptions {
    * Power Automate may delete the old subscription after it has made the new one.
    */
   async subscribe(route: string, url: string, actor: string): Promise<Subscriber> {
-    const admit = this.#admissions.get(route);
-    if (!admit) throw noSuchRoute("subscriber", this.routes);
-    admit(url);
+    const checkUrl = this.#urlChecks.get(route);
+    if (!checkUrl) throw noSuchRoute("subscriber", this.routes);
+    checkUrl(url);
     const isOtherFlow = (present: Subscriber) => flowOf(present.url) !== flowOf(url);
     const subscriber = await this.#store.control.subscribers.offer(
       { route, id: randomUUID(), url, actor },

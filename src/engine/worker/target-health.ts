@@ -11,9 +11,12 @@ import type { WorkerRoute } from "./route.ts";
 const UNAUTHORIZED_CALLS_TO_PAUSE = 3;
 /** One failed job says nothing about the target. After this many different jobs in a row, the target counts as down. */
 const FAILED_JOBS_TO_PAUSE = 10;
-/** Fewer jobs are enough if their outcome is unknown, since each of those may need a person's decision. */
-const UNKNOWN_JOBS_TO_PAUSE = 3;
-/** How long a 429 holds back the whole route: as long as its Retry-After asks, with this default and this limit. */
+/** Fewer failed jobs are enough if they are in doubt, since each such job may need a person's decision. */
+const JOBS_IN_DOUBT_TO_PAUSE = 3;
+/**
+ * A 429 holds back the whole route for as long as its Retry-After header asks. These are the default and the upper
+ * limit.
+ */
 const HOLD_MS = { default: 1_000, max: 300_000 };
 const PING_TIMEOUT_MS = 10_000;
 
@@ -21,15 +24,16 @@ const UNKNOWN_OUTCOMES_REASON =
   "Several calls in a row failed, and some may have taken effect. The other jobs wait, and go on once the target works again.";
 
 /**
- * The wait between two probes that send a real job, by what the last ping found. If the target is `down`, a job is sent
- * only in case the ping is wrong. If it is `up`, the earlier jobs may have failed because of their own payloads.
+ * The wait between two probes that send a real job, by the result of the last ping, a request that has no effect. If
+ * the ping says `down`, a job is sent only rarely, in case the ping is wrong. If it says `up`, the next job is tried
+ * soon, since the earlier jobs may have failed because of their own payloads.
  */
 const PROBE_BACKOFF = { down: { firstMs: 60_000, maxMs: 4 * HOUR_MS }, up: { firstMs: 400, maxMs: HOUR_MS } };
 
 /**
  * A circuit breaker for one route on one node. It pauses the route while the target is down, and resumes it when a
- * probe gets through. Only the pause is stored, so a node that did not pause the route itself assumes that a probe may
- * have effects.
+ * probe succeeds. A probe is a real job. The store has the pause but not the failures behind it, so a node that did not
+ * pause the route itself assumes that a probe may end in doubt.
  */
 export class TargetHealth {
   readonly #route: WorkerRoute;
@@ -38,16 +42,16 @@ export class TargetHealth {
   readonly #log: Log;
   #unauthorizedCalls = 0;
   /**
-   * The jobs that have failed since the target last answered: unsent, with a 503 or with an unknown outcome. `#unknown`
-   * has only the last kind.
+   * The jobs that have failed since the target last answered: with no connection, with a 503, or in doubt.
+   * `#jobsInDoubt` has only those in doubt.
    */
-  readonly #failed = new Set<number>();
-  readonly #unknown = new Set<number>();
+  readonly #failedJobs = new Set<number>();
+  readonly #jobsInDoubt = new Set<number>();
   /**
-   * How to probe. `harmless`: the target refuses calls outright, so sending a real job risks nothing. Undefined until
-   * this node has seen a failure that pauses the route.
+   * When to send a real job as a probe. `harmless` means at every chance: the target refuses calls outright, so a probe
+   * risks nothing. Undefined until this node has seen a failure that pauses the route.
    */
-  #probing: ProbeBackoff | "harmless" | undefined;
+  #probePolicy: ProbeBackoff | "harmless" | undefined;
   #isProbing = false;
 
   constructor(route: WorkerRoute, { pauses, clock, log }: { pauses: Pauses; clock: Clock; log: Log }) {
@@ -59,7 +63,7 @@ export class TargetHealth {
 
   /**
    * Whether to send a job that was claimed as a probe. If so, the job's outcome must be passed to `record`. `mayStart`
-   * is checked last, since the ping before it takes time.
+   * is called last, since its answer may change while the target is pinged.
    */
   async admitProbe(mayStart: () => boolean): Promise<boolean> {
     if (this.#isProbing) return false;
@@ -82,20 +86,20 @@ export class TargetHealth {
     if (trouble === "switched-off" || trouble === "unauthorized") {
       if (trouble === "unauthorized" && ++this.#unauthorizedCalls < UNAUTHORIZED_CALLS_TO_PAUSE && !isProbe)
         return false;
-      this.#probing = "harmless";
+      this.#probePolicy = "harmless";
       return this.#pause(detail);
     }
 
     this.#unauthorizedCalls = 0;
-    this.#probing = undefined;
-    if (this.#failed.size > 0) for (const jobs of [this.#failed, this.#unknown]) jobs.clear();
+    this.#probePolicy = undefined;
+    if (this.#failedJobs.size > 0) for (const jobs of [this.#failedJobs, this.#jobsInDoubt]) jobs.clear();
     return (isProbe || trouble === "throttled") && this.#recordAnswer(isProbe, outcome);
   }
 
   async #isWorthProbing(): Promise<boolean> {
     const { name, target, timeoutMs } = this.#route;
-    if (this.#probing === "harmless" || isPulled(target)) return true;
-    if (!this.#probing && (await this.#pauses.of(name))?.by !== "target") return true;
+    if (this.#probePolicy === "harmless" || isPulled(target)) return true;
+    if (!this.#probePolicy && (await this.#pauses.of(name))?.by !== "target") return true;
 
     const pong = await target.ping?.(Math.min(timeoutMs, PING_TIMEOUT_MS));
     const now = this.#clock.elapsed();
@@ -103,23 +107,23 @@ export class TargetHealth {
   }
 
   #recordFailure(jobId: number, isProbe: boolean, outcome: Outcome): boolean | Promise<boolean> {
-    if (this.#failed.size < FAILED_JOBS_TO_PAUSE) this.#failed.add(jobId);
-    if (outcome.kind === "unknown" && this.#unknown.size < UNKNOWN_JOBS_TO_PAUSE) this.#unknown.add(jobId);
-    if (!isProbe && this.#failed.size < FAILED_JOBS_TO_PAUSE && this.#unknown.size < UNKNOWN_JOBS_TO_PAUSE)
+    if (this.#failedJobs.size < FAILED_JOBS_TO_PAUSE) this.#failedJobs.add(jobId);
+    if (outcome.kind === "unknown" && this.#jobsInDoubt.size < JOBS_IN_DOUBT_TO_PAUSE) this.#jobsInDoubt.add(jobId);
+    if (!isProbe && this.#failedJobs.size < FAILED_JOBS_TO_PAUSE && this.#jobsInDoubt.size < JOBS_IN_DOUBT_TO_PAUSE)
       return false;
 
-    if (this.#unknown.size === 0) {
-      this.#probing = "harmless";
+    if (this.#jobsInDoubt.size === 0) {
+      this.#probePolicy = "harmless";
       return this.#pause(outcome.detail);
     }
     const backoff = this.#probeBackoff();
-    if (isProbe) backoff.failed(outcome, this.#clock.elapsed());
+    if (isProbe) backoff.recordFailure(outcome, this.#clock.elapsed());
     return this.#pause(`${UNKNOWN_OUTCOMES_REASON} ${outcome.detail}`);
   }
 
   #probeBackoff(): ProbeBackoff {
-    if (!(this.#probing instanceof ProbeBackoff)) this.#probing = new ProbeBackoff(this.#clock.elapsed());
-    return this.#probing;
+    if (!(this.#probePolicy instanceof ProbeBackoff)) this.#probePolicy = new ProbeBackoff(this.#clock.elapsed());
+    return this.#probePolicy;
   }
 
   async #pause(reason: string): Promise<boolean> {
@@ -128,7 +132,7 @@ export class TargetHealth {
       if (await this.#pauses.forTarget(route, reason)) this.#log.error({ route, detail: reason }, "route paused");
       return true;
     } catch {
-      // The pause was not stored, so the job must back off as usual. Otherwise it would be retried at once.
+      // The pause was not stored, so the job must back off as usual. After `true`, it would be retried at once.
       return false;
     }
   }
@@ -147,8 +151,7 @@ export class TargetHealth {
 }
 
 /**
- * Decides when to risk a real job as a probe of a target whose calls have unknown outcomes. Times are those of
- * `Clock.elapsed`.
+ * Decides when to risk a real job as a probe of a target whose calls end in doubt. Times are those of `Clock.elapsed`.
  */
 class ProbeBackoff {
   #failedAt: number;
@@ -167,11 +170,11 @@ class ProbeBackoff {
     return now - this.#failedAt >= backoffMs(PROBE_BACKOFF[pong?.isDown ? "down" : "up"], this.#doublings + 1);
   }
 
-  /** Takes note of a probe that failed. */
-  failed({ kind, status = 0, runId }: Outcome, now: number): void {
+  recordFailure({ kind, status = 0, runId }: Outcome, now: number): void {
     this.#failedAt = now;
     if (kind !== "unknown") return;
-    // A payload can cause a 500 or a failed run, but hardly a gateway's error. So that doubles the wait twice.
+    // A job's own payload can cause a 500 or a failed run, but hardly a gateway's 502 or 504. Such a status is better
+    // evidence that the target is down, so it doubles the wait twice.
     this.#doublings += status > 500 && runId === undefined ? 2 : 1;
   }
 }

@@ -14,7 +14,7 @@ const MAX_TIMER_MS = 60_000;
 
 const NEVER = Number.POSITIVE_INFINITY;
 
-/** How long a stop waits for the store to record the calls that it cut short. */
+/** How long a stop waits for the store to record the outcomes of the calls that the stop aborted. */
 const LAST_COMMIT_MS = 5_000;
 
 interface WorkerOptions extends RunningAttemptsOptions {
@@ -38,13 +38,13 @@ export class Worker {
    * How many claims are being released. Their jobs still count against the routes' concurrency, so no new claim is made
    * meanwhile.
    */
-  #releases = 0;
+  #releasesUnderWay = 0;
   /**
-   * No expired lease is recovered before this time. After a start or an outage of the store, other nodes need a moment
-   * to renew theirs.
+   * This worker recovers no jobs from expired leases before this time. After a start or an outage of the store, other
+   * nodes need a moment to renew their leases.
    */
   #recoverFrom = 0;
-  #endWatch: (() => void) | undefined;
+  #stopWatchingQueue: (() => void) | undefined;
   #isStoreDown = false;
   #isStopping = false;
 
@@ -57,7 +57,7 @@ export class Worker {
   start(): void {
     if (this.#options.hasPeers) this.#postponeRecovery();
     const { queue } = this.#options;
-    this.#endWatch = queue.watch((routes) => this.#joinCommit(routes));
+    this.#stopWatchingQueue = queue.watch((routes) => this.#joinCommit(routes));
     queue.wake(null);
   }
 
@@ -69,15 +69,17 @@ export class Worker {
     }
   }
 
-  /** Starts nothing more, lets the calls under way finish for `graceMs`, then cuts the rest short and records that. */
+  /**
+   * Starts nothing more, lets the calls under way finish for `graceMs`, then aborts the rest and settles their jobs.
+   */
   async stop(graceMs: number): Promise<void> {
     this.#isStopping = true;
-    this.#endWatch?.();
+    this.#stopWatchingQueue?.();
     this.#attempts.windDown();
     windDownTargets(this.#options.routes);
     const ended = Promise.all(this.#claims.items).then(() => this.#attempts.ended());
     await this.#waitAtMost(graceMs, ended);
-    this.#attempts.expectCutShort();
+    this.#attempts.expectAbortedCalls();
     await closeTargets(this.#options.routes);
     await this.#waitAtMost(LAST_COMMIT_MS, ended);
     this.#attempts.abandon();
@@ -85,15 +87,15 @@ export class Worker {
   }
 
   /**
-   * Claims up to `maxJobs` jobs of a pull route, and passes them to `handOver`. That must be quick, since their leases
-   * are not renewed. If it fails, the jobs are released.
+   * Claims up to `maxJobs` jobs of a pull route, and passes them to `handOver`, which must be quick, since the jobs'
+   * leases are not renewed. If `handOver` fails, the jobs go back in the queue.
    */
   async take<Taken>(
     route: WorkerRoute,
     maxJobs: number,
     handOver: (jobs: ClaimedJob[]) => Promise<Taken>,
   ): Promise<Taken> {
-    const request = this.#request([{ ...limitsOf(route), most: maxJobs }], false);
+    const request = this.#claimRequest([{ ...limitsOf(route), most: maxJobs }], false);
     try {
       const [claim] = await this.#options.queue.claim(request);
       const { jobs = [], expired = [] } = claim ?? {};
@@ -109,11 +111,11 @@ export class Worker {
   }
 
   /**
-   * Adds a claim to the commit that brings new work, so a new job waits for one disk write instead of two. A null among
-   * `woken` stands for all routes.
+   * Adds a claim to the commit that brings new work, so a new job waits for one disk write instead of two. `woken`
+   * names the routes that may have work, and a null in it stands for all routes.
    */
   #joinCommit(woken: Set<string | null>): void {
-    if (this.#releases > 0) return;
+    if (this.#releasesUnderWay > 0) return;
     const routes = woken.has(null)
       ? this.#options.routes
       : [...woken].flatMap((name) => this.#routes.get(name ?? "") ?? []);
@@ -124,14 +126,14 @@ export class Worker {
     const forget = this.#claims.add(claim.then(() => forget()));
   }
 
-  #request(routes: RouteLimits[], recover: boolean): ClaimRequest {
+  #claimRequest(routes: RouteLimits[], recover: boolean): ClaimRequest {
     return { token: randomUUID(), holder: this.#attempts.holder, leaseMs: LEASE_MS, routes, recover };
   }
 
   async #claim(routes: WorkerRoute[]): Promise<void> {
     const { queue, clock, log } = this.#options;
     const askedAt = clock.elapsed();
-    const request = this.#request(routes.map(limitsOf), askedAt >= this.#recoverFrom);
+    const request = this.#claimRequest(routes.map(limitsOf), askedAt >= this.#recoverFrom);
     let claims: RouteClaim[];
     try {
       claims = await queue.claim(request);
@@ -140,7 +142,8 @@ export class Worker {
     }
     this.#storeAnswered();
     for (const { route, expired } of claims) this.#reportExpired(route, expired);
-    // If the claim took this long, its lease may run out before the calls go out, and another node may take the jobs.
+    // After a claim that took half of the lease, the lease may run out before the calls go out, and another node may
+    // take the jobs.
     const isLate = clock.elapsed() - askedAt >= LEASE_MS / 2;
     if (isLate) {
       this.#postponeRecovery();
@@ -181,12 +184,12 @@ export class Worker {
   }
 
   /**
-   * Puts the jobs of an unused claim back in the queue. If their lease ran out instead, they would end as
-   * `outcome-unknown` although no call went out.
+   * Puts the jobs of an unused claim back in the queue. If their lease ran out instead, they would be in doubt although
+   * no call went out.
    */
   async #release({ token, holder }: ClaimRequest, failure?: unknown): Promise<void> {
     const { queue, clock } = this.#options;
-    this.#releases++;
+    this.#releasesUnderWay++;
     for (let error = failure; ; ) {
       if (error !== undefined) {
         this.#storeFailed(error);
@@ -195,8 +198,8 @@ export class Worker {
       error = await queue.release({ token, holder }).catch((cause: unknown) => cause);
       if (error === undefined || this.#isStopping) break;
     }
-    this.#releases--;
-    // A stopping worker wakes the routes too, since after a reload a new worker serves them.
+    this.#releasesUnderWay--;
+    // Even a stopping worker wakes the routes, since after a reload a new worker is there to claim the released jobs.
     queue.wake(null);
   }
 

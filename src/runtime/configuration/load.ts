@@ -1,4 +1,4 @@
-// Loads an onceflow.yaml.
+// Reads and validates an onceflow.yaml.
 import { dirname } from "node:path";
 import type { ListenAddress } from "../../api/listeners.ts";
 import { Problem } from "../../core/problem.ts";
@@ -12,7 +12,7 @@ import { sourceSchema } from "./source-schema.ts";
 
 /**
  * Throws a `ConfigurationError` with every error in the file, or a problem if the file cannot be read at all.
- * `listening` is the address of the service's webhooks, by which a route that calls one of them is found to loop.
+ * `listening` is the address of the service's webhooks. It is needed to find a route that loops by calling one of them.
  */
 export async function loadConfiguration(
   file: string,
@@ -33,7 +33,7 @@ export async function readConfiguration(file: string, env: EnvironmentVariables)
   return checkConfiguration(await readYaml(file), env);
 }
 
-/** Changes `yaml`: its variables are filled in. */
+/** As a side effect, fills in the `${NAME}` variables in `yaml`. */
 function checkConfiguration(yaml: YamlFile, env: EnvironmentVariables): Promise<Configuration> {
   const schema = configurationSchema({
     folder: dirname(yaml.name),

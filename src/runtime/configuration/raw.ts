@@ -1,4 +1,4 @@
-// Reads a configuration as plain data, without its schema. Its variables may or may not have been filled in.
+// Reads a configuration as plain data, without its schema. Its `${NAME}` variables may or may not have been filled in.
 import type { Json, JsonObject } from "../../core/json.ts";
 import { readDuration } from "../../core/settings.ts";
 import { objectAt, textAt, valueAt } from "../../wdl/definitions/values.ts";

@@ -12,7 +12,10 @@ import { DEFAULT_TIMEOUT_MS } from "./in-doubt.ts";
 import { namingKeys } from "./names.ts";
 import { byType } from "./source-schema.ts";
 
-/** Both are bounded because each event makes the store rewrite its subject's last values and recent job times. */
+/**
+ * Limits on a route's `changed` and `loop`. For each event, the store rewrites the subject's last value of every
+ * watched column, and the times of its recent jobs.
+ */
 const MAX_COLUMNS = 200;
 const MAX_LOOP_LIMIT = 1_000;
 
@@ -23,7 +26,10 @@ const NOT_A_DEBOUNCE = "This is not a wait. Write a duration such as 10s, or { w
 
 const NOT_A_PRIORITY = "This is not a priority. Write a whole number, or an expression that gives one.";
 
-/** The longer default deadlines. A consumer may pull only once a day, and a local flow may sleep for weeks. */
+/**
+ * The types of target with a longer default deadline. A consumer may pull only once a day, and a local flow may sleep
+ * for weeks.
+ */
 const DEADLINES_MS: Record<string, number> = { pull: 7 * DAY_MS, flow: 90 * DAY_MS };
 const DEFAULT_DEADLINE_MS = 15 * MINUTE_MS;
 

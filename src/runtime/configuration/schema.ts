@@ -44,8 +44,8 @@ interface TargetSettings {
   path?: unknown;
 }
 
-const HOLDS_REFERENCE = String.raw`\$\{`;
-const TEXT_RULES = ["enum", "pattern", "allOf"];
+const HOLDS_VARIABLE = String.raw`\$\{`;
+const STRING_KEYWORDS = ["enum", "pattern", "allOf"];
 
 const folderSnapshots = z.strictObject({
   type: z.literal("folder").describe("Keeps them in a folder. Several nodes need one that they share."),
@@ -129,27 +129,27 @@ function checkReferences(
         "A pulled job is handed over as it is stored. Remove fetch, and let the consumer read the record.",
       );
     }
-    const ofFiles = fetch && [source].flat().find((name) => givesFiles(sources[name]));
-    if (ofFiles) {
+    const fileSource = fetch && [source].flat().find((name) => givesFiles(sources[name]));
+    if (fileSource) {
       refuse(
         ["routes", name, "fetch"],
-        `The source "${ofFiles}" gives files, which are delivered from their copies. Remove fetch.`,
+        `The source "${fileSource}" gives files, which are delivered from their copies. Remove fetch.`,
       );
     }
   }
 
   for (const [name, { reply, splitOn }] of Object.entries(sources)) {
     if (!reply) continue;
-    const fed = Object.keys(routes).filter((route) => [routes[route]?.source].flat().includes(name));
-    if (!fed.includes(reply.route)) {
-      const message = `No route of this source is named "${reply.route}". ${suggest(reply.route, fed)}`;
+    const fedRoutes = Object.keys(routes).filter((route) => [routes[route]?.source].flat().includes(name));
+    if (!fedRoutes.includes(reply.route)) {
+      const message = `No route of this source is named "${reply.route}". ${suggest(reply.route, fedRoutes)}`;
       refuse(["sources", name, "reply", "route"], message);
     }
     if (splitOn) refuse(["sources", name, "reply"], "A batch of events has no one reply. Remove reply or splitOn.");
   }
 }
 
-/** A source of files is known by its `readTwice` setting. A source that splits its files gives rows, not files. */
+/** Only a source of files has the setting `readTwice`. A source that splits its files gives rows, not files. */
 function givesFiles(source: CheckedSettings["sources"][string] | undefined): boolean {
   return source?.readTwice !== undefined && !source.split;
 }
@@ -157,17 +157,20 @@ function givesFiles(source: CheckedSettings["sources"][string] | undefined): boo
 /** The JSON Schema with which an editor completes and checks the file. Draft-07 is the draft that all editors read. */
 export function editorSchema(): object {
   const schema = configurationSchema({ folder: ".", sourceNames: [] }).meta({ title: "Onceflow configuration" });
-  return z.toJSONSchema(schema, { io: "input", target: "draft-7", unrepresentable: "any", override: allowReference });
+  return z.toJSONSchema(schema, { io: "input", target: "draft-7", unrepresentable: "any", override: allowVariable });
 }
 
-/** Lets any value be a `${NAME}`, since an editor sees the reference where the loader sees the variable's value. */
-function allowReference({ jsonSchema, path }: { jsonSchema: z.core.JSONSchema.BaseSchema; path: unknown[] }): void {
+/**
+ * Lets any value be a `${NAME}` in the editor's schema. An editor checks the file as it is written, with no variable
+ * filled in.
+ */
+function allowVariable({ jsonSchema, path }: { jsonSchema: z.core.JSONSchema.BaseSchema; path: unknown[] }): void {
   const { type } = jsonSchema;
   if (type === "integer" || type === "number" || type === "boolean") {
-    Object.assign(jsonSchema, { type: [type, "string"], pattern: HOLDS_REFERENCE });
+    Object.assign(jsonSchema, { type: [type, "string"], pattern: HOLDS_VARIABLE });
   } else if (type === "string" && path.at(-1) !== "propertyNames") {
-    const rules = Object.entries(jsonSchema).filter(([keyword]) => TEXT_RULES.includes(keyword));
+    const rules = Object.entries(jsonSchema).filter(([keyword]) => STRING_KEYWORDS.includes(keyword));
     for (const [keyword] of rules) delete jsonSchema[keyword];
-    if (rules.length > 0) jsonSchema.anyOf = [Object.fromEntries(rules), { pattern: HOLDS_REFERENCE }];
+    if (rules.length > 0) jsonSchema.anyOf = [Object.fromEntries(rules), { pattern: HOLDS_VARIABLE }];
   }
 }

@@ -25,7 +25,9 @@ const fingerprint = z.union([
 /** Relative paths start from `folder`. */
 export function sourceSchema(folder: string) {
   const shared = sharedSourceKeys(folder);
-  return byType(Object.values(sourceTypes).map(({ settings }) => settings.extend(unlessIn(settings.shape, shared))));
+  return byType(
+    Object.values(sourceTypes).map(({ settings }) => settings.extend(withoutKeysOf(settings.shape, shared))),
+  );
 }
 
 export function sharedSourceKeys(folder: string) {
@@ -57,8 +59,8 @@ export function byType<Settings extends z.core.$ZodTypeDiscriminable>([first, ..
   return z.discriminatedUnion("type", [first, ...rest]);
 }
 
-/** Leaves out the shared keys that a type of source declares itself, as it may do in a stricter form. */
-function unlessIn<Keys extends object>(own: object, shared: Keys): Keys {
+/** Leaves out the shared settings that a type of source declares itself, perhaps in a stricter form. */
+function withoutKeysOf<Keys extends object>(own: object, shared: Keys): Keys {
   return Object.fromEntries(Object.entries(shared).filter(([key]) => !(key in own))) as Keys;
 }
 
@@ -85,7 +87,9 @@ function contractSchema(folder: string) {
     .transform(({ schema: check, onInvalid }) => ({ check, onInvalid }));
 }
 
-/** `source` is a JSON Schema, or the path of one from `folder`. Throws a problem if the schema cannot be used. */
+/**
+ * `source` is a JSON Schema, or the path of one relative to `folder`. Throws a problem if the schema cannot be used.
+ */
 export async function loadContract(source: string | Record<string, unknown>, folder: string): Promise<SchemaCheck> {
   const schema = typeof source === "string" ? await readSchema(resolve(folder, source)) : source;
   try {

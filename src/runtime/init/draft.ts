@@ -16,7 +16,7 @@ import {
   sharePointList,
 } from "./drafters.ts";
 import {
-  carriedOver,
+  conditionForRoute,
   type Drafter,
   type DraftInput,
   type DraftSettings,
@@ -56,11 +56,11 @@ export async function readFlowToDraft(path: string, name: string | undefined): P
   });
 }
 
-/** The source and the route that would stand in front of the flow. */
+/** Drafts the source and the route that would replace the flow's trigger, and the steps that the user must take. */
 export function draftFor(flow: Flow, now: Date): DraftedConfiguration {
   const input = inputOf(flow, now);
   const draft = DRAFTERS.flatMap((drafter) => drafter(input) ?? [])[0] ?? forwarding(input);
-  const conditions = conditionsOf(input.trigger).map((condition) => carriedOver(condition, input.flow, draft));
+  const conditions = conditionsOf(input.trigger).map((condition) => conditionForRoute(condition, input.flow, draft));
   const when = [...(draft.when ?? []), ...conditions.flatMap((condition) => condition ?? [])];
   const gates = { when: when.length > 0 ? when : undefined, ...draft.gates };
   const route = { source: "trigger", ...gates, target: { type: "http", url: FLOW_URL } };

@@ -13,7 +13,6 @@ import {
   type DraftSettings,
   DraftVariable,
   ENTRA,
-  isFrom,
   isPortable,
   parameter,
   quoted,
@@ -21,25 +20,26 @@ import {
   siteOf,
   suggestsSecret,
   textOrVariable,
+  triggerMatches,
 } from "./model.ts";
 
 const ROW_ID = "@triggerBody()?['ItemInternalId']";
 const SDK_MESSAGES = { create: "Create", update: "Update", delete: "Delete" };
 const ORGANIZATION_SCOPE = "4";
-/** A route's `changed` takes up to 200 names, and each column is listed under two names. */
+/** A route's `changed` takes up to 200 names, and each column is listed twice: as `name` and as `_name_value`. */
 const MAX_COLUMNS = 100;
 
 const FILE_TRIGGER = /On(?:New|Updated)Files?(?:V\d)?$|BlobIsAdded/i;
 const FOLDER_PATH = /^\/?[^/%.][^%]*$/;
 
-/** The mail trigger's filters that are not carried over, with their labels in the designer. */
+/** The mail trigger's filters that the draft does not reproduce, with their labels in Power Automate's designer. */
 const RECIPIENT_FILTERS = { to: "To", cc: "CC", toOrCc: "To or CC" };
 const SERVICE_BUS_NAME = /^[a-z\d](?:[\w.-]{0,48}\w)?$/i;
 
 const WEBHOOK_SECRET = new DraftVariable("WEBHOOK_SECRET", "a long random text, which you also give to the sender");
 const WEBHOOK: DraftSettings = { type: "webhook", auth: { type: "token", secrets: [WEBHOOK_SECRET] } };
 const POST_TO_HOOK = 'POST to /hooks/trigger on Onceflow, with the header "Authorization: Bearer" and WEBHOOK_SECRET';
-const NAME_THE_ID =
+const SET_AN_ID_NOTE =
   "Set the source's id, or the route's key, to what identifies an event. Until then repeats may pass.";
 
 interface Recurrence {
@@ -67,7 +67,7 @@ export function dataverse(input: DraftInput): SourceDraft | undefined {
   const { table, changes, columns } = watch;
   const filter = usableFilter(watch);
   // A deleted row has no columns, so `changed` would drop every delete.
-  const isWatchable = changes.includes("update") && !changes.includes("delete") && fitInChanged(columns);
+  const isWatchable = changes.includes("update") && !changes.includes("delete") && fitInChangedGate(columns);
   // A lookup column appears in an event's body as `_name_value`, and the export does not say which columns are lookups.
   // So both names are listed: the name that is absent from the body never counts as changed.
   const changed = isWatchable && columns.length > 0 ? columns.flatMap((name) => [name, `_${name}_value`]) : undefined;
@@ -119,8 +119,9 @@ export function sharePointList(input: DraftInput): SourceDraft | undefined {
 }
 
 /**
- * An item's body does not say whether the item was created, changed or deleted. An item counts as new if it was created
- * after `now`, and the route's key then lets it through only once.
+ * The conditions that select the trigger's kind of change, which a SharePoint item's body does not state. A deleted
+ * item has no `Modified`. An item counts as new if it was created after `now`, and the route's key then lets it through
+ * only once.
  */
 function itemConditions({ changes }: TableWatch, now: Date): string[] {
   if (changes.includes("update")) return [];
@@ -143,22 +144,22 @@ function usableFilter({ rowFilter: text }: TableWatch): string | undefined {
   return text && isStatic(text) && !suggestsSecret(text) && rowFilter.safeParse(text).success ? text : undefined;
 }
 
-function fitInChanged(columns: string[]): boolean {
+function fitInChangedGate(columns: string[]): boolean {
   return columns.length <= MAX_COLUMNS && columns.every((name) => /^\w{1,128}$/.test(name));
 }
 
 export function drive(input: DraftInput): SourceDraft | undefined {
-  if (!isFrom(input, /^(?:sharepointonline|onedriveforbusiness)$/, FILE_TRIGGER)) return undefined;
-  const place = isFrom(input, /^sharepoint/)
+  if (!triggerMatches(input, /^(?:sharepointonline|onedriveforbusiness)$/, FILE_TRIGGER)) return undefined;
+  const location = triggerMatches(input, /^sharepoint/)
     ? { site: siteOf(parameter(input, "dataset")), library: new DraftVariable("LIBRARY", "the library's title") }
     : { user: new DraftVariable("DRIVE_OWNER", "the sign-in name of the OneDrive's owner") };
   // An export holds the folder's id, which a source cannot use.
   const folder = new DraftVariable("FOLDER", "the watched folder's path from the top of the drive, such as Scans/New");
-  return fileDraft(input, { type: "drive", auth: ENTRA, ...place, folder, start: "now" });
+  return fileDraft(input, { type: "drive", auth: ENTRA, ...location, folder, start: "now" });
 }
 
 export function blob(input: DraftInput): SourceDraft | undefined {
-  if (!isFrom(input, /^(?:builtin:)?azureblob$/, FILE_TRIGGER)) return undefined;
+  if (!triggerMatches(input, /^(?:builtin:)?azureblob$/, FILE_TRIGGER)) return undefined;
   const [container = "", ...folders] = parameter(input, "path").split("/").filter(Boolean);
   const prefix = folders.filter((folder) => !folder.includes("{")).join("/");
   const draft = fileDraft(input, {
@@ -177,17 +178,17 @@ export function blob(input: DraftInput): SourceDraft | undefined {
 function fileDraft(input: DraftInput, source: DraftSettings): SourceDraft {
   return {
     source: { ...source, subfolders: parameter(input, "includeSubfolders") === "true" || undefined },
-    when: isFrom(input, /./, /OnNew/i) ? ["@equals(triggerBody()?['change'], 'created')"] : [],
+    when: triggerMatches(input, /./, /OnNew/i) ? ["@equals(triggerBody()?['change'], 'created')"] : [],
     hasSameBody: false,
   };
 }
 
 export function mailbox(input: DraftInput): SourceDraft | undefined {
-  if (!isFrom(input, /^office365$/, /OnNewEmail/i)) return undefined;
+  if (!triggerMatches(input, /^office365$/, /OnNewEmail/i)) return undefined;
   const owner = new DraftVariable("MAILBOX", "the mailbox's address");
   const folder = new DraftVariable("FOLDER", "the mail folder's path, such as Inbox/Invoices");
   const filters = mailFilters(input);
-  const left = Object.entries(RECIPIENT_FILTERS).filter(([key]) => parameter(input, key) !== "");
+  const omitted = Object.entries(RECIPIENT_FILTERS).filter(([key]) => parameter(input, key) !== "");
   return {
     source: {
       type: "mailbox",
@@ -201,7 +202,7 @@ export function mailbox(input: DraftInput): SourceDraft | undefined {
     notes: [
       "Attachments are listed without their content. Read them with Get Attachment.",
       !filters.every(isStatic) && "A filter that the export does not settle is not carried over. Add it to when.",
-      ...left.map(([, label]) => `The filter ${label} is not carried over. Add it to the route's when.`),
+      ...omitted.map(([, label]) => `The filter ${label} is not carried over. Add it to the route's when.`),
     ],
   };
 }
@@ -219,15 +220,15 @@ function mailFilters(input: DraftInput): string[] {
 }
 
 export function serviceBus(input: DraftInput): SourceDraft | undefined {
-  if (!isFrom(input, /^(?:builtin:)?servicebus$/)) return undefined;
+  if (!triggerMatches(input, /^(?:builtin:)?servicebus$/)) return undefined;
   const entity = (kind: string): string | DraftVariable =>
     textOrVariable(
       parameter(input, `${kind}Name`),
       SERVICE_BUS_NAME,
       new DraftVariable(kind.toUpperCase(), `the ${kind}'s name`),
     );
-  const isTopic = isFrom(input, /./, /topic|subscription/i);
-  const hasSessions = isFrom(input, /./, /session/i) || parameter(input, "isSessionsEnabled") === "true";
+  const isTopic = triggerMatches(input, /./, /topic|subscription/i);
+  const hasSessions = triggerMatches(input, /./, /session/i) || parameter(input, "isSessionsEnabled") === "true";
   return {
     source: {
       type: "service-bus",
@@ -245,9 +246,9 @@ export function request({ trigger, flow }: DraftInput): SourceDraft | undefined 
   if (trigger.type !== "Request" || !/^http$/i.test(textAt(trigger.json, "kind") ?? "http")) return undefined;
   const written = textAt(trigger.json, "splitOn");
   const splitOn = written !== undefined && isPortable(written) ? written : undefined;
-  const answers = written === undefined && responds(flow);
+  const hasResponse = written === undefined && responds(flow);
   return {
-    source: { ...WEBHOOK, splitOn, reply: answers ? { route: "flow" } : undefined },
+    source: { ...WEBHOOK, splitOn, reply: hasResponse ? { route: "flow" } : undefined },
     hasSameBody: splitOn === written,
     designerSteps: [`Have the callers ${POST_TO_HOOK}, in place of calling the flow.`],
     notes: [
@@ -255,7 +256,7 @@ export function request({ trigger, flow }: DraftInput): SourceDraft | undefined 
       splitOn !== written && "Split on is not carried over. Leave it on, or write it as the source's splitOn.",
       textAt(trigger.inputs, "relativePath") !== undefined && "Fill in the trigger's relative path in FLOW_URL.",
       "The flow gets the body by POST, without the caller's headers and query. Add those that it reads to the target.",
-      NAME_THE_ID,
+      SET_AN_ID_NOTE,
     ],
   };
 }
@@ -271,7 +272,7 @@ export function forwarding({ flow }: DraftInput): SourceDraft {
     ],
     notes: [
       responds(flow) && "The copy cannot answer the original's caller. Keep a response in the original.",
-      NAME_THE_ID,
+      SET_AN_ID_NOTE,
     ],
   };
 }
@@ -314,11 +315,13 @@ function scheduleSettingsOf(recurrence: Recurrence): Record<string, string | und
   const unit = INTERVAL_UNITS.get(frequency);
   const isByCalendar = /^(?:day|week)$/.test(frequency) && minutes + hours + weekDays !== "";
   if (unit && !isByCalendar) return { every: `${interval * unit.size}${unit.suffix}`, from: start || undefined };
-  // A cron pattern cannot count days, weeks or months from a start.
+  // A cron pattern cannot say "every second week" or the like, so a longer interval gets no settings.
   return interval === 1 ? { cron: cronOf(recurrence) } : {};
 }
 
-/** Fields that the schedule leaves out are taken from the start time. Undefined if neither of them gives the day. */
+/**
+ * What the recurrence's schedule leaves out is taken from its start time. Undefined if neither gives the day to run on.
+ */
 function cronOf({ frequency, start, minutes, hours, weekDays, monthDays }: Recurrence): string | undefined {
   const first = start === "" ? undefined : new Date(`${start}Z`);
   const time = `${minutes || (first?.getUTCMinutes() ?? 0)} ${hours || (first?.getUTCHours() ?? 0)}`;

@@ -1,4 +1,4 @@
-// The parts of a draft, and the helpers with which a drafter reads a trigger without copying its secrets.
+// The parts of a drafted configuration, and the helpers that read a flow's trigger without copying its secrets.
 import { isJsonObject, type Json, writeJson } from "../../core/json.ts";
 import { parameterNamed } from "../../wdl/definitions/flow.ts";
 import type { Flow, Step } from "../../wdl/definitions/model.ts";
@@ -39,7 +39,7 @@ export interface SourceDraft {
   when?: string[];
   /** Whether events have the same body as the trigger gave, so that the trigger's conditions work unchanged. */
   hasSameBody: boolean;
-  /** What the user must change in the designer. Left out if it is enough to replace the trigger. */
+  /** What the user must change in Power Automate's designer. Left out if it is enough to replace the trigger. */
   designerSteps?: string[];
   /** Sentences on how the draft differs from the trigger. `false` is skipped. */
   notes?: (string | false)[];
@@ -61,10 +61,10 @@ export const ENTRA: DraftSettings = {
 /** String literals are matched too, so that text inside a literal is not taken for a call of `parameters()`. */
 const STRING_OR_PARAMETER = /'[^']*'|\bparameters\(\s*'([^']*)'\s*\)/gi;
 /**
- * What a route's expression must not read: the flow's parameters and variables, and the parts of a request that may
- * hold credentials.
+ * What an expression must not read if it is to be copied to a route: the flow's parameters and variables, and the parts
+ * of a request that may hold credentials.
  */
-const OUT_OF_REACH =
+const NOT_PORTABLE =
   /\b(?:parameters|variables)\s*\(|\b(?:headers|queries|statusCode)\b|\btriggers?\(\)(?!\??(?:\.|\[')outputs)/i;
 
 export function suggestsSecret(text: string): boolean {
@@ -94,12 +94,12 @@ export function quoted(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }
 
-export function isFrom({ trigger: { operation } }: DraftInput, connector: RegExp, id = /./): boolean {
+export function triggerMatches({ trigger: { operation } }: DraftInput, connector: RegExp, id = /./): boolean {
   return operation !== undefined && connector.test(operation.connector) && id.test(operation.id);
 }
 
 /** The trigger condition with the flow's parameters filled in. Undefined if a route cannot use the condition. */
-export function carriedOver(condition: Json, flow: Flow, { hasSameBody }: SourceDraft): string | undefined {
+export function conditionForRoute(condition: Json, flow: Flow, { hasSameBody }: SourceDraft): string | undefined {
   if (typeof condition !== "string" || (!hasSameBody && /\btrigger/i.test(condition))) return undefined;
   const filled = condition.trim().replace(STRING_OR_PARAMETER, (written, name?: string) => {
     return (name === undefined ? undefined : asLiteral(parameterNamed(flow)(name)?.value)) ?? written;
@@ -108,7 +108,7 @@ export function carriedOver(condition: Json, flow: Flow, { hasSameBody }: Source
 }
 
 export function isPortable(template: string): boolean {
-  return !OUT_OF_REACH.test(template) && !suggestsSecret(template) && expression.safeParse(template).success;
+  return !NOT_PORTABLE.test(template) && !suggestsSecret(template) && expression.safeParse(template).success;
 }
 
 function asLiteral(value: Json | undefined): string | undefined {

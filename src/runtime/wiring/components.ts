@@ -102,7 +102,7 @@ export function createComponents(configuration: Configuration, resources: Wiring
   const background = [
     upkeep,
     removedRoutes,
-    new ReprocessRules(ruledRoutes(configuration), deadLetters, resources),
+    new ReprocessRules(reprocessRulesOf(configuration), deadLetters, resources),
     alerts,
     backlogSampler(resources),
     unfinishedDecisionsTask(resources),
@@ -158,7 +158,7 @@ export function createComponents(configuration: Configuration, resources: Wiring
   };
 }
 
-function ruledRoutes({ routes }: Configuration): RouteReprocessRule[] {
+function reprocessRulesOf({ routes }: Configuration): RouteReprocessRule[] {
   return Object.entries(routes).flatMap(([route, { reprocess: rule }]) => (rule ? { route, rule } : []));
 }
 
@@ -169,7 +169,7 @@ function layoutOf({ sources, routes }: Configuration): ConfigurationLayout {
   };
 }
 
-function originOf(target: RouteSettings["target"]): RouteLayout["target"]["origin"] {
+function urlOriginOf(target: RouteSettings["target"]): RouteLayout["target"]["origin"] {
   if (target.type === "dataverse") return target.url;
   return target.type === "http" ? target.url.origin : null;
 }
@@ -179,7 +179,7 @@ function routeLayout(name: string, route: RouteSettings): RouteLayout {
   return {
     name,
     sources: route.source,
-    target: { type: target.type, origin: originOf(target) },
+    target: { type: target.type, origin: urlOriginOf(target) },
     gates: GATES.filter((gate) => [route[gate]].flat().some(Boolean)),
     owner: route.owner ?? null,
     reviewMs: route.review,

@@ -14,11 +14,11 @@ const LOCATION_KEYS = [
 ];
 
 /**
- * The sources and routes, each with the traits by which it is recognised after a rename. A source matches one of the
- * same type that reads the same location or feeds the same route. A route matches one with the same target, or one with
- * the same type of target, source and key.
+ * The sources and routes, each with its traits. If a new name shares a trait with a name that has left the file, it
+ * looks like a rename. Sources share a trait if they have the same type, and read the same location or feed the same
+ * route or target. Routes share one if they have the same target, or the same source, key and type of target.
  */
-export async function namesOf({ sources, routes, folder }: Configuration): Promise<ConfiguredName[]> {
+export async function configuredNames({ sources, routes, folder }: Configuration): Promise<ConfiguredName[]> {
   const secure = await sourcesOfSecureFlows(Object.values(routes), folder);
   const ofSources = Object.entries(sources).map(([name, source]): ConfiguredName => {
     const fedRoutes = Object.entries(routes).filter(([, route]) => route.source.includes(name));
@@ -60,7 +60,7 @@ function locationOf(settings: { type: string }, folder: string): unknown[] | und
   const values = Object.entries(settings).flatMap(([key, value]: [string, unknown]) => {
     if (!LOCATION_KEYS.includes(key)) return [];
     const url = value instanceof UrlTemplate ? value.fixedStart : value;
-    // The query is left out: it holds a flow's signature, which is changed from time to time.
+    // The URL's query is left out: it holds a flow's signature, which is changed from time to time.
     if (isUrl(url)) return url.origin + url.path.split("?")[0];
     if (typeof value !== "string") return [];
     return key === "path" ? resolve(folder, value) : value;

@@ -87,7 +87,7 @@ export function createReprocessRoutes(
     {
       keyWindow: keyWindow(route.keepKeys),
       isOrdered: route.ordered,
-      // A local flow can be run again, since the ledger answers for the effects that it has finished.
+      // A local flow can be run again, since the ledger keeps it from repeating the effects that it has finished.
       repeatsSafely: route.target.type === "flow" || isIdempotent(route.target),
       idempotencyKey: (...parts) => idFrom(originOf("route", name), ...parts),
       ttlMs: route.ttl ?? null,

@@ -17,14 +17,14 @@ export function snapshotStorage({ snapshots, folder, limits }: Configuration, da
 
 /**
  * Rejects unless this node reaches the same snapshot storage as the other nodes and earlier starts. The first start
- * leaves a probe file there, which every later start must find.
+ * leaves an empty snapshot there, which every later start must find.
  */
 export async function checkSnapshots(
   storage: SnapshotStorage,
   store: Pick<Store, "monitoring" | "isShared">,
-  isChosen: boolean,
+  isConfigured: boolean,
 ): Promise<void> {
-  if (store.isShared && !isChosen) throw notShared();
+  if (store.isShared && !isConfigured) throw snapshotsNotShared();
   if (!(await store.monitoring.marks.all()).has(PROBE_MARK)) {
     await storage.write(PROBE_SNAPSHOT, Readable.from([]), 0);
     await store.monitoring.marks.raise(PROBE_MARK, 1);
@@ -36,7 +36,7 @@ export async function checkSnapshots(
   }
 }
 
-export function notShared(): Problem {
+export function snapshotsNotShared(): Problem {
   return new Problem({
     code: "snapshots-not-shared",
     problem: "On PostgreSQL any node may deliver a file, so its snapshot has to be where all of them can read it.",
@@ -44,10 +44,10 @@ export function notShared(): Problem {
   });
 }
 
-function wrongStorage(place: string): Problem {
+function wrongStorage(location: string): Problem {
   return new Problem({
     code: "snapshots-elsewhere",
-    problem: `${place} is not where the snapshots of this installation are: its file "${PROBE_SNAPSHOT}" is missing.`,
+    problem: `${location} is not where the snapshots of this installation are: its file "${PROBE_SNAPSHOT}" is missing.`,
     mend: "Give every node the same storage, mount it, or copy the old one there whole. If that is lost, see docs/reference/files.md.",
   });
 }

@@ -58,9 +58,9 @@ export class WiredSources {
 
   #add(name: string, settings: SourceSettings): void {
     const { store, dataFolder, snapshots, clock, log, replies, tracing } = this.#resources;
-    const traced = <Told extends EventReceipt>(
+    const traced = <Receipt extends EventReceipt>(
       events: IncomingEvent[],
-      accept: (events: IncomingEvent[]) => Promise<Told[]>,
+      accept: (events: IncomingEvent[]) => Promise<Receipt[]>,
     ) => (tracing && events.length > 0 ? tracing.accepting(name, events, accept) : accept(events));
     const accept = (events: IncomingEvent[], progress?: SourceProgress) =>
       traced(events, (given) => intake.accept(given, progress));
@@ -106,7 +106,9 @@ export class WiredSources {
   }
 }
 
-/** The names of the sources that can fail by themselves. The others only wait for a sender. */
-export function namesWithHealth(sources: Map<string, Source>): string[] {
+/**
+ * The names of the sources that can fail by themselves, as by losing a connection. The others only wait for a sender.
+ */
+export function sourcesThatCanFail(sources: Map<string, Source>): string[] {
   return [...sources].filter(([, source]) => source.watch || source.concerns).map(([name]) => name);
 }

@@ -50,7 +50,7 @@ const MESSAGES: Partial<Record<ErrorCode, string>> = {
 };
 
 /** After these errors the parser still knows the structure of the file, so the settings are still worth checking. */
-const LOCAL_ERRORS: ReadonlySet<ErrorCode> = new Set(["BAD_DQ_ESCAPE", "BAD_SCALAR_START", "TAG_RESOLVE_FAILED"]);
+const RECOVERABLE_ERRORS: ReadonlySet<ErrorCode> = new Set(["BAD_DQ_ESCAPE", "BAD_SCALAR_START", "TAG_RESOLVE_FAILED"]);
 
 /** The pairs of a map by their keys. If a key is there twice, the first pair counts. */
 const pairsByName = memoised((map: YAMLMap) => new Map(map.items.toReversed().map((pair) => [nameOf(pair.key), pair])));
@@ -71,7 +71,8 @@ export class YamlFile {
   }
 
   constructor(name: string, content: string) {
-    // By the YAML standard a lone carriage return ends a line, but this parser does not treat it so.
+    // By the YAML standard a lone carriage return ends a line. This parser does not know that, so it is given only line
+    // feeds.
     const text = content.replace(/\r\n?/g, "\n");
     this.name = name;
     this.#document = parseDocument(text, {
@@ -79,16 +80,17 @@ export class YamlFile {
       merge: true,
       stringKeys: true,
       prettyErrors: false,
-      // This check would compare each key with every other, which takes minutes in a large file. `#checkKeys` does it.
+      // The parser's check for repeated keys compares each key with every other, which takes minutes in a large file.
+      // `#checkKeys` checks for them instead.
       uniqueKeys: false,
     });
     this.#checkSyntax(text);
     this.#checkKeys();
     this.#checkAliases();
-    this.#keepDigits();
+    this.#keepLargeIntegersExact();
   }
 
-  /** False if the syntax is so broken that any error about the settings would be a guess. */
+  /** False if the syntax is so broken that the settings cannot be checked. */
   get isParsed(): boolean {
     return this.#isParsed;
   }
@@ -114,8 +116,7 @@ export class YamlFile {
   /** Every scalar within the value at `path`, without the keys of maps. */
   scalars(path: SettingPath): Scalar[] {
     const nodes = new Set([this.find(path).value]);
-    // A set's iterator also visits the nodes that are added during the loop, each once, however many aliases lead to
-    // it.
+    // The loop also visits the nodes that it adds to the set. Each is visited once, however many aliases lead to it.
     for (const node of nodes) {
       if (!isCollection(node)) continue;
       for (const item of node.items) nodes.add(this.#resolve(isPair(item) ? item.value : item));
@@ -155,14 +156,15 @@ export class YamlFile {
   }
 
   #checkSyntax(text: string): void {
-    // The parser only warns of an unknown tag, but the tag would silently cut the first word off a value.
+    // An unknown tag counts as an error, though the parser only warns of it: in `!word rest`, the first word would be
+    // silently lost.
     const unknownTags = this.#document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED");
     const errors = [...this.#document.errors, ...unknownTags].sort((a, b) => a.pos[0] - b.pos[0]);
     for (const { code, pos } of errors) {
       const [offset] = pos;
       const position = this.#positionAt(offset);
-      const isFollowUp = !this.#isParsed && !LOCAL_ERRORS.has(code);
-      if (!LOCAL_ERRORS.has(code)) this.#isParsed = false;
+      const isFollowUp = !this.#isParsed && !RECOVERABLE_ERRORS.has(code);
+      if (!RECOVERABLE_ERRORS.has(code)) this.#isParsed = false;
       if (isFollowUp || this.errors.at(-1)?.line === position.line) continue;
       this.errors.push(settingError(position, [], explainYamlError(code, text, offset)));
     }
@@ -216,7 +218,7 @@ export class YamlFile {
     }
   }
 
-  #keepDigits(): void {
+  #keepLargeIntegersExact(): void {
     for (const scalar of this.scalars([])) {
       const isRounded = typeof scalar.value === "number" && !Number.isSafeInteger(scalar.value);
       if (isRounded && scalar.source?.match(DECIMAL_INTEGER)) scalar.value = new ExactNumber(scalar.source);
@@ -233,9 +235,9 @@ function nameOf(key: unknown): string | undefined {
   return isScalar(key) ? key.source : undefined;
 }
 
-/** Reads a settings file, or a file that one names. Throws a problem that says why a file cannot be read. */
+/** Reads a settings file, or a file that a setting names. Throws a problem that says why the file cannot be read. */
 export async function readText(path: string): Promise<string> {
-  // `end` is inclusive, so one byte past the limit is read, by which a file that is too large is known.
+  // `end` is inclusive, so this reads one byte past the limit, which shows whether the file is too large.
   const bytes = await buffer(createReadStream(path, { end: MAX_FILE_BYTES })).catch((error) => {
     throw fileProblem(path, "read", error);
   });

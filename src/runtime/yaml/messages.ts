@@ -1,9 +1,9 @@
-// The messages for schema issues that a setting has no message of its own for. No message repeats the value, which may
-// be a secret.
+// The default messages for zod's issues, for settings that have none of their own. No message repeats the value, which
+// may be a secret.
 import { z } from "zod";
 import { count, suggest } from "../../core/text.ts";
 
-const KINDS: Record<string, string> = {
+const EXPECTED_TYPES: Record<string, string> = {
   array: "a list. Write it as [first, second], or with a dash before each entry.",
   boolean: "true or false. Write one of the two, without quotes.",
   int: "a whole number. Leave out the fraction.",
@@ -13,7 +13,8 @@ const KINDS: Record<string, string> = {
   string: "text. Write a single value, in double quotes.",
 };
 
-const NO_FIT = "This value does not fit here. See docs/reference/configuration.md for what the setting takes.";
+const FALLBACK_MESSAGE =
+  "This value does not fit here. See docs/reference/configuration.md for what the setting takes.";
 
 /** For an issue of unknown keys, the message has one line for each key. */
 export function explainIssue(issue: z.core.$ZodRawIssue): string {
@@ -25,11 +26,13 @@ export function explainIssue(issue: z.core.$ZodRawIssue): string {
     case "invalid_type":
       if (issue.input === undefined) return "This setting is missing. Add it.";
       if (issue.input === null) return "This setting has no value. Give it one, or remove the key.";
-      return `This has to be ${KINDS[issue.expected] ?? `of the type ${issue.expected}. Change it.`}`;
+      return `This has to be ${EXPECTED_TYPES[issue.expected] ?? `of the type ${issue.expected}. Change it.`}`;
     case "invalid_value":
       return explainChoice(issue.values);
     case "invalid_union":
-      return Array.isArray(issue.options) ? explainChoice(issue.options) : (issue.errors[0]?.[0]?.message ?? NO_FIT);
+      return Array.isArray(issue.options)
+        ? explainChoice(issue.options)
+        : (issue.errors[0]?.[0]?.message ?? FALLBACK_MESSAGE);
     case "too_small":
       if (issue.origin === "string") return `This is too short. Write ${count(issue.minimum, "character")} or more.`;
       if (issue.origin === "array") return `This list is too short. Give it ${count(issue.minimum, "item")} or more.`;
@@ -39,7 +42,7 @@ export function explainIssue(issue: z.core.$ZodRawIssue): string {
       if (issue.origin === "array") return `This list is too long. Give it ${count(issue.maximum, "item")} or fewer.`;
       return `This is too large. Make it ${issue.inclusive ? "at most" : "less than"} ${issue.maximum}.`;
     default:
-      return NO_FIT;
+      return FALLBACK_MESSAGE;
   }
 }
 

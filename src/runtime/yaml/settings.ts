@@ -14,7 +14,7 @@ export type EnvironmentVariables = Readonly<Record<string, string | undefined>>;
 type SchemaIssue = z.core.$ZodIssue;
 
 interface Substitution {
-  /** The scalars in which references were filled in, each with its original text. */
+  /** The scalars in which a `${NAME}` or `${file:path}` was filled in, each with its original text. */
   written: Map<Scalar, string>;
   errors: SettingError[];
 }
@@ -22,7 +22,7 @@ interface Substitution {
 const NUMBER_OR_BOOLEAN = /^(?:-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false)$/;
 const EXPRESSION_ERROR = /^At character \d/;
 
-/** The escape `$${`, or a reference up to its closing brace, if it has one. */
+/** Matches the escape `$${`, or a `${` and what follows it up to the closing brace, which may be missing. */
 const REFERENCE = /(\$\$\{|\$\{[^}]*\}?)/;
 const VARIABLE = /^\$\{([A-Za-z_]\w*)\}$/;
 const FILE = /^\$\{file:(.+)\}$/;
@@ -44,7 +44,7 @@ export async function checkSettings<Settings>(
   if (result.success && errors.length === 0) return result.data;
 
   const found = flattenIssues(result.error?.issues ?? [], path)
-    .map((issue) => ({ ...issue, message: conceal(issue, yaml, written) }))
+    .map((issue) => ({ ...issue, message: messageWithoutSecrets(issue, yaml, written) }))
     .flatMap((issue) => toSettingErrors(issue, yaml));
   // A value that could not be parsed or filled in is reported already, so the schema's errors about it are dropped.
   const isNew = ({ line, column }: SettingError) =>
@@ -81,10 +81,10 @@ function retypeVariables(issues: SchemaIssue[], yaml: YamlFile, written: Map<Sca
 }
 
 /**
- * Keeps a variable's value, which may be a secret, out of a message. The messages on an unknown name and on a broken
- * expression would quote it.
+ * The issue's message without the value of any variable, which may be a secret. The messages about an unknown name and
+ * about a broken expression would otherwise quote that value.
  */
-function conceal({ path, message }: SchemaIssue, yaml: YamlFile, written: Map<Scalar, string>): string {
+function messageWithoutSecrets({ path, message }: SchemaIssue, yaml: YamlFile, written: Map<Scalar, string>): string {
   const { value: scalar } = yaml.find(path);
   if (!isScalar(scalar)) return message;
   const [before, after] = [written.get(scalar), String(scalar.value)];
@@ -97,7 +97,10 @@ function conceal({ path, message }: SchemaIssue, yaml: YamlFile, written: Map<Sc
   return message.replaceAll(`"${after}"`, () => `"${before}"`);
 }
 
-/** Fills in the references under `path`. It works on parsed scalars, so no secret can change the file's structure. */
+/**
+ * Fills in each `${NAME}` and `${file:path}` under `path`. It works on parsed scalars, so no secret can change the
+ * file's structure.
+ */
 async function substitute(yaml: YamlFile, path: SettingPath, env: EnvironmentVariables): Promise<Substitution> {
   const substitution: Substitution = { written: new Map(), errors: [] };
   for (const scalar of yaml.scalars(path)) {
@@ -149,7 +152,10 @@ async function readSecretFile(path: string): Promise<string> {
   throw new Problem({ code: "empty-file", problem: `The file ${path} is empty.`, mend: "Put the value in it." });
 }
 
-/** Replaces the issue of each union with the issues of the alternative that the user evidently meant. */
+/**
+ * Replaces the issue of each union with the issues of the alternative that the user evidently meant: the first whose
+ * type fits the value.
+ */
 export function flattenIssues(issues: readonly SchemaIssue[], prefix: SettingPath): SchemaIssue[] {
   return issues.flatMap((issue) => {
     const path = [...prefix, ...issue.path];
@@ -176,7 +182,10 @@ function toSettingErrors(issue: SchemaIssue, yaml: YamlFile): SettingError[] {
   return [settingError(yaml.positionOf(value), issue.path, message)];
 }
 
-/** Suggesting the nearest choice helps more than listing all choices, so it even replaces a setting's own message. */
+/**
+ * Suggests the choice that is spelt most like `text`. That helps more than a list of all choices, so it even replaces a
+ * setting's own message.
+ */
 function explainMisspeltChoice(issue: SchemaIssue, text: string): string | undefined {
   const choices = "values" in issue ? issue.values : "options" in issue ? issue.options : undefined;
   const near = nearSpelling(text, (choices ?? []).map(String));

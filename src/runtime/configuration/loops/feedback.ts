@@ -15,7 +15,10 @@ import { plainText, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { isSet, textsAt } from "../raw.ts";
 
 export interface LoopSearch {
-  /** The whole configuration. Variables need not be filled in: two addresses that name the same variable are equal. */
+  /**
+   * The whole configuration. Its `${NAME}` variables need not be filled in: two addresses that name the same variable
+   * are equal.
+   */
   settings: JsonObject;
   /** The folder from which relative paths start. */
   folder: string;
@@ -27,9 +30,15 @@ export interface LoopSearch {
 export interface RouteWrite {
   /** The target's settings. An action of a local flow is described as the target that would make the same write. */
   target: Json;
-  /** Whether every job makes the write, and a source that watches would see each write as a new change. */
+  /**
+   * Whether every job makes the write, and a source that watched the written place would see each write as a new
+   * change.
+   */
   isSure: boolean;
-  /** Whether the write is under a condition that it leaves true itself, but that another route may make false. */
+  /**
+   * Whether a condition guards the write. The write itself leaves the condition true, but another route's write may
+   * make it false.
+   */
   isConditional?: boolean;
   /** The columns, in lower case, that get a different value at each write. */
   volatileColumns: string[];
@@ -77,7 +86,7 @@ const DEFAULT_ADDRESS = { host: "127.0.0.1", port: 8080 };
 const LOOPBACK = ["localhost", "127.0.0.1"];
 
 const EXPRESSION = /^@[^{@].*|@\{[^}]*\}/gs;
-const OWN_NAME = /@\{triggerBody\(\)\??\['(?:name|path)'\]\}/i;
+const OWN_FILE_NAME = /@\{triggerBody\(\)\??\['(?:name|path)'\]\}/i;
 
 export function feedbackOf(pair: WriteAndSource, search: LoopSearch): WriteFeedback | undefined {
   return FEEDBACK_BY_TARGET[textAt(pair.target, "type") ?? ""]?.(pair, search);
@@ -119,7 +128,7 @@ function rabbitFeedback({ target, source }: WriteAndSource): WriteFeedback | und
     vhost.replace(/^%2f$/i, ""),
   ]);
   if (textAt(source, "type") !== "rabbitmq" || !isSameBroker) return undefined;
-  // If the user sets the message id, the source may drop the echo as a repeat.
+  // If the target sets `messageId`, the source may drop the returning message as a duplicate, so the loop is not sure.
   const feedback = { isSure: !isSet(target, "messageId"), fix: MESSAGE_FIX };
   if (isSet(target, "queue")) return textAt(target, "queue") === textAt(source, "queue") ? feedback : undefined;
   if (textAt(target, "exchange") !== textAt(source, "subscribe", "exchange")) return undefined;
@@ -129,15 +138,16 @@ function rabbitFeedback({ target, source }: WriteAndSource): WriteFeedback | und
   const bindings = written.length > 0 ? written : ["#"];
   if (bindings.includes("#")) return feedback;
   if (key.includes("@")) return { ...feedback, isSure: false };
-  return bindings.some((binding) => binds(binding.split("."), key.split("."))) ? feedback : undefined;
+  return bindings.some((binding) => matchesBinding(binding.split("."), key.split("."))) ? feedback : undefined;
 }
 
 /** Matches a routing key as a topic exchange does: `*` stands for one word, and `#` for any number of words. */
-function binds([pattern, ...patterns]: string[], words: string[]): boolean {
+function matchesBinding([pattern, ...patterns]: string[], words: string[]): boolean {
   const [word, ...rest] = words;
-  if (pattern === "#") return binds(patterns, words) || (word !== undefined && binds([pattern, ...patterns], rest));
+  if (pattern === "#")
+    return matchesBinding(patterns, words) || (word !== undefined && matchesBinding([pattern, ...patterns], rest));
   if (pattern === undefined || word === undefined) return pattern === word;
-  return (pattern === "*" || pattern === word) && binds(patterns, rest);
+  return (pattern === "*" || pattern === word) && matchesBinding(patterns, rest);
 }
 
 function serviceBusFeedback({ target, source }: WriteAndSource): WriteFeedback | undefined {
@@ -147,7 +157,7 @@ function serviceBusFeedback({ target, source }: WriteAndSource): WriteFeedback |
     textAt(source, "deadLetters") !== "only" &&
     entityOf(source) === entityOf(target) &&
     sameAddress([source, target], "namespace", entityKeys.namespace, ({ host }) => host);
-  // A subscription may have a filter that only the broker knows.
+  // Only a queue is sure to loop, since a topic's subscription may have a filter that only the broker knows.
   return isWatched ? { isSure: isSet(source, "queue") && !isSet(target, "messageId"), fix: MESSAGE_FIX } : undefined;
 }
 
@@ -192,7 +202,7 @@ function blobFeedback(pair: WriteAndSource): WriteFeedback | undefined {
   return isSameContainer ? fileFeedback(pair, "prefix", (prefix) => posix.resolve("/", prefix)) : undefined;
 }
 
-/** `key` is the setting that names the folder, and `locate` gives a folder's whole path. */
+/** `key` is the setting that names the folder, in both source and target. `locate` makes a folder's path absolute. */
 function fileFeedback(
   { target, origin, source }: WriteAndSource,
   key: string,
@@ -203,18 +213,22 @@ function fileFeedback(
   const template = textAt(target, "name");
   const given = sampleName(origin);
   const path = posix.join(within(textAt(target, key) ?? ""), template?.replace(EXPRESSION, () => given) ?? given);
-  if (path.startsWith("../") || !selectionOf(source, within).takes(path)) return undefined;
+  if (path.startsWith("../") || !fileSelectionOf(source, within).takes(path)) return undefined;
 
   const isCopy = template === undefined && path === given && givesFiles(origin) && leavesFiles(origin);
-  // The same bytes under the same name are not written again, so an echo lasts only while the name keeps changing.
-  const keepsChanging = template === undefined || (OWN_NAME.test(template) && growsBy(template));
+  // A target does not write the same bytes under the same name again, so the loop goes on only if each round makes a
+  // new name.
+  const keepsChanging = template === undefined || (OWN_FILE_NAME.test(template) && lengthensName(template));
   return { isSure: keepsChanging && !isSet(source, "marker", "checksum", "split"), isCopy, fix: FILE_FIX };
 }
 
-/** Whether the template makes a name longer than the original. A subfolder before the bare file name adds nothing. */
-function growsBy(template: string): boolean {
+/**
+ * Whether the target's `name` template adds to the file's own name, so that the name grows in each round. A subfolder
+ * before the bare file name does not count, since the next round drops it.
+ */
+function lengthensName(template: string): boolean {
   const kept = /'path'/i.test(template) ? template : posix.basename(template);
-  return kept.replace(OWN_NAME, "") !== "";
+  return kept.replace(OWN_FILE_NAME, "") !== "";
 }
 
 /** A typical name that a file target gives to an event of this source, if the target has no `name` setting. */
@@ -224,7 +238,7 @@ function sampleName(origin: Json): string {
   return pattern.replace(/\{([^,}]*)[^}]*\}/g, "$1").replace(/[*?]+/g, "x");
 }
 
-function selectionOf(source: Json, within: (path: string) => string): FileSelection {
+function fileSelectionOf(source: Json, within: (path: string) => string): FileSelection {
   const include = textsAt(source, "include");
   const choices = {
     include: include.length > 0 ? include : undefined,

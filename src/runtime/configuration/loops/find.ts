@@ -6,7 +6,10 @@ import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { isSet, type RawEntry, routesOf, sourcesFeeding, sourcesOf, textsAt } from "../raw.ts";
 import { feedbackOf, isVolatile, type LoopSearch, type RouteWrite, type WriteFeedback } from "./feedback.ts";
 
-/** Settings that are each valid, but wrong together. `serve` refuses a sure conflict, and `check` reports all. */
+/**
+ * Settings that are each valid, but wrong together. `serve` refuses only a conflict that `isSure`, and `check` reports
+ * all.
+ */
 export interface SettingsConflict extends Pick<RuleViolation, "message" | "mend" | "paste"> {
   at: JsonPath;
   isSure: boolean;
@@ -28,8 +31,11 @@ interface RouteLoop {
 
 /** The columns that Dataverse or SharePoint sets at every write. */
 const SYSTEM_COLUMN = /(?:^|['/])(?:modified(?:on)?|\{?versionnumber\}?|@odata\.etag)(?:'|$)/i;
-/** A lookup column, which leads to another row such as a parent. A chain of such writes ends at an empty lookup. */
-const LOOKUP = /'_\w+_value'/i;
+/**
+ * A Dataverse lookup column, which refers to another row, such as a parent. A chain of writes that follows it ends at a
+ * row where the column is empty.
+ */
+const LOOKUP_COLUMN = /'_\w+_value'/i;
 
 const TYPES_WITHOUT_ACTORS = ["webhook", "poll", "folder", "blob", "schedule", "service-bus"];
 /** The webhook senders whose events say who made the change. */
@@ -60,12 +66,13 @@ export function actorConflicts(search: Pick<LoopSearch, "settings">): SettingsCo
 export async function findLoops(search: LoopSearch): Promise<RouteLoop[]> {
   const echoes = (await Promise.all(routesOf(search).map((route) => echoesOf(route, search)))).flat();
   const loops = new Map<string, RouteLoop>();
-  // Sure loops are sought first, so that a set of routes with both kinds is reported as sure.
+  // Loops that are sure to run are sought first, so that routes which form both a sure and a possible loop are reported
+  // as sure.
   for (const isSure of [true, false]) {
     const usable = echoes.filter((echo) => echo.isSure || !isSure);
     const passes = isSure ? ["pass"] : ["pass", "unsure"];
     const next = (cause: RouteEcho) =>
-      usable.filter((echo) => echo.from === cause.to && passes.includes(gatesOn(cause, echo)));
+      usable.filter((echo) => echo.from === cause.to && passes.includes(gateVerdictOn(cause, echo)));
     for (const start of usable) {
       const cycle = shortestCycle(start, next);
       if (!cycle || isMirroring(cycle)) continue;
@@ -83,7 +90,7 @@ async function echoesOf([route, settings]: RawEntry, search: LoopSearch): Promis
       writes.flatMap(({ target, ...write }) => {
         const feedback = feedbackOf({ target, origin, source, sourceName: to }, search);
         if (!feedback) return [];
-        const isSure = write.isSure && feedback.isSure && takesAll(source);
+        const isSure = write.isSure && feedback.isSure && acceptsEveryEcho(source);
         return { ...write, ...feedback, route, settings, from, to, isSure };
       }),
     ),
@@ -95,19 +102,19 @@ async function writesOf(target: Json, { folder }: LoopSearch): Promise<RouteWrit
   if (textAt(target, "type") === "flow") return (await import("./flow-writes.ts")).flowWrites(target, folder);
 
   const rowKey = [valueAt(target, "id"), ...Object.values(objectAt(target, "key"))];
-  const findsRowAgain = textAt(target, "mode") !== "create" && !rowKey.some((part) => LOOKUP.test(String(part)));
+  const findsRowAgain = textAt(target, "mode") !== "create" && !rowKey.some((part) => LOOKUP_COLUMN.test(String(part)));
   const volatile = Object.entries(objectAt(target, "row")).filter(([, template]) => isVolatile(template));
   const volatileColumns = volatile.map(([column]) => column.toLowerCase());
   return [{ target, isSure: findsRowAgain || rowKey.some(isVolatile), volatileColumns }];
 }
 
-/** Whether the source accepts every echo: it has no contract to refuse one, and no id that makes one a repeat. */
-function takesAll(source: Json): boolean {
+/** Whether the source takes every event that a write raises: no contract can refuse it, and no `id` can drop it. */
+function acceptsEveryEcho(source: Json): boolean {
   return !isSet(source, "contract") && textsAt(source, "id").every(differsEachTime);
 }
 
-/** Whether the event that `cause` raises gets through the gates of the second echo's route. */
-function gatesOn(cause: RouteEcho, { route, settings, isConditional }: RouteEcho): "stop" | "unsure" | "pass" {
+/** Whether the event that `cause` raises gets through the gates of the next step's route. */
+function gateVerdictOn(cause: RouteEcho, { route, settings, isConditional }: RouteEcho): "stop" | "unsure" | "pass" {
   const watched = textsAt(settings, "changed");
   const isChanged = watched.some(
     (column) => SYSTEM_COLUMN.test(column) || cause.volatileColumns.includes(column.toLowerCase()),
@@ -138,11 +145,11 @@ function isMirroring(cycle: RouteEcho[]): boolean {
 
 function conflictOf({ echoes, isSure }: RouteLoop): SettingsConflict {
   const [first, ...others] = echoes;
-  const way = echoes.map(({ route, to }) => `${route} writes to what ${to} watches`).join(", then ");
+  const chain = echoes.map(({ route, to }) => `${route} writes to what ${to} watches`).join(", then ");
   const circle =
     others.length === 0
       ? `The route ${first.route} writes to what its own source ${first.to} watches`
-      : `These routes start each other in a circle: ${way}`;
+      : `These routes start each other in a circle: ${chain}`;
   const ending = isSure ? "nothing stops the echo" : "nothing is sure to stop the echo";
   return { at: ["routes", first.route, "target"], isSure, message: `${circle}, and ${ending}.`, ...first.fix };
 }

@@ -29,14 +29,15 @@ export async function flowWrites(target: Json, folder: string): Promise<RouteWri
   if (!flows) return [];
 
   const connections = objectAt(target, "connections");
-  // The cast is safe: only the names and types of connections and operations are read, and those need no variable.
+  // The cast is safe although `${NAME}` variables may be unfilled: only the names and types of connections and
+  // operations are read.
   const live = { connections, operations: objectAt(target, "operations") } as LiveSettings;
   const context: LocalFlow = {
     flows,
     parameters: givenParameters(flows, { parameters: objectAt(target, "parameters") }),
     connectionOf(flow, step) {
-      const means = implementationOf(flow, step, live);
-      return means.kind === "built-in" ? connections[means.name] : undefined;
+      const implementation = implementationOf(flow, step, live);
+      return implementation.kind === "built-in" ? connections[implementation.name] : undefined;
     },
   };
   const [flow] = flows;
@@ -68,16 +69,16 @@ function rowWrite(write: RowWrite, { flows, parameters, connectionOf }: LocalFlo
 }
 
 function callWrite(step: Step, context: LocalFlow): RouteWrite | undefined {
-  const target = targetLike(step, context);
+  const target = equivalentTarget(step, context);
   if (!target) return undefined;
   const [flow] = context.flows;
   const guards = [...flow.triggers.flatMap(triggerGuards), ...guardsBefore(step, flow)];
   const isAlwaysMade = guards.length === 0 && !containersOf(step).some(isForeach) && !isOnFailurePath(step);
-  // If the flow sets its own idempotency key, the source may drop the echo as a repeat.
+  // If the flow sets its own idempotency key, the source may drop the resulting event as a duplicate.
   return { target, isSure: isAlwaysMade && !keyOf(step, flow), volatileColumns: [] };
 }
 
-function targetLike(step: Step, { flows: [flow], parameters, connectionOf }: LocalFlow): Json | undefined {
+function equivalentTarget(step: Step, { flows: [flow], parameters, connectionOf }: LocalFlow): Json | undefined {
   const text = (value: Json | undefined) => staticText(value, flow, parameters);
   const request = step.type === "Http" && requestOf(step);
   if (request) return { type: "http", method: request.method, url: text(request.uri) };
