@@ -1,6 +1,6 @@
-// The drill: puts each subject through each scenario, and gives every scenario a verdict. A subject is a flow (see
-// flow/subject.ts) or a route of a configuration (see runtime/drill/subject.ts). A play is one execution of a subject,
-// from a fresh state, with one set of events and faults.
+// The drill: puts each subject through each scenario, and gives every scenario a verdict. Here a subject is the thing
+// that is drilled: a flow (see flow/subject.ts) or a route (see runtime/drill/subject.ts). A play is one execution of
+// it, from a fresh state, with one set of events and faults.
 import { type Anomaly, isHarm } from "./judge.ts";
 import {
   type DrillResult,
@@ -24,24 +24,29 @@ export interface DrillOptions {
 }
 
 export interface DrillProgress {
-  /** `done` and `total` count scenarios, over all subjects. */
+  /** `done` and `total` count scenarios, over all drilled flows or routes. */
   done: number;
   total: number;
-  /** `subject` and `scenario` say what is played next. */
+  /** The name of the flow or route that is played next, in `scenario`. */
   subject: string;
   scenario: ScenarioName;
 }
 
 export interface DrillSubject extends Omit<SubjectResult, "scenarios"> {
-  /** Plays the sample event undisturbed. If that shows that no scenario could prove anything, gives the reason. */
+  /**
+   * Plays the sample event undisturbed, and gives the function that plays the scenarios. If that first play shows that
+   * no scenario could prove anything, as when it has no effect, gives a sentence that says why.
+   */
   prepare(): Promise<ScenarioPlayer | string>;
 }
 
-/** Makes all the plays of a scenario. If the scenario does not apply to the subject, gives the reason. */
+/** Makes all the plays of a scenario. If the scenario does not apply to the drilled flow or route, gives the reason. */
 type ScenarioPlayer = (name: ScenarioName) => Promise<PlayedScenario | string>;
 
 export interface PlayedScenario<Play extends JudgedPlay = JudgedPlay> {
-  /** Among plays with equally grave anomalies, the report shows the first. */
+  /**
+   * The report shows the play with the worst anomaly. Of several equally bad plays, it shows the first in this list.
+   */
   plays: Play[];
   /** The play that the report shows if none has an anomaly. */
   typical: Play | undefined;
@@ -51,7 +56,6 @@ export interface PlayedScenario<Play extends JudgedPlay = JudgedPlay> {
 }
 
 export interface JudgedPlay {
-  /** The gravest thing that went wrong in the play. */
   anomaly: Anomaly | undefined;
   effects: EffectCount[];
   witness: Witness;

@@ -1,4 +1,3 @@
-// The report of a drill as one HTML page.
 import { capitalised } from "../../core/text.ts";
 import type { Flow, Step } from "../../wdl/definitions/model.ts";
 import { drawFlow, type StepMark } from "../report/graph.ts";
@@ -35,7 +34,7 @@ const TONES: Record<DrillVerdict, Tone> = {
   "not-applicable": "muted",
 };
 const MAX_LINKS = 6;
-const MAX_LANES = 4;
+const MAX_ACTOR_COLUMNS = 4;
 
 const STYLES = `
 .subject { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; }
@@ -79,14 +78,14 @@ export function htmlReport(result: DrillResult, flows: Flow[]): string {
   return writePage({
     title: `Drill of ${subjects.length === 1 ? subjects[0]?.name : writeSubjectCount(result)}`,
     subtitle: summaryOf(result),
-    body: html`${verdictOn(result)}${figures([...amounts, plays])}
+    body: html`${verdictBanner(result)}${figures([...amounts, plays])}
 ${subjects.map((subject, index) => section(subject, flowOf(subject), `subject-${index + 1}`))}`,
     contents: subjects.slice(0, MAX_LINKS).map(({ name }, index) => [`subject-${index + 1}`, name]),
     styles: STYLES,
   });
 }
 
-function verdictOn(result: DrillResult): Html {
+function verdictBanner(result: DrillResult): Html {
   const scenarios = scenariosOf(result);
   switch (overallVerdict(result)) {
     case "unsafe": {
@@ -138,7 +137,9 @@ function markOf({ name }: Step, { name: flow, scenarios }: SubjectResult, anchor
   return isCounted ? { tone: "good", label: "no harm" } : undefined;
 }
 
-/** One unsafe scenario: the effects that were counted, and the steps that led to them, each run in its own lane. */
+/**
+ * One unsafe scenario: the effects that were counted, and the timeline that led to them, with a column for each run.
+ */
 function witnessCard(scenario: ScenarioResult & { verdict: "unsafe" }, anchor: string, isOpen: boolean): Html {
   const { name, harm, summary, effects, witness } = scenario;
   // The anchor is inside <details>, since a browser opens the <details> around the target of a link.
@@ -151,11 +152,13 @@ ${effects.length > 0 && table(["Effect", "Undisturbed", "In this play"], effects
 }
 
 function stepsTable(steps: WitnessStep[]): Html {
-  const lanes = lanesOf(steps, MAX_LANES);
+  const actors = lanesOf(steps, MAX_ACTOR_COLUMNS);
   const cellsOf = (step: WitnessStep): HtmlContent[] =>
-    lanes ? lanes.map((lane) => lane === step.actor && stepCell(step)) : [html`<b>${step.actor}</b>${stepCell(step)}`];
+    actors
+      ? actors.map((actor) => actor === step.actor && stepCell(step))
+      : [html`<b>${step.actor}</b>${stepCell(step)}`];
   return table(
-    ["Time", ...(lanes ?? ["Step"])],
+    ["Time", ...(actors ?? ["Step"])],
     steps.map((step) => [writeTime(step.atMs), ...cellsOf(step)]),
   );
 }

@@ -1,5 +1,5 @@
-// Compares the effects of a play with those of an undisturbed play, for flows and routes alike. Each kind of subject
-// then says what a surplus or a shortfall means for it, as an anomaly.
+// Compares the effects of a play with those of an undisturbed play, for flows and routes alike. flow/anomalies.ts and
+// runtime/drill/anomalies.ts then judge whether a surplus or a shortfall of effects does harm.
 import type { Harm } from "./result.ts";
 
 /** Something that went wrong in a play. */
@@ -13,12 +13,12 @@ export interface Anomaly {
   words: string;
 }
 
-/** Identifies a business event. Repeats and other versions of the event have the same key. */
+/** Identifies a business event, which is the real-world change. Its repeats and other versions have the same value. */
 type EventKey = number | string;
 
 /** One time that an action of a flow, or the target of a route, took effect. */
 export interface CountedEffect {
-  /** Compared by identity. */
+  /** Any value that stands for the action. It is only compared with `===`. */
   action: unknown;
   event: EventKey;
   /** Effects of one action that share this, such as calls with one idempotency key, count as one. */
@@ -32,9 +32,11 @@ export interface ExpectedEffects<Counted extends CountedEffect> {
 }
 
 interface Mismatch<Counted> {
-  /** An expected effect, which stands for its action. */
+  /** One of the expected effects of the action whose count is wrong. */
   effect: Counted;
-  /** The business event for which the count is wrong. Undefined if the events can only be counted together. */
+  /**
+   * The business event for which the count is wrong. Undefined if the count is over all events: see `eventsToCount`.
+   */
   event: EventKey | undefined;
 }
 
@@ -49,7 +51,7 @@ export function compareEffects<Counted extends CountedEffect>(
     eventsToCount(effect.action, expected).map((event) => ({
       effect,
       event,
-      excess: tally(actual, effect.action, event) - tally(expected.effects, effect.action, event),
+      excess: countEffects(actual, effect.action, event) - countEffects(expected.effects, effect.action, event),
     })),
   );
   return {
@@ -59,7 +61,7 @@ export function compareEffects<Counted extends CountedEffect>(
 }
 
 /** How often an action took effect: for one business event, or else for all. */
-export function tally(effects: CountedEffect[], action: unknown, event?: EventKey): number {
+export function countEffects(effects: CountedEffect[], action: unknown, event?: EventKey): number {
   const own = effects.filter((effect) => effect.action === action && (event === undefined || effect.event === event));
   return new Set(own.map((effect) => effect.identity ?? effect)).size;
 }
@@ -68,7 +70,7 @@ export function onePerAction<Counted extends CountedEffect>(effects: Counted[]):
   return [...new Map(effects.map((effect) => [effect.action, effect])).values()];
 }
 
-/** Of equally grave anomalies, the first. */
+/** The worst anomaly. Of several of the same kind, the first. */
 export function gravestOf(anomalies: Anomaly[]): Anomaly | undefined {
   return GRAVEST_FIRST.flatMap((kind) => anomalies.filter((anomaly) => anomaly.kind === kind))[0];
 }
@@ -78,11 +80,12 @@ export function isHarm(kind: Anomaly["kind"]): kind is Harm {
 }
 
 /**
- * Events are counted one by one only if each has effects of its own. Otherwise, as when the first event adds a row that
- * all share, any event may be the one that has the effect, so they are counted together, as `undefined`.
+ * The events for which to count the action's effects separately. That works only if each event has effects of its own.
+ * Otherwise, as when the first event to arrive adds a row that all share, gives `[undefined]`: one count for all.
  */
 function eventsToCount(action: unknown, { events, effects }: ExpectedEffects<CountedEffect>): (EventKey | undefined)[] {
-  const own = events.map((event) => tally(effects, action, event));
-  const areApart = !own.includes(0) && own.reduce((sum, count) => sum + count, 0) === tally(effects, action);
-  return areApart ? events : [undefined];
+  const own = events.map((event) => countEffects(effects, action, event));
+  const eachHasOwnEffects =
+    !own.includes(0) && own.reduce((sum, count) => sum + count, 0) === countEffects(effects, action);
+  return eachHasOwnEffects ? events : [undefined];
 }

@@ -55,7 +55,10 @@ export function notesOn({ isEventMadeUp, scenarios }: SubjectResult): string[] {
   return [...madeUp, ...new Set(scenarios.flatMap(({ notes }) => notes))];
 }
 
-/** The actors to show side by side, in the order of their first steps. Undefined if there are too many to fit. */
+/**
+ * The runs or deliveries that each get a column of the timeline, in the order of their first steps. Undefined if there
+ * are too many to fit.
+ */
 export function lanesOf(steps: WitnessStep[], maxLanes: number): string[] | undefined {
   const actors = [...new Set(steps.map(({ actor }) => actor))];
   return actors.length <= maxLanes ? actors : undefined;

@@ -62,7 +62,7 @@ export interface EffectCount {
   actual: number;
 }
 
-/** The evidence for an unsafe verdict: the steps of one play that does the harm. */
+/** The evidence for an unsafe verdict: the timeline of one play that does the harm. */
 export interface Witness {
   /** A drill with this seed repeats the play. */
   seed: string;
@@ -82,12 +82,15 @@ export interface WitnessStep {
   text: string;
 }
 
-/** The worst verdict among the scenarios. If no scenario applies, nothing was shown to be safe. */
+/** The worst verdict among the scenarios. If none applies, nothing was shown to be safe, so it is `inconclusive`. */
 export function verdictOf(scenarios: ScenarioResult[]): Exclude<DrillVerdict, "not-applicable"> {
   return worstOf(scenarios.map(({ verdict }) => verdict));
 }
 
-/** The worst verdict among the subjects, so that a safe subject cannot hide one to which no scenario applies. */
+/**
+ * The worst verdict among the drilled flows or routes. Each is judged on its own first, so that one to which no
+ * scenario applies makes the whole drill inconclusive.
+ */
 export function overallVerdict({ subjects }: DrillResult): Exclude<DrillVerdict, "not-applicable"> {
   return worstOf(subjects.map(({ scenarios }) => verdictOf(scenarios)));
 }

@@ -8,25 +8,26 @@ import { compileExpression } from "../../wdl/expressions/compile.ts";
 import type { Expression } from "../../wdl/expressions/parser.ts";
 import { parametersOf } from "../../wdl/interpreter/run-state.ts";
 
-const VARIES = /^(?:trigger|utcNow|get\w+Time|guid|rand|action|outputs|body|item|result|workflow|variables|listCall)/i;
+const NON_CONSTANT_FUNCTION =
+  /^(?:trigger|utcNow|get\w+Time|guid|rand|action|outputs|body|item|result|workflow|variables|listCall)/i;
 
 /** The value that the expression has in every run. Undefined if the value can vary. */
 export function constantOf(expression: Expression | undefined, flow: Flow): Json | undefined {
   if (!expression || expression.kind === "literal") return expression?.value;
-  const known = knownIn(flow);
-  if (!known.has(expression.source)) {
+  const cache = constantsCacheOf(flow);
+  if (!cache.has(expression.source)) {
     // This placeholder ends the recursion for an expression that depends on itself, which has no constant value.
-    known.set(expression.source, undefined);
-    known.set(expression.source, workOut(expression, flow));
+    cache.set(expression.source, undefined);
+    cache.set(expression.source, evaluateConstant(expression, flow));
   }
-  return known.get(expression.source);
+  return cache.get(expression.source);
 }
 
 const ownParameters = memoised((flow: Flow) => parametersOf(flow));
 
-const knownIn = memoised((_: Flow) => new Map<string, Json | undefined>());
+const constantsCacheOf = memoised((_: Flow) => new Map<string, Json | undefined>());
 
-function workOut(expression: Expression, flow: Flow): Json | undefined {
+function evaluateConstant(expression: Expression, flow: Flow): Json | undefined {
   const stored = storedTemplateOf(expression, flow);
   if (typeof stored === "string") return constantOf(expressionOf(stored), flow);
   if (stored !== undefined) return templatesIn(stored).length === 0 ? stored : undefined;
@@ -48,12 +49,12 @@ function storedTemplateOf(expression: Expression, flow: Flow): Json | undefined 
   return variable?.writers.length === 0 ? variable.value : undefined;
 }
 
-/** The expression with a literal for each of its parts, if each has a constant value. */
+/** Replaces the expression's arguments, or its root and keys, with their constant values. Undefined if any can vary. */
 function withConstants(expression: Expression, flow: Flow): Expression | undefined {
   if (expression.kind === "literal") return expression;
   const parts =
     expression.kind === "call" ? expression.args : [expression.root, ...expression.accessors.map(({ key }) => key)];
-  if (expression.kind === "call" && VARIES.test(expression.name)) return undefined;
+  if (expression.kind === "call" && NON_CONSTANT_FUNCTION.test(expression.name)) return undefined;
   const values = parts.map((part) => constantOf(part, flow));
   if (!values.every((value) => value !== undefined)) return undefined;
   if (expression.kind === "call") return { ...expression, args: values.map(literal) };

@@ -1,4 +1,4 @@
-// The shape of a made-up value is a list of constraints. Each says what one part of the value must be, or should be.
+// Constraints on a made-up value. Each says what one part of the value must or should be. A list of them is a shape.
 import type { Json } from "../../core/json.ts";
 
 export const TYPES = ["string", "integer", "float", "boolean", "object", "array"] as const;
@@ -8,25 +8,29 @@ export type TextFormat =
   "timestamp" | "local-time" | "numeral" | "truth" | "uri" | "email" | "guid" | "zone" | "xml" | "data-uri";
 
 /**
- * Of two constraints that conflict, the one with the earlier priority is met. `schema` is declared by the flow, and
- * `use` keeps an expression from failing. A strong preference keeps the run from failing or not starting, and a weak
- * preference steers the run down its main path. `typical` is what the connector usually returns.
+ * Of two constraints that conflict, the one whose priority comes first here is met. A `schema` constraint is declared
+ * by the flow, and a `use` constraint keeps an expression from failing. A strong preference lets the run start and not
+ * fail, and a weak preference steers it into the branches with the most actions. `typical` is what the connector
+ * usually returns.
  */
 export const PRIORITIES = ["schema", "use", "strong-preference", "weak-preference", "typical"] as const;
 export type ConstraintPriority = (typeof PRIORITIES)[number];
 
-/** One step of a path into a value. A `piece` is a part of a string between separators. */
+/** One step of a path into a value. A `piece` is one of the parts that `split()` makes of a string. */
 export type PathSegment =
   | { kind: "member"; name: string }
-  /** `at` is an index, or the name of a Filter array action that the item must pass. Undefined means every item. */
+  /**
+   * `at` is an index, negative from the end. A string, such as the name of a Filter array action, stands for an item
+   * that is set aside for that name. Undefined means every item.
+   */
   | { kind: "item"; at?: number | string | undefined }
   | { kind: "piece"; separator: string; at?: number | string | undefined }
-  /** Steps into encoded text. A `document` may be JSON text or the value itself, as Parse JSON accepts both. */
+  /** Leads into the value that a text encodes. A `document` is JSON text or the value itself: Parse JSON takes both. */
   | { kind: "json" | "document" | "base64" };
 
 export type ValueTest =
   | { kind: "type"; types: readonly ValueType[]; format?: TextFormat | undefined }
-  /** With `differs`, a `value` of null means any empty value. */
+  /** `differs` with a `value` of null means "is not empty": neither null, nor "", nor []. */
   | { kind: "equals" | "differs"; value: Json }
   | { kind: "contains" | "startsWith" | "endsWith"; text: string }
   | { kind: "empty" }

@@ -37,7 +37,7 @@ export const LOCAL_TIME = typed(["string"], "local-time");
 export const ZONE = typed(["string"], "zone");
 
 /** What an argument must be, by the parameter's name in the function's signature. */
-const BY_PARAMETER: [RegExp, ValueTest][] = [
+const TESTS_BY_PARAMETER: [RegExp, ValueTest][] = [
   [/^(?:text|old|new|separator|prefix|suffix|name)$/, TEXT],
   [/^(?:count|start|end|length|size|occurrence|index|min|max)$/, typed(["integer"])],
   [/^(?:number|dividend|divisor|exponent)$/, NUMBER],
@@ -52,8 +52,8 @@ const BY_PARAMETER: [RegExp, ValueTest][] = [
   [/^(?:first|others)$/, typed(["array", "object"])],
 ];
 
-/** Exceptions to `BY_PARAMETER`, matched against "function parameter". */
-const BY_FUNCTION: [RegExp, ValueTest][] = [
+/** Exceptions to `TESTS_BY_PARAMETER`, matched against the names of function and parameter, as in "int value". */
+const TESTS_BY_FUNCTION: [RegExp, ValueTest][] = [
   [/^(?:add|sub|mul|pow) /, NUMBER],
   [/^(?:min|max) /, typed(["integer", "float", "array"])],
   [/^(?:int|float) value|^is(?:Int|Float) text/, typed(["string", "integer", "float"], "numeral")],
@@ -107,7 +107,7 @@ export function argumentConstraints(call: FunctionCall, flow: Flow): ArgConstrai
   const parameters = signature.match(/\w+/g)?.slice(1) ?? [];
   const plain = call.args.map((argument, index): ArgConstraint => {
     const parameter = parameters[index] ?? parameters.at(-1);
-    const test = lookUp(BY_FUNCTION, `${name} ${parameter}`) ?? lookUp(BY_PARAMETER, `${parameter}`);
+    const test = lookUp(TESTS_BY_FUNCTION, `${name} ${parameter}`) ?? lookUp(TESTS_BY_PARAMETER, `${parameter}`);
     return [argument, constraintOf(test ?? ANYTHING)];
   });
   return [...plain, ...jointConstraints(name, call.args, flow)];
@@ -116,7 +116,7 @@ export function argumentConstraints(call: FunctionCall, flow: Flow): ArgConstrai
 /** What one argument must be, given the others. */
 function jointConstraints(name: string, [first, second, third]: Expression[], flow: Flow): ArgConstraint[] {
   if (/^(?:greater|less)/.test(name)) {
-    const like = (other: Expression | undefined) => constraintOf(orderedLike(other, constantOf(other, flow)));
+    const like = (other: Expression | undefined) => constraintOf(comparableWith(other, constantOf(other, flow)));
     return [
       [first, like(second)],
       [second, like(first)],
@@ -143,7 +143,7 @@ function givesTime(expression: Expression | undefined): boolean {
   return expression?.kind === "call" && GIVES_TIME.test(expression.name);
 }
 
-function orderedLike(other: Expression | undefined, value: Json | undefined): ValueTest {
+function comparableWith(other: Expression | undefined, value: Json | undefined): ValueTest {
   if (givesTime(other)) return TIMESTAMP;
   if (value !== undefined) return typeName(value) === "string" ? TEXT : NUMBER;
   return givesNumber(other) ? NUMBER : typed(["integer", "float", "string"]);
@@ -199,15 +199,15 @@ function ofString([value]: Expression[], constraint: Constraint): ArgConstraint[
 }
 
 function concat(parts: Expression[], constraint: Constraint, flow: Flow): ArgConstraint[] {
-  const written = parts.filter((part) => constantOf(part, flow) !== "");
-  if (written.length === 1) return ofString(written, constraint);
+  const nonEmpty = parts.filter((part) => constantOf(part, flow) !== "");
+  if (nonEmpty.length === 1) return ofString(nonEmpty, constraint);
   const isTime = constraint.test.kind === "type" && constraint.test.format === "timestamp";
-  if (isTime && constantOf(written[1], flow) === "Z") return [[written[0], { ...constraint, test: LOCAL_TIME }]];
+  if (isTime && constantOf(nonEmpty[1], flow) === "Z") return [[nonEmpty[0], { ...constraint, test: LOCAL_TIME }]];
   const kind = constraint.path[0]?.kind;
   if (kind !== "json" && kind !== "document") return [];
-  // A part that is put into JSON text without quotes must itself be valid JSON.
-  const bare = parts.filter((_, index) => /"\s*:\s*\[?\s*$/.test(String(constantOf(parts[index - 1], flow))));
-  return bare.map((part) => [part, under([{ kind: "document" }], constraintOf(NUMBER, "typical"))]);
+  // The call builds JSON text, so a part that follows `"name":` with no quotes must be valid JSON, such as a number.
+  const unquoted = parts.filter((_, index) => /"\s*:\s*\[?\s*$/.test(String(constantOf(parts[index - 1], flow))));
+  return unquoted.map((part) => [part, under([{ kind: "document" }], constraintOf(NUMBER, "typical"))]);
 }
 
 function skip([sequence, count]: Expression[], constraint: Constraint, flow: Flow): ArgConstraint[] {
@@ -248,7 +248,8 @@ function constraintsForTruth(name: string, args: Expression[], constraint: Const
   if (name === "and" || name === "or") {
     const ofResult = constraintOf(equalsBoolean(holds), priority);
     if (holds === (name === "and")) return ofEach(args, ofResult);
-    // One operand is enough. The other operands get a weak preference too, in case the first cannot be influenced.
+    // One operand can decide the result, and one that tests for a failure is the last choice for that. The others are
+    // steered the same way, but weakly, in case no made-up value influences the first.
     const ranked = args.toSorted((a, b) => +MENTIONS_FAILURE.test(a.source) - +MENTIONS_FAILURE.test(b.source));
     const ofOthers = constraintOf(equalsBoolean(holds), "weak-preference");
     return ranked.map((argument, index) => [argument, index === 0 ? ofResult : ofOthers]);
@@ -268,8 +269,8 @@ function operandTests(name: string, [left, right]: Expression[], holds: boolean,
   }
   if (/^(?:greater|less)/.test(name)) {
     const [isAbove, mayEqual] = [name.startsWith("greater") === holds, name.endsWith("equals") === holds];
-    if (rightValue !== undefined || givesTime(right)) return beyond(left, rightValue, isAbove, mayEqual);
-    if (leftValue !== undefined || givesTime(left)) return beyond(right, leftValue, !isAbove, mayEqual);
+    if (rightValue !== undefined || givesTime(right)) return testsToPassBound(left, rightValue, isAbove, mayEqual);
+    if (leftValue !== undefined || givesTime(left)) return testsToPassBound(right, leftValue, !isAbove, mayEqual);
     return [[isAbove ? left : right, { kind: "equals", value: LARGER_VALUE }]];
   }
   if (!holds || !Object.hasOwn(AFFIXES, name)) return [];
@@ -279,8 +280,10 @@ function operandTests(name: string, [left, right]: Expression[], holds: boolean,
   return value === undefined ? [] : [[right, { kind: "equals", value }]];
 }
 
-/** Makes `side` lie above or below `bound`. An undefined `bound` stands for the current time. */
-function beyond(
+/**
+ * A test that puts one side of a comparison above or below `bound`. An undefined `bound` stands for the current time.
+ */
+function testsToPassBound(
   side: Expression | undefined,
   bound: Json | undefined,
   isAbove: boolean,

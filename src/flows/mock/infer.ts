@@ -1,4 +1,4 @@
-// Infers the shape of every value that enters a run, from the flow's schemas and from the way the flow uses the value.
+// Infers the constraints on every value that enters a run, from the flow's schemas and its uses of the value.
 import { isJsonObject, type Json, member } from "../../core/json.ts";
 import { conditionsOf } from "../../wdl/connectors/triggers.ts";
 import { withNested } from "../../wdl/definitions/flow.ts";
@@ -31,7 +31,7 @@ export type InferredShapes = Pick<ConstraintTracer, "outputs" | "parameters">;
 const ARRAY = typed(["array"]);
 const INTEGER = typed(["integer"]);
 
-/** What the value at a dotted path must be, for actions of a type. */
+/** For each type of action: the path to one of its settings, and what that setting's value must be. */
 const INPUT_TESTS: [type: RegExp, keys: string, test: ValueTest][] = [
   [/Foreach/, "foreach", ARRAY],
   [/Query|Select|Join|Table/, "inputs.from", ARRAY],
@@ -49,7 +49,7 @@ const INPUT_TESTS: [type: RegExp, keys: string, test: ValueTest][] = [
   [/Response/, "inputs.statusCode", { kind: "equals", value: 200 }],
 ];
 
-const MAX_REFERENCES = 4;
+const MAX_NESTED_REFS = 4;
 
 const SCHEMA_FORMATS = new Map<string | undefined, TextFormat>([
   ["date", "timestamp"],
@@ -61,7 +61,7 @@ const SCHEMA_FORMATS = new Map<string | undefined, TextFormat>([
 
 interface BranchChoice {
   branch: Branch;
-  /** Whether some other branch would fail the run. */
+  /** Whether another branch of the same action would fail the run, so that it matters which is taken. */
   isForced: boolean;
 }
 
@@ -110,13 +110,14 @@ function traceInputs(tracer: ConstraintTracer, site: ExpressionSite): void {
 
 function traceExpressions(tracer: ConstraintTracer, site: ExpressionSite): void {
   const { step } = site;
-  const isTree = (key: unknown) => key === "expression" && step.type !== "Switch";
+  const isCondition = (key: unknown) => key === "expression" && step.type !== "Switch";
   const condition = /If|Until/.test(step.type) ? conditionOf(valueAt(step.json, "expression")) : undefined;
   if (condition) traceUses(tracer, condition, site);
   for (const { expressions, path } of templatesOf(step)) {
     const [key, input] = path.slice(step.path.length);
-    // `splitOn` reads the trigger's outputs before the split, which are not made up. A condition has been traced above.
-    if (key === "splitOn" || isTree(key)) continue;
+    // Two templates are skipped. `splitOn` reads the whole batch, and only one element of it is made up. The condition
+    // of a Condition or an Until has been traced above.
+    if (key === "splitOn" || isCondition(key)) continue;
     const isForElement = /Query|Select|Table/.test(step.type) && input !== "from";
     for (const expression of expressions) traceUses(tracer, expression, { ...site, isForElement });
   }
@@ -132,7 +133,10 @@ function traceUses(tracer: ConstraintTracer, expression: Expression, site: Expre
   }
 }
 
-/** Prefers that trigger conditions hold, loops end, filters keep an item, and the run takes its main path. */
+/**
+ * Adds the constraints that steer the run: trigger conditions hold, loops end, filters keep an item, and the branches
+ * that `branchChoicesIn` chooses are taken.
+ */
 function tracePreferences(tracer: ConstraintTracer, flow: Flow): void {
   function prefer(step: Step, condition: Json | undefined, priority: ConstraintPriority): void {
     const site = { flow, step, isForElement: step.type === "Query" };
@@ -152,12 +156,15 @@ function tracePreferences(tracer: ConstraintTracer, flow: Flow): void {
   for (const { branch } of choices) tracer.steer(branch, true, "weak-preference", flow);
 }
 
-/** Of the alternatives in `anyOf` and `oneOf`, the first is taken. A `$ref` is followed once on each path. */
+/**
+ * The constraints of a JSON Schema. Of the alternatives in `anyOf` and `oneOf`, the first is taken. A `$ref` is not
+ * followed inside itself, so a recursive schema ends.
+ */
 function shapeOfSchema(schema: Json | undefined, root = schema, followed: string[] = []): ValueShape {
   if (!isJsonObject(schema)) return [];
   const reference = textAt(schema, "$ref");
   if (reference !== undefined) {
-    if (followed.includes(reference) || followed.length >= MAX_REFERENCES) return [];
+    if (followed.includes(reference) || followed.length >= MAX_NESTED_REFS) return [];
     return shapeOfSchema(valueAt(root, ...reference.split("/").slice(1)), root, [...followed, reference]);
   }
   const shapeOf = (part: Json | undefined) => shapeOfSchema(part, root, followed);
@@ -195,7 +202,7 @@ function memberOf(key: string) {
 
 /**
  * Chooses a branch for each Condition and Switch, so that the run avoids failure and covers as many actions as it can.
- * The choices on the run's main path come first.
+ * The choices that a successful run would reach come first in the list, and so win any conflict.
  */
 function branchChoicesIn(actions: Step[]): BranchChoice[] {
   const main = mainPathChoices(actions);
@@ -215,9 +222,9 @@ function mainPathChoices(actions: Step[]): BranchChoice[] {
 
 function choiceAt({ type, branches }: Step): BranchChoice | undefined {
   if (type !== "If" && type !== "Switch") return undefined;
-  const sound = branches.filter(({ actions }) => !fails(actions));
-  const [branch] = sound.toSorted((a, b) => scoreOf(b) - scoreOf(a));
-  return branch && { branch, isForced: sound.length < branches.length };
+  const succeeding = branches.filter(({ actions }) => !fails(actions));
+  const [branch] = succeeding.toSorted((a, b) => scoreOf(b) - scoreOf(a));
+  return branch && { branch, isForced: succeeding.length < branches.length };
 }
 
 function fails(actions: Step[]): boolean {

@@ -23,7 +23,7 @@ import { sampleOf } from "./sample.ts";
 interface MockOptions {
   /** The flows among which child flows are looked up. */
   others?: Flow[] | undefined;
-  /** The outputs of a single run: with `splitOn`, those of one item. */
+  /** What the trigger gives one run. If the trigger has `splitOn`, that is one element of its batch. */
   triggerOutputs?: JsonObject | undefined;
   parameters?: JsonObject | undefined;
   /** Answers a call, or returns undefined to have the reply made up. `afterMs` delays the answer. */
@@ -41,12 +41,12 @@ interface MockedRun {
   result: RunResult;
   /** The calls in the order in which they were made, including the calls of child flows. */
   calls: MockedCall[];
-  /** Which inputs were made up. Made-up replies are marked on the answers and actions instead. */
+  /** Whether the trigger's outputs were made up, and which parameters were. A made-up reply has its own `isMadeUp`. */
   madeUp: { trigger: boolean; parameters: string[] };
 }
 
 interface MadeUpStart {
-  /** The outputs of a single run: with `splitOn`, those of one item. */
+  /** What the trigger gives one run. If the trigger has `splitOn`, that is one element of its batch. */
   triggerOutputs: JsonObject;
   /** Only the parameters of the flow and its child flows that have no value in the export. */
   parameters: JsonObject;
@@ -58,14 +58,14 @@ interface RootFlow {
   others?: Flow[] | undefined;
 }
 
-type Declared = Pick<FlowParameter, "name"> & Partial<FlowParameter>;
+type NamedParameter = Pick<FlowParameter, "name"> & Partial<FlowParameter>;
 
 /** Gives `headers` and `body` their usual spelling, even if the flow reads them in another letter case. */
 const ENVELOPE = ["headers", "body"].map((name) => inMember(name, constraintOf(ANYTHING, "schema")));
 
-const INFERRED = new WeakMap<Flow, { others: Flow[]; flows: Flow[]; shapes: InferredShapes }>();
+const SHAPES_CACHE = new WeakMap<Flow, { others: Flow[]; flows: Flow[]; shapes: InferredShapes }>();
 
-/** A placeholder for a string that is made up to suit its key. */
+/** Stands for a string that is made up to suit its field's name, such as an address for `mail`. */
 const ANY_TEXT = "";
 
 const LIST_ITEM = { ID: 1, Title: ANY_TEXT, Created: ANY_TEXT, Modified: ANY_TEXT };
@@ -132,13 +132,16 @@ export function madeUpStart(flow: Flow, others: Flow[] = []): MadeUpStart {
   return { triggerOutputs: trigger ? outputsOf(trigger, shapes) : {}, parameters: Object.fromEntries(parameters) };
 }
 
-/** Always a success. With `root`, a reply in a child flow also suits what the parent flows do with the reply. */
+/**
+ * Makes up a successful reply. If the call is in a child flow, pass the top flow as `root`, so that the reply also
+ * suits what the parent flows do with it.
+ */
 export function madeUpReply(
   call: Pick<ActionCall, "flow" | "step"> & Partial<ActionCall>,
   root: RootFlow = call,
 ): ActionReply {
   const { statusCode: preferred, headers, body = null, ...beside } = outputsOf(call.step, shapesOf(root));
-  // A 202 would be polled for ever.
+  // The flow may prefer a status, but never gets a 202, which the interpreter would poll for ever.
   const statusCode = preferred === 201 || preferred === 204 ? preferred : 200;
   return {
     kind: "reply",
@@ -151,7 +154,7 @@ export function madeUpReply(
 }
 
 /** The declared parameters, plus the undeclared parameters and app settings that Logic Apps Standard allows. */
-function parametersIn({ parameters, origin, triggers, allActions }: Flow): Declared[] {
+function parametersIn({ parameters, origin, triggers, allActions }: Flow): NamedParameter[] {
   const readers = parameters.length === 0 && origin === "logic-apps" ? ["appsetting", "parameters"] : ["appsetting"];
   const reads = callsIn([...triggers, ...allActions].flatMap(templatesOf), ...readers);
   return [...reads.flatMap(({ args }) => literalText(args[0]) ?? []).map((name) => ({ name })), ...parameters];
@@ -164,13 +167,13 @@ function outputsOf(step: Step, { outputs }: InferredShapes): JsonObject {
 }
 
 function shapesOf({ flow, others = [] }: RootFlow): InferredShapes {
-  const known = INFERRED.get(flow);
+  const known = SHAPES_CACHE.get(flow);
   if (known?.others === others) return known.shapes;
   const flows = withChildFlows(flow, others);
   const isSame = known?.flows.length === flows.length && known.flows.every((one, i) => one === flows[i]);
   flows.forEach(checkRunnable);
   const shapes = isSame ? known.shapes : inferShapes(flows);
-  INFERRED.set(flow, { others, flows, shapes });
+  SHAPES_CACHE.set(flow, { others, flows, shapes });
   return shapes;
 }
 

@@ -1,4 +1,4 @@
-// Makes one value that fits a shape as well as its constraints allow. The same shape always gives the same value.
+// Makes up one value that meets a list of constraints (a shape) as far as possible. The same list gives the same value.
 import { type Json, type JsonObject, setMember } from "../../core/json.ts";
 import { toText } from "../../wdl/expressions/index.ts";
 import { areEqual } from "../../wdl/expressions/values/compare.ts";
@@ -18,7 +18,7 @@ import {
   type ValueType,
 } from "./constraints.ts";
 
-/** The most items in a made-up array. Nested arrays divide this budget among them. */
+/** The most items in a made-up array. For an array in an array, the limit is divided by the outer array's length. */
 const MAX_ITEMS = 1_000;
 
 const CONTAINER_TYPES: Record<PathSegment["kind"], readonly ValueType[]> = {
@@ -99,7 +99,7 @@ function objectOf(shape: ValueShape, itemBudget: number): JsonObject {
   const object: JsonObject = {};
   for (const { name, own } of members.values()) {
     const value = sampleOf(own, name, itemBudget);
-    // A typed member of a schema may be absent but not null, so a null member is left out.
+    // A member whose type a schema declares may be absent, but null would fail validation. So it is left out instead.
     const isTyped = own.some(({ priority, test }) => priority === "schema" && test.kind === "type");
     if (value !== null || !isTyped) setMember(object, name, value);
   }
@@ -108,51 +108,59 @@ function objectOf(shape: ValueShape, itemBudget: number): JsonObject {
 
 /** The fewest items of an array, or pieces of a string, that meet the shape. */
 function itemsOf(shape: ValueShape, kind: "item" | "piece", name: string, itemBudget: number): Json[] {
-  const placed = shape.flatMap((constraint) => {
+  const onItems = shape.flatMap((constraint) => {
     const [segment] = constraint.path;
     return segment?.kind === kind ? [{ at: segment.at, constraint: inner(constraint) }] : [];
   });
   const own = kind === "item" ? shape.filter(({ path }) => path.length === 0).map(({ test }) => test) : [];
-  const slots = [...new Set(placed.flatMap(({ at }) => (typeof at === "string" ? at : [])))];
+  const reservedNames = [...new Set(onItems.flatMap(({ at }) => (typeof at === "string" ? at : [])))];
   const counts = [
-    ...placed.map(({ at }) => (typeof at === "number" ? Math.max(at + 1, -at) : 0)),
+    ...onItems.map(({ at }) => (typeof at === "number" ? Math.max(at + 1, -at) : 0)),
     ...own.map((test) => (test.kind === "size" ? test.size : 0)),
   ];
-  const wanted = counts.reduce((a, b) => Math.max(a, b), slots.length || 1);
+  const wanted = counts.reduce((a, b) => Math.max(a, b), reservedNames.length || 1);
   const length = Math.min(wanted, itemBudget);
   const items = Array.from({ length }, (_, index) => {
-    const places = [index, index - length, slots[index]];
-    const mine = placed.filter(({ at }) => at !== undefined && places.includes(at));
-    const shared = placed.filter(({ at }) => at === undefined);
-    const constraints = [...mine, ...shared].map(({ constraint }) => constraint);
+    const positions = [index, index - length, reservedNames[index]];
+    const forThisItem = onItems.filter(({ at }) => at !== undefined && positions.includes(at));
+    const forEveryItem = onItems.filter(({ at }) => at === undefined);
+    const constraints = [...forThisItem, ...forEveryItem].map(({ constraint }) => constraint);
     return sampleOf(constraints, name, Math.floor(itemBudget / length));
   });
   const sought = own.flatMap((test) => (test.kind === "contains" ? test.text : []));
-  return placed.some(({ constraint }) => constraint.path.length > 0) ? items : [...items, ...sought];
+  return onItems.some(({ constraint }) => constraint.path.length > 0) ? items : [...items, ...sought];
 }
 
 function stringOf(shape: ValueShape, name: string, itemBudget: number): string {
-  const behind = (kinds: RegExp) =>
+  const constraintsInside = (kinds: RegExp) =>
     shape.filter(({ path: [segment] }) => segment && kinds.test(segment.kind)).map(inner);
-  const [encoded, document] = [behind(/base64/), behind(/json|document/)];
+  const [encoded, document] = [constraintsInside(/base64/), constraintsInside(/json|document/)];
   if (encoded.length > 0) return Buffer.from(toText(sampleOf(encoded, name, itemBudget))).toString("base64");
   if (document.length > 0) return JSON.stringify(sampleOf(document, name, itemBudget));
-  const cut = shape.map(({ path }) => path[0]).find((segment) => segment?.kind === "piece");
+  const firstPiece = shape.map(({ path }) => path[0]).find((segment) => segment?.kind === "piece");
   const tests = shape.filter(({ path }) => path.length === 0).map(({ test }) => test);
-  const text = textOf(tests, name);
-  return cut ? piecedText(shape, cut.separator, text, name, itemBudget) : text;
+  const text = madeUpText(tests, name);
+  return firstPiece ? textOfPieces(shape, firstPiece.separator, text, name, itemBudget) : text;
 }
 
-/** A string of pieces joined by `separator`. Constraints with another separator apply to the last piece. */
-function piecedText(shape: ValueShape, separator: string, whole: string, name: string, itemBudget: number): string {
-  const isCut = ({ path: [segment] }: Constraint) => segment?.kind === "piece" && segment.separator === separator;
+/**
+ * Makes up a string that `split()` cuts at `separator` into suitable pieces. Constraints for another separator apply to
+ * the last piece. If the string as a whole is constrained too, `whole` is used, provided that it has enough pieces.
+ */
+function textOfPieces(shape: ValueShape, separator: string, whole: string, name: string, itemBudget: number): string {
+  const usesSeparator = ({ path: [segment] }: Constraint) =>
+    segment?.kind === "piece" && segment.separator === separator;
   const inPiece = (constraint: Constraint, at?: number): Constraint => ({
     ...constraint,
     path: [{ kind: "piece", separator, at }, ...constraint.path],
   });
-  const rest = shape.filter((constraint) => constraint.path[0]?.kind === "piece" && !isCut(constraint));
+  const rest = shape.filter((constraint) => constraint.path[0]?.kind === "piece" && !usesSeparator(constraint));
   const text = constraintOf(typed(["string"]), "schema");
-  const constraints = [inPiece(text), ...shape.filter(isCut), ...rest.map((constraint) => inPiece(constraint, -1))];
+  const constraints = [
+    inPiece(text),
+    ...shape.filter(usesSeparator),
+    ...rest.map((constraint) => inPiece(constraint, -1)),
+  ];
   const pieces = itemsOf(constraints, "piece", name, itemBudget).map((piece) =>
     toText(piece).replaceAll(separator, ""),
   );
@@ -179,13 +187,13 @@ function typesFor({ path: [segment], test }: Constraint): readonly ValueType[] {
   return type === "null" ? TYPES : [type];
 }
 
-/** The first value that a constraint asks for, if it fits the types and no higher constraint forbids it. */
+/** The first exact value that a constraint asks for, if it fits the types and no earlier constraint forbids it. */
 function preferredValue(shape: ValueShape, types: readonly ValueType[]): Json | undefined {
   for (const [index, constraint] of shape.entries()) {
     const value = constraint.path.length === 0 ? valueFor(constraint.test, types) : undefined;
     if (value === undefined || shape.slice(0, index).some((earlier) => forbids(earlier, value))) continue;
     if (constraint.priority === "weak-preference" && shape.some((other) => isFailedBy(value, other))) continue;
-    if (constraint.priority !== "typical" || !shape.some(hasOwnText)) return value;
+    if (constraint.priority !== "typical" || !shape.some(constrainsContent)) return value;
   }
   return undefined;
 }
@@ -219,30 +227,30 @@ function isFailedBy(value: Json, constraint: Constraint): boolean {
   const { test, priority } = constraint;
   if (value === null && (priority === "schema" || (test.kind === "type" && test.types.length <= 2))) return true;
   if (!requiresContent(constraint)) return false;
-  return isEmpty(value) || constraint.path.length > 0 || !suits(test, toText(value));
+  return isEmpty(value) || constraint.path.length > 0 || !hasFormat(test, toText(value));
 }
 
-function hasOwnText(constraint: Constraint): boolean {
+function constrainsContent(constraint: Constraint): boolean {
   return constraint.priority !== "typical" && (requiresContent(constraint) || "text" in constraint.test);
 }
 
 /** Whether the text has the format that the test asks for. */
-function suits(test: ValueTest, text: string): boolean {
+function hasFormat(test: ValueTest, text: string): boolean {
   const format = test.kind === "type" ? test.format : undefined;
   if (format === "numeral") return !Number.isNaN(Number(text));
   return format === "timestamp" || format === "local-time" ? /^\d{4}-/.test(text) : true;
 }
 
-/** Made-up addresses are under `.example`, so that they lead nowhere. */
-function textOf(tests: ValueTest[], name: string): string {
+/** Makes up a text that passes the tests. Addresses in it are under `.example`, so that they lead nowhere. */
+function madeUpText(tests: ValueTest[], name: string): string {
   const texts = (kind: ValueTest["kind"]) =>
     tests.flatMap((one) => (one.kind === kind && "text" in one ? one.text : []));
   const formats = tests.flatMap((test) => (test.kind === "type" && test.format) || []);
-  const asked = formats.includes("local-time") ? "local-time" : formats[0];
-  const format = asked ?? FORMAT_BY_KEY.find(([pattern]) => pattern.test(name))?.[1];
+  const requiredFormat = formats.includes("local-time") ? "local-time" : formats[0];
+  const format = requiredFormat ?? FORMAT_BY_KEY.find(([pattern]) => pattern.test(name))?.[1];
   const plain = format ? SAMPLE_TEXTS[format] : `sample-${name.replace(/\W/g, "")}`;
-  if (asked && asked !== "uri") return plain;
-  const size = tests.reduce((most, test) => Math.max(most, test.kind === "size" ? test.size : 0), 0);
+  if (requiredFormat && requiredFormat !== "uri") return plain;
+  const size = tests.reduce((largest, test) => Math.max(largest, test.kind === "size" ? test.size : 0), 0);
   const padded = plain.padEnd(Math.min(size, MAX_TEXT_LENGTH), "x");
   const text = texts("contains").reduce((all, part) => (all.includes(part) ? all : `${all}${part}sample`), padded);
   return `${texts("startsWith")[0] ?? ""}${text}${texts("endsWith")[0] ?? ""}`;

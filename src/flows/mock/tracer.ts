@@ -28,7 +28,6 @@ import {
 } from "./constraints.ts";
 import { constraintsForResult, givesNumber } from "./functions.ts";
 
-/** The flow and step that contain an expression. */
 export interface ExpressionSite {
   flow: Flow;
   step: Step;
@@ -44,8 +43,11 @@ const MAX_VISITS = 1_000_000;
 
 const BODY = memberNamed("body");
 
-/** By function name: turns a constraint on the function's result into a constraint on a step's outputs. */
-const READERS = new Map<string, (constraint: Constraint) => Constraint | undefined>([
+/**
+ * The functions that read a step's outputs, such as `body()`. Each entry turns a constraint on the function's result
+ * into a constraint on the outputs.
+ */
+const OUTPUT_READERS = new Map<string, (constraint: Constraint) => Constraint | undefined>([
   ...["trigger", "triggers", "actions"].map(
     (name) => [name, (constraint: Constraint) => ofMember("outputs", constraint)] as const,
   ),
@@ -58,9 +60,9 @@ const READERS = new Map<string, (constraint: Constraint) => Constraint | undefin
 ]);
 
 export class ConstraintTracer {
-  /** The shapes of the outputs of triggers and actions. */
+  /** The constraints found so far on the outputs of each trigger and action. */
   readonly outputs = new Map<Step, ValueShape>();
-  /** The shapes of parameters, by name in lower case. */
+  /** The constraints found so far on each parameter, by its name in lower case. */
   readonly parameters = new Map<string, ValueShape>();
   readonly #flows: Flow[];
   readonly #seen = new Map<Step | DeclaredVariable, Set<string>>();
@@ -91,15 +93,17 @@ export class ConstraintTracer {
     if (!expression || expression.kind === "literal") return;
     if (constraint.path.length > MAX_PATH_LENGTH || this.#depth > MAX_DEPTH || ++this.#visits > MAX_VISITS) return;
     this.#depth++;
-    if (expression.kind === "call") this.#call(expression, constraint, site);
+    if (expression.kind === "call") this.#traceCall(expression, constraint, site);
     else {
       const ofRoot = expression.accessors.reduceRight((own, { key }) => underKey(key, own, site), constraint);
-      this.#call(expression.root, ofRoot, site);
+      this.#traceCall(expression.root, ofRoot, site);
     }
     this.#depth--;
   }
 
-  /** Prefers that the Condition or Switch takes this branch or, if `isTaken` is false, another branch. */
+  /**
+   * Constrains the expression of a Condition or Switch so that this branch is taken, or avoided if `isTaken` is false.
+   */
   steer({ owner: step, kind, value }: Branch, isTaken: boolean, priority: ConstraintPriority, flow: Flow): void {
     const written = valueAt(step.json, "expression");
     if (step.type === "If") {
@@ -118,8 +122,8 @@ export class ConstraintTracer {
     if (this.#trail.filter((one) => one === step).length >= MAX_REVISITS) return;
     if (!this.#isNew(step, constraint)) return;
     this.#trail.push(step);
-    if (step.role === "trigger") this.#trigger(step, constraint, flow);
-    else this.#action(constraint, { flow, step });
+    if (step.role === "trigger") this.#traceTrigger(step, constraint, flow);
+    else this.#traceAction(constraint, { flow, step });
     this.#trail.pop();
   }
 
@@ -135,28 +139,28 @@ export class ConstraintTracer {
     return this.#expressions.get(template);
   }
 
-  #call(call: FunctionCall, constraint: Constraint, site: ExpressionSite): void {
+  #traceCall(call: FunctionCall, constraint: Constraint, site: ExpressionSite): void {
     const { flow } = site;
     const name = () => String(constantOf(call.args[0], flow));
     const called = call.name.toLowerCase();
-    const ofOutputs = READERS.get(called)?.(constraint);
+    const ofOutputs = OUTPUT_READERS.get(called)?.(constraint);
     if (ofOutputs) this.step(called.startsWith("trigger") ? flow.triggers[0] : flow.action(name()), ofOutputs, flow);
-    else if (called === "item") this.#item(iteratorAt(site), constraint, flow);
-    else if (called === "items") this.#item(flow.action(name()), constraint, flow);
-    else if (called === "variables") this.#variable(name(), constraint, flow);
+    else if (called === "item") this.#traceItem(iteratorAt(site), constraint, flow);
+    else if (called === "items") this.#traceItem(flow.action(name()), constraint, flow);
+    else if (called === "variables") this.#traceVariable(name(), constraint, flow);
     else if (called === "parameters" || called === "appsetting")
       getOrMake(this.parameters, name().toLowerCase(), () => []).push(constraint);
-    else if (called.startsWith("triggerformdata")) this.#formField(name(), flow);
+    else if (called.startsWith("triggerformdata")) this.#traceFormField(name(), flow);
     else
       for (const [argument, own] of constraintsForResult(call, constraint, flow)) this.expression(argument, own, site);
   }
 
-  #trigger(trigger: Step, constraint: Constraint, flow: Flow): void {
+  #traceTrigger(trigger: Step, constraint: Constraint, flow: Flow): void {
     getOrMake(this.outputs, trigger, () => []).push(constraint);
     for (const starter of callersOf(flow, this.#flows)) this.template(starter.step.inputs, constraint, starter);
   }
 
-  #action(constraint: Constraint, site: ExpressionSite): void {
+  #traceAction(constraint: Constraint, site: ExpressionSite): void {
     const { step } = site;
     const child = childFlowOf(step, this.#flows);
     const body = ofMember("body", constraint);
@@ -168,11 +172,11 @@ export class ConstraintTracer {
     } else if (step.type === "ParseJson") {
       if (body) this.template(valueAt(step.inputs, "content"), under([{ kind: "document" }], body), site);
     } else if (step.type === "Query" || step.type === "Select") {
-      if (body) this.#derivedArray(body, site);
+      if (body) this.#traceDerivedArray(body, site);
     } else getOrMake(this.outputs, step, () => []).push(constraint);
   }
 
-  #derivedArray(constraint: Constraint, site: ExpressionSite): void {
+  #traceDerivedArray(constraint: Constraint, site: ExpressionSite): void {
     const { inputs, type } = site.step;
     const forElement = { ...site, isForElement: true };
     const isOfItem = constraint.path[0]?.kind === "item";
@@ -189,14 +193,17 @@ export class ConstraintTracer {
     }
   }
 
-  /** Each Filter array action gets its own item to keep, since two filters may ask for different items. */
-  #item(step: Step | undefined, constraint: Constraint, flow: Flow): void {
+  /**
+   * Traces a constraint on `item()` to the array that `step` goes through. A Filter array's condition constrains only
+   * one item, set aside for that action, since two filters of one array may ask for different values.
+   */
+  #traceItem(step: Step | undefined, constraint: Constraint, flow: Flow): void {
     if (!step) return;
     const at = step.type === "Query" && constraint.priority === "weak-preference" ? step.name : undefined;
     this.template(arrayOf(step), under([{ kind: "item", at }], constraint), { flow, step });
   }
 
-  #variable(name: string, constraint: Constraint, flow: Flow): void {
+  #traceVariable(name: string, constraint: Constraint, flow: Flow): void {
     const variable = variableNamed(flow)(name);
     if (!variable || !this.#isNew(variable, constraint)) return;
     this.template(variable.value, constraint, { flow, step: variable.initializer });
@@ -209,8 +216,8 @@ export class ConstraintTracer {
   }
 
   /**
-   * Where a Set variable or Response gives a constant, steers into its branch if the constant meets the constraint, and
-   * away from the branch if not.
+   * A Set variable or Response that gives a constant cannot be changed, but whether it runs can. So this steers the run
+   * into the action's branch if the constant meets the constraint, and away from the branch if not.
    */
   #steerByConstant(
     template: Json | undefined,
@@ -226,7 +233,7 @@ export class ConstraintTracer {
     this.steer(branch, isMet, isMet ? "weak-preference" : priority, flow);
   }
 
-  #formField(key: string, flow: Flow): void {
+  #traceFormField(key: string, flow: Flow): void {
     const field: PathSegment[] = [BODY, memberNamed("$formdata"), { kind: "item", at: key }];
     this.step(
       flow.triggers[0],

@@ -36,7 +36,9 @@ interface FlowCallerOptions {
   closed: AbortSignal;
 }
 
-/** The answer is reused only for a call with the same inputs, or for any inputs if `inputsHash` is undefined. */
+/**
+ * A read's answer from an earlier run. It is reused only for a call whose inputs have this hash, if there is a hash.
+ */
 type RecordedRead = { answer: SavedAnswer; inputsHash: string | undefined };
 
 /** Makes a run's calls to other systems. A call that has an effect is reserved in the ledger first. */
@@ -45,7 +47,7 @@ export class FlowCaller {
   readonly #journal: FlowJournal;
   readonly #runId: string;
   readonly #reads: RecordedReads;
-  /** The keys of the idempotent calls that have had an unknown outcome. */
+  /** The `ActionCall.key` of each idempotent call that has been in doubt at some try. */
   readonly #inDoubt = new Set<string>();
 
   constructor(options: FlowCallerOptions, journal: FlowJournal, history: RunHistory) {
@@ -56,8 +58,8 @@ export class FlowCaller {
   }
 
   /**
-   * Gives the call's record for the journal. Undefined if a stop cut the call short, so that it is made again when the
-   * run resumes. May reject with `EffectInDoubt`.
+   * Makes the call, and gives its record for the journal. Undefined if the service stopped during the call, which is
+   * then made again when the run resumes. May reject with `EffectInDoubt`.
    */
   async make({ call, signal }: OpenCall): Promise<CompletionEntry["call"]> {
     const safety = repeatSafetyOf(call, this.#options.idempotent);
@@ -70,21 +72,22 @@ export class FlowCaller {
     return answer && { key: call.key, inputsHash, isEffect: safety !== "read", ...inDoubt, answer };
   }
 
-  async #makeEffect(call: ActionCall, safety: RepeatSafety, wanted: AbortSignal): Promise<SavedAnswer | undefined> {
+  async #makeEffect(call: ActionCall, safety: RepeatSafety, runSignal: AbortSignal): Promise<SavedAnswer | undefined> {
     const { context, delivery, retry } = this.#options;
     const ledger = context.runLedger;
     const effect = this.#ledgerEffectOf(call);
     const { status, result } = await retry(() => ledger.reserve(effect, delivery.timeoutMs + CLAIM_MARGIN_MS));
-    const finished = this.#journal.readNote<SavedAnswer>(effect.key);
-    // The effect is done. If the journal lacks its reply, an operator settled it in the ledger, and `result` is the
-    // body that they gave.
-    if (status === "done") return finished ?? saveAnswer({ kind: "reply", statusCode: 200, headers: {}, body: result });
-    if (finished) return retry(() => ledger.complete(effect)).then(() => finished);
+    const savedReply = this.#journal.readNote<SavedAnswer>(effect.key);
+    // The effect is done. If no reply was saved, an operator marked it as done in the ledger, and `result` is the body
+    // that they gave.
+    if (status === "done")
+      return savedReply ?? saveAnswer({ kind: "reply", statusCode: 200, headers: {}, body: result });
+    if (savedReply) return retry(() => ledger.complete(effect)).then(() => savedReply);
     if (status === "in-doubt" && safety === "once")
       throw new EffectInDoubt(call, "Its call was begun, and has no known end.");
 
     // The call does not get the run's abort signal: aborting an effect that was sent would leave its outcome unknown.
-    const sent = wanted.aborted ? undefined : await this.#send(call);
+    const sent = runSignal.aborted ? undefined : await this.#send(call);
     if (sent?.kind === "in-doubt" && safety === "once") throw new EffectInDoubt(call, sent.message);
     if (status === "in-doubt" || sent?.kind === "in-doubt") this.#inDoubt.add(call.key);
     const answer = sent ? this.#answerTo(sent) : NO_LONGER_WANTED;
@@ -107,12 +110,12 @@ export class FlowCaller {
     return { scope: `flow:${this.#options.context.originalName}`, key: name, owner: this.#runId, lease };
   }
 
-  async #send(call: ActionCall, wanted?: AbortSignal): Promise<LiveCallResult> {
+  async #send(call: ActionCall, runSignal?: AbortSignal): Promise<LiveCallResult> {
     const { context, delivery, live } = this.#options;
     const idempotencyKey = hash("sha256", `${delivery.idempotencyKey} ${call.key}`, "base64url");
     const timeout = new AbortController();
     const cancel = context.clock.after(delivery.timeoutMs, () => timeout.abort());
-    const signal = wanted ? AbortSignal.any([wanted, timeout.signal]) : timeout.signal;
+    const signal = runSignal ? AbortSignal.any([runSignal, timeout.signal]) : timeout.signal;
     const sent = await live.send(call, { signal, idempotencyKey }).finally(cancel);
     if (sent.kind === "replied" || !timeout.signal.aborted) return sent;
     return { ...sent, message: `No reply came within ${writeDuration(delivery.timeoutMs)}.` };
@@ -134,8 +137,8 @@ export class EffectInDoubt extends Error {
 
 /**
  * The answers to the reads that earlier runs of this job made before their last successful effect. A reprocessed run
- * gets these again. An effect is identified by its index in a loop, so a list that was read anew could put other items
- * at the indexes that are done.
+ * gets these answers again. The ledger knows an effect in a loop only by its index, so if a list were read anew, an
+ * item that moved to a finished index would be skipped.
  */
 class RecordedReads {
   readonly #byKey = new Map<string, RecordedRead[]>();
@@ -143,8 +146,8 @@ class RecordedReads {
   constructor(earlier: RunHistory[], current: RunHistory) {
     for (const { beginning, completions } of earlier) {
       const lastEffect = completions.findLastIndex(({ call }) => call?.isEffect && isSuccess(call.answer));
-      // If the flow, trigger and parameters are unchanged, a call's inputs can differ only in the current time, so they
-      // are not compared.
+      // If the flow, trigger and parameters are unchanged, a call's inputs can differ only by holding the current time.
+      // The answer is then reused whatever the inputs are.
       const hasSameInputs = isDeepStrictEqual(inputsOf(beginning), inputsOf(current.beginning));
       const byKey = new Map<string, RecordedRead[]>();
       for (const { key, answer, inputsHash } of readsIn(completions.slice(0, lastEffect + 1))) {

@@ -4,7 +4,10 @@ import type { ActionAnswer, ActionCall, World } from "../../wdl/interpreter/inde
 import { type CompletionEntry, restoreAnswer } from "./journal.ts";
 import { ownLoopIteration, StepSlices } from "./slices.ts";
 
-/** A slice is counted in actions, not timed, so that a replay yields at the same points as the original run. */
+/**
+ * The runs yield to the event loop after this many actions. With a time limit, a replay would yield at other points
+ * than the original run, and so could take another course.
+ */
 const ACTIONS_PER_SLICE = 50;
 
 export interface OpenCall {
@@ -16,8 +19,8 @@ export interface OpenCall {
 
 /**
  * The `World` in which the interpreter runs a job's flows deterministically. It makes no calls itself: it only lists
- * the calls and sleeps that the runs wait for. Completions are applied one at a time, and the clock moves only with
- * them. So the runs take the same course whether a completion is live or replayed from the journal.
+ * the calls and sleeps that the runs wait for. Their completions (a call's answer, or a sleep's end) are applied one at
+ * a time, and only a completion moves the clock. So the runs take the same course live and in a replay of the journal.
  */
 export class DurableWorld {
   readonly pace = new StepSlices(() => new Promise((resume) => this.#yielded.push(resume)));
@@ -74,7 +77,8 @@ export class DurableWorld {
   /** Resolves once every run has ended or waits for a call or a sleep. It yields to the event loop between slices. */
   async runUntilBlocked(): Promise<void> {
     do {
-      // The task at the front used up the last slice. It goes to the back, or it would use up every later slice too.
+      // If the last slice was used up, the task that did so is first in `#yielded`. It is moved to the back, or it
+      // would use up every later slice too and starve the others.
       if (this.pace.isDue) this.#yielded.push(...this.#yielded.splice(0, 1));
       this.#actions = 0;
       this.pace.beginSlice();

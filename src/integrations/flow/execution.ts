@@ -28,8 +28,8 @@ export class FlowExecution {
   readonly #options: FlowExecutionOptions;
   readonly #world: DurableWorld;
   readonly #inFlight = new Set<OpenCall>();
-  readonly #arrived: Pick<CompletionEntry, "request" | "call">[] = [];
-  #arrival = new AbortController();
+  readonly #answered: Pick<CompletionEntry, "request" | "call">[] = [];
+  #answerArrived = new AbortController();
   #halt: ExecutionEnd | undefined;
   #haveRunsEnded = false;
 
@@ -60,20 +60,22 @@ export class FlowExecution {
 
   async #continueLive(isResumed: boolean): Promise<ExecutionEnd> {
     const { clock, mustStop } = this.#options;
-    // The calls that were open when a run was resumed. No sleep ends until they are answered: otherwise an action's
-    // timeout, which passed while the job waited for a worker or an operator, would fire first.
-    let overdue: OpenCall[] | undefined = isResumed ? undefined : [];
+    // The calls that were unanswered when the run was resumed, and are now made again. No sleep ends until they are
+    // answered. Otherwise an action's timeout, which passed while the job waited for a worker or an operator, would
+    // fire first.
+    let resumedCalls: OpenCall[] | undefined = isResumed ? undefined : [];
     while (true) {
       const mayContinue = !this.#halt && !mustStop();
       const begun = mayContinue ? this.#world.takeUnsentCalls() : [];
       for (const open of begun) void this.#startCall(open);
-      overdue = (overdue ?? begun).filter((open) => this.#inFlight.has(open));
+      resumedCalls = (resumedCalls ?? begun).filter((open) => this.#inFlight.has(open));
 
-      const wakeUp = mayContinue && overdue.length === 0 ? this.#world.firstWakeUp() : undefined;
+      const wakeUp = mayContinue && resumedCalls.length === 0 ? this.#world.firstWakeUp() : undefined;
       const untilWakeUpMs = wakeUp ? wakeUp.time - clock.now() : Number.POSITIVE_INFINITY;
-      const next = this.#arrived.shift() ?? (wakeUp && untilWakeUpMs <= 0 ? { request: wakeUp.request } : undefined);
+      const next = this.#answered.shift() ?? (wakeUp && untilWakeUpMs <= 0 ? { request: wakeUp.request } : undefined);
       if (next) await this.#complete(next).catch((error) => this.#haltWith(error));
-      else if (this.#inFlight.size > 0 || untilWakeUpMs <= MAX_INLINE_SLEEP_MS) await this.#pause(untilWakeUpMs);
+      else if (this.#inFlight.size > 0 || untilWakeUpMs <= MAX_INLINE_SLEEP_MS)
+        await this.#waitForAnswer(untilWakeUpMs);
       else return this.#endOf(wakeUp?.time);
     }
   }
@@ -88,15 +90,18 @@ export class FlowExecution {
     this.#inFlight.add(open);
     try {
       const call = await this.#options.caller.make(open);
-      if (call) this.#arrived.push({ request: open.request, call });
+      if (call) this.#answered.push({ request: open.request, call });
     } catch (error) {
       this.#haltWith(error);
     }
     this.#inFlight.delete(open);
-    this.#arrival.abort();
+    this.#answerArrived.abort();
   }
 
-  /** The completion is stored before the run sees it, so the run never acts on what a crash could lose. */
+  /**
+   * Writes a call's answer or a sleep's end to the journal, and only then passes it to the run. So the run never acts
+   * on what a crash could lose.
+   */
   async #complete(next: Pick<CompletionEntry, "request" | "call">): Promise<void> {
     const { clock, journal } = this.#options;
     const completion: CompletionEntry = { type: "turn", at: Math.max(clock.now(), this.#world.now), ...next };
@@ -104,9 +109,9 @@ export class FlowExecution {
     await this.#world.apply(completion);
   }
 
-  #pause(ms: number): Promise<void> {
-    this.#arrival = new AbortController();
-    return sleep(this.#options.clock, Math.min(ms, STOP_CHECK_MS), this.#arrival.signal);
+  #waitForAnswer(ms: number): Promise<void> {
+    this.#answerArrived = new AbortController();
+    return sleep(this.#options.clock, Math.min(ms, STOP_CHECK_MS), this.#answerArrived.signal);
   }
 
   #haltWith(error: unknown): void {

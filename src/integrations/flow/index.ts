@@ -11,7 +11,9 @@ export const flowTarget: TargetType<typeof flowSettings> = {
 
 /** Loads the interpreter and the connectors at first use, so that a service with no flow does not start slower. */
 class LazyFlowTarget implements Target {
-  /** An interrupted run is resumed, never repeated. So an `unknown` outcome needs a person's decision. */
+  /**
+   * An interrupted run is resumed from its journal, never started again. So a job in doubt needs a person's decision.
+   */
   readonly idempotent = false;
   readonly #settings: FlowSettings;
   readonly #context: TargetContext;

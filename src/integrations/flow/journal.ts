@@ -21,17 +21,19 @@ import { StepSlices } from "./slices.ts";
 
 const CHARACTERS_PER_STEP = 16;
 
-/** The first entry of a run. It has all that the run's course depends on, apart from the completions. */
+/** The first entry of a run. It has all that the run's course depends on, apart from the later `CompletionEntry`s. */
 export interface BeginningEntry {
   type: "beginning";
   jobId: number;
-  /** `runId` and `seed` are the same in every beginning of one journal. */
+  /** A reprocessed run keeps the `runId` and `seed` of the journal's first run, and so has the same ledger keys. */
   runId: string;
   seed: string;
   at: number;
   flows: [SavedFlow, ...SavedFlow[]];
   triggerOutputs: string;
-  /** The parameters that the configuration gives, without the secure ones. */
+  /**
+   * The flow parameters that the configuration gives, as JSON. Secure ones are left out, so that no secret is stored.
+   */
   parameters: string;
 }
 
@@ -54,7 +56,10 @@ export type SavedAnswer = NoReply | (Omit<ActionReply, "body"> & { body: string 
 /** Repeats a request to the store while the store is unavailable. */
 export type StoreRetry = <Result>(request: () => Promise<Result>) => Promise<Result>;
 
-/** A beginning and the entries after it. Reprocessing an ended run starts a new history in the same journal. */
+/**
+ * One run in a journal: its first entry, and what the later entries say. Reprocessing a run that has ended starts a new
+ * history in the same journal.
+ */
 export interface RunHistory {
   beginning: BeginningEntry;
   completions: CompletionEntry[];
@@ -67,7 +72,7 @@ export interface RunHistory {
 
 /** One job's journal in memory: what was read under the job's lease, and what has been appended since. */
 export class FlowJournal {
-  /** The latest is last. */
+  /** Oldest first. */
   readonly histories: RunHistory[] = [];
   readonly #store: Journals;
   readonly #lease: Lease;
@@ -87,7 +92,9 @@ export class FlowJournal {
     this.#notes = notes;
   }
 
-  /** Wait for one append to finish before starting the next. */
+  /**
+   * The caller must await one append before it starts the next, since each is written at the journal's current length.
+   */
   async append(entry: JournalEntry): Promise<void> {
     await this.#retry(() => this.#store.append(this.#lease, this.#length, JSON.stringify(entry)));
     this.#apply(entry);
@@ -97,7 +104,9 @@ export class FlowJournal {
     return this.#retry(() => this.#store.note(this.#lease, name, JSON.stringify(value)));
   }
 
-  /** The note as it was when the journal was read. Later writes do not show here. */
+  /**
+   * A note is a named value that is stored beside the entries. This gives it as `read` found it, without later writes.
+   */
   readNote<Value>(name: string): Value | undefined {
     const text = this.#notes.get(name);
     return text === undefined ? undefined : JSON.parse(text);
@@ -132,7 +141,7 @@ export function restoreAnswer(saved: SavedAnswer): ActionAnswer {
   return saved.kind === "reply" ? { ...saved, body: readJson(saved.body) } : saved;
 }
 
-/** An unfinished run always counts, since the call in doubt that stopped it has no completion. */
+/** True of any unfinished run: a call in doubt may have stopped it, and such a call leaves no entry in the journal. */
 export function mayHaveHadEffects({ hasEnded, completions }: RunHistory): boolean {
   return (
     !hasEnded || completions.some(({ call }) => call?.isEffect && (call.isInDoubt || indicatesEffect(call.answer)))
@@ -144,8 +153,9 @@ function indicatesEffect(answer: SavedAnswer): boolean {
 }
 
 /**
- * Throws a problem if a corrected payload moves an item of a list, after an earlier run may have had effects. An effect
- * is identified by its index in a loop, so a moved item would get another item's reply, or have its own effect again.
+ * Throws a problem if a job is reprocessed with a corrected payload that moves an item of a list, after an earlier run
+ * may have had effects. The ledger knows an effect in a loop only by its index, so a moved item would get another
+ * item's reply, or have its own effect again.
  */
 export function refuseMovedItems(earlier: RunHistory[], triggerOutputs: string): void {
   const movesItemOf = ({ beginning }: RunHistory) =>

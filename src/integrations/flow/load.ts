@@ -68,9 +68,9 @@ async function importAll(path: string): Promise<Flow[]> {
 
 function chooseFlow(flows: Flow[], name: string | undefined): Flow {
   const children = new Set(flows.flatMap(({ allActions }) => allActions.map((step) => childFlowOf(step, flows))));
-  const isMeant = (flow: Flow) =>
+  const isCandidate = (flow: Flow) =>
     name === undefined ? flows.length === 1 || !children.has(flow) : flow.name.toLowerCase() === name.toLowerCase();
-  const [flow, another] = flows.filter(isMeant);
+  const [flow, another] = flows.filter(isCandidate);
   if (flow && !another) return flow;
   throw new Problem({
     code: "flow-not-chosen",

@@ -20,8 +20,8 @@ export function repeatSafetyOf(call: ActionCall, idempotent: string[]): RepeatSa
 }
 
 /**
- * Goes only by the HTTP method and by known operations. A guess from a URL or an operation's name is not safe enough to
- * repeat a call on.
+ * What a repeat would do, judged only by the HTTP method and by known operations. Nothing is guessed from a URL or an
+ * operation's name, since a wrong guess would repeat an effect.
  */
 function inherentSafety({ kind, step, inputs }: ActionCall): RepeatSafety {
   if (kind === "poll") return "read";
@@ -34,6 +34,7 @@ function inherentSafety({ kind, step, inputs }: ActionCall): RepeatSafety {
   const { connector = "", id = "" } = step.operation ?? {};
   const effect = (builtInFor(step) ? effectOf(step) : cataloguedEffect(connector, id))?.kind;
   if (effect === "read") return "read";
-  // An update is not idempotent: a repeat can undo a later edit, and runs the table's plug-ins and flows again.
+  // Only settling a Service Bus message or reporting to Onceflow is idempotent. An update is not: a repeat can undo a
+  // later edit, and runs the table's plug-ins and flows again.
   return isBookkeeping(step) ? "idempotent" : "once";
 }

@@ -21,10 +21,10 @@ import type { BeginningEntry } from "./journal.ts";
 
 const DEFAULT_RUNS_AT_ONCE = 20;
 const MAX_KEPT_RUNS = 10;
-/** The steps that each run counts against its slice, so that even empty runs yield to the event loop. */
+/** The budget steps that each run is charged, so that even a long series of empty runs yields to the event loop. */
 const STEPS_PER_RUN = 500;
 const STATUS_WORDS = { Succeeded: "succeeded", Failed: "failed", TimedOut: "timed out", Cancelled: "was cancelled" };
-const REFUSED = "The trigger refused some data. To see why, try the payload with onceflow run --mock.";
+const TRIGGER_REFUSED = "The trigger refused some data. To see why, try the payload with onceflow run --mock.";
 
 interface EndedRun {
   result: RunResult;
@@ -71,7 +71,8 @@ export class JobRuns {
 
   async #run(world: DurableWorld, index: number, triggerOutputs: JsonObject): Promise<void> {
     const { runId, seed } = this.#beginning;
-    // The first run has no prefix, so its effects keep their keys if a correction adds or drops other elements.
+    // The prefix goes into the ledger keys of the run's effects. The first run has none, so its keys stay the same if
+    // the job is reprocessed with a payload that has more or fewer `splitOn` elements.
     const [id, prefix] = index === 0 ? [runId, ""] : [`${runId}.${index}`, `[${index}]/`];
     const start = { id, triggerOutputs, parameters: this.#parameters };
     const result = await runFlow(this.#flow, start, world.forRun(seed, prefix), this.#allFlows);
@@ -96,12 +97,12 @@ export function outcomeOfRuns({ firings, ended, failed, kept: [first] }: JobRuns
   const detail = `Of ${firings.length} elements, ${ended} started a run, and ${failed} of those failed.`;
   if (failed > 0) return { kind: "permanent", detail };
   if (!firings.some(isRefused)) return { kind: "done", detail };
-  return { kind: "invalid", detail: `${detail} ${REFUSED}` };
+  return { kind: "invalid", detail: `${detail} ${TRIGGER_REFUSED}` };
 }
 
-/** The detail does not quote the trigger's conditions, since one may contain a secret. */
+/** The outcome's `detail` does not quote the trigger's conditions, since one may contain a secret. */
 function outcomeWithoutRuns(firings: TriggerFiring[]): Outcome {
-  if (firings.some(isRefused)) return { kind: "invalid", detail: `No run started. ${REFUSED}` };
+  if (firings.some(isRefused)) return { kind: "invalid", detail: `No run started. ${TRIGGER_REFUSED}` };
   const why = firings.length === 0 ? "splitOn found no elements" : "a trigger condition is false";
   return { kind: "done", detail: `No run started: ${why}.` };
 }
@@ -122,9 +123,9 @@ function runsAtOnce(flow: Flow): number {
 function outcomeOfRun({ status, response, actions }: RunResult): Outcome {
   const isRefusal = response !== undefined && response.statusCode >= 400;
   const isDone = status === "Succeeded" && !isRefusal;
-  const unseen = isDone ? actions.flatMap(unseenFailuresOf)[0] : undefined;
-  if (unseen) {
-    const detail = `The run succeeded, but its child flow "${unseen.flow.name}" ${STATUS_WORDS[unseen.status]}.`;
+  const unnoticed = isDone ? actions.flatMap(unnoticedFailuresOf)[0] : undefined;
+  if (unnoticed) {
+    const detail = `The run succeeded, but its child flow "${unnoticed.flow.name}" ${STATUS_WORDS[unnoticed.status]}.`;
     return { kind: "permanent", detail };
   }
   const failedAction = actions.findLast(({ status }) => status === "Failed" || status === "TimedOut");
@@ -140,24 +141,24 @@ function outcomeOfRun({ status, response, actions }: RunResult): Outcome {
 }
 
 /**
- * The child flows that failed after their Response, or that have none. The parent's action succeeded, so none of its
- * error handling ran.
+ * The child flows that failed unnoticed: after sending their Response, or with no Response action at all. The parent's
+ * action succeeded, so none of the parent's error handling ran.
  */
-function unseenFailuresOf({ passes, child, status }: ActionResult): RunResult[] {
-  if (passes) return passes.flatMap(unseenFailuresOf);
+function unnoticedFailuresOf({ passes, child, status }: ActionResult): RunResult[] {
+  if (passes) return passes.flatMap(unnoticedFailuresOf);
   if (!child) return [];
-  return status === "Succeeded" && child.status !== "Succeeded" ? [child] : child.actions.flatMap(unseenFailuresOf);
+  return status === "Succeeded" && child.status !== "Succeeded" ? [child] : child.actions.flatMap(unnoticedFailuresOf);
 }
 
 function replyOf({ statusCode: status, headers, body }: FlowResponse): TargetReply {
-  const stated = ifValidHeader(textAt(headers, "Content-Type"));
+  const declaredType = ifValidHeader(textAt(headers, "Content-Type"));
   const [type, content] = [ifValidHeader(textAt(body, "$content-type")), textAt(body, "$content")];
   if (body === null) return { status, contentType: null, body: Buffer.alloc(0) };
   if (type && content !== undefined)
-    return { status, contentType: stated ?? type, body: Buffer.from(content, "base64") };
+    return { status, contentType: declaredType ?? type, body: Buffer.from(content, "base64") };
   return typeof body === "string"
-    ? { status, contentType: stated ?? "text/plain; charset=utf-8", body: Buffer.from(body) }
-    : { status, contentType: stated ?? "application/json", body: Buffer.from(writeJson(body)) };
+    ? { status, contentType: declaredType ?? "text/plain; charset=utf-8", body: Buffer.from(body) }
+    : { status, contentType: declaredType ?? "application/json", body: Buffer.from(writeJson(body)) };
 }
 
 function ifValidHeader(text: string | undefined): string | undefined {

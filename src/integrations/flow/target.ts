@@ -37,7 +37,7 @@ const NOT_BEGUN: Outcome = {
   isLocal: true,
 };
 
-const STUCK: Outcome = {
+const RESUMED_TOO_OFTEN: Outcome = {
   kind: "permanent",
   detail: `The run was resumed ${MAX_RESUMPTIONS} times and got no further. It may need more memory than Onceflow has.`,
 };
@@ -51,8 +51,8 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
   readonly #context: TargetContext;
   readonly #live: LiveCalls;
   readonly #closed = new AbortController();
-  /** The flow definitions and parameters that go into each new run's beginning. Set by `open`. */
-  #saved: Pick<BeginningEntry, "flows" | "parameters"> | undefined;
+  /** The flow definitions and parameters that go into the first journal entry of each new run. Set by `open`. */
+  #savedFlows: Pick<BeginningEntry, "flows" | "parameters"> | undefined;
   #isWindingDown = false;
 
   constructor(settings: FlowSettings, context: TargetContext) {
@@ -67,7 +67,7 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
     const [flow, ...children] = flows;
     const parameters = givenParameters(flows, this.#settings);
     for (const { name } of flows.flatMap(secureParametersOf)) delete parameters[name];
-    this.#saved = { flows: [saveFlow(flow), ...children.map(saveFlow)], parameters: writeJson(parameters) };
+    this.#savedFlows = { flows: [saveFlow(flow), ...children.map(saveFlow)], parameters: writeJson(parameters) };
   }
 
   async probe(): Promise<ProbeResult[]> {
@@ -128,7 +128,7 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
       if (!isResumption) await this.#beginOrTakeOver(journal, delivery.lease.jobId, triggerOutputs);
       const history = journal.histories.at(-1);
       if (history?.jobId !== delivery.lease.jobId) return NOT_BEGUN;
-      if (history.resumptions >= MAX_RESUMPTIONS) return STUCK;
+      if (history.resumptions >= MAX_RESUMPTIONS) return RESUMED_TOO_OFTEN;
       if (isResumption) await journal.append({ type: "resumption" });
       const outcome = await this.#execute(delivery, journal, history, history === before);
       return { ...outcome, runId: history.beginning.runId, reply: delivery.keepsReply ? outcome.reply : undefined };
@@ -137,17 +137,20 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
     }
   }
 
-  /** Begins a run. A reprocessed job takes over an unfinished run instead, unless its payload was corrected. */
+  /**
+   * Writes the journal entry that begins a run. A reprocessed job takes over its predecessor's unfinished run instead,
+   * unless its payload was corrected.
+   */
   async #beginOrTakeOver(journal: FlowJournal, jobId: number, triggerOutputs: string): Promise<void> {
     const history = journal.histories.at(-1);
-    if (history?.jobId === jobId || !this.#saved) return;
+    if (history?.jobId === jobId || !this.#savedFlows) return;
     if (history && !history.hasEnded && history.beginning.triggerOutputs === triggerOutputs) {
       return journal.append({ type: "takeover", jobId });
     }
     refuseMovedItems(journal.histories, triggerOutputs);
     const { runId, seed } = history?.beginning ?? { runId: randomUUID(), seed: randomUUID() };
     const at = this.#context.clock.now();
-    return journal.append({ type: "beginning", jobId, runId, seed, at, triggerOutputs, ...this.#saved });
+    return journal.append({ type: "beginning", jobId, runId, seed, at, triggerOutputs, ...this.#savedFlows });
   }
 
   async #execute(delivery: Delivery, journal: FlowJournal, history: RunHistory, isResumed: boolean): Promise<Outcome> {
@@ -164,7 +167,8 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
       closed: this.#closed.signal,
     };
     const caller = new FlowCaller(options, journal, history);
-    // Otherwise all jobs of one claim would start their runs in the same iteration of the event loop.
+    // Without this wait, all jobs that the worker claimed together would start their runs in one iteration of the event
+    // loop, and hold up incoming requests.
     await ownLoopIteration();
     const runs = new JobRuns(history.beginning, (flows) => givenParameters(flows, settings));
     const end = await new FlowExecution({ clock, journal, history, runs, caller, mustStop }).run(isResumed);
@@ -172,7 +176,8 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
     const outcome = outcomeOfExecution(end, runs, clock.now());
     const isOver = outcome.kind !== "pending" && outcome.kind !== "unknown";
     if (isOver && !history.hasEnded) await journal.append({ type: "end" });
-    // After an interruption such as a lost lease, this report could overwrite a newer one from another worker.
+    // The console's report of the runs is not written after an interruption such as a lost lease, since it could
+    // overwrite a newer report from another worker.
     const wasInterrupted = end.how === "halted" && outcome.kind === "pending";
     if (!wasInterrupted)
       await journal.writeNote(RUNS_NOTE, await paced(digestOfAll(history.beginning, runs), new StepSlices()));

@@ -24,8 +24,8 @@ interface OpenStream {
 /** One attempt at a job. It has no outcome until its handler has ended, so a retry never runs beside it. */
 export class HandlerAttempt {
   readonly outcome: Promise<Outcome>;
-  /** Resolves once the handler has stopped, or will never start. Calls to the ledger may still be in flight. */
-  readonly halted: Promise<unknown>;
+  /** Resolves once the handler has stopped or will never start. Unlike `outcome`, it does not await the ledger. */
+  readonly handlerStopped: Promise<unknown>;
   readonly #delivery: Delivery;
   readonly #context: TargetContext;
   /** Aborts the attempt. The abort's reason is a sentence that is safe to log. */
@@ -39,9 +39,9 @@ export class HandlerAttempt {
     this.#effects = new AttemptEffects(delivery, context, this.#cutOff);
     const { file } = delivery.trigger;
     this.#fileStreams = isCopied(file) ? new FileStreams(context.snapshots, file.snapshot) : undefined;
-    const halted = this.#perform(pool);
-    this.halted = halted;
-    this.outcome = halted.then(async (result) => {
+    const handlerStopped = this.#perform(pool);
+    this.handlerStopped = handlerStopped;
+    this.outcome = handlerStopped.then(async (result) => {
       this.#fileStreams?.end();
       await this.#effects.end();
       return "how" in result ? outcomeOf(result, this.#effects) : result;
@@ -59,8 +59,8 @@ export class HandlerAttempt {
       const why = await this.#withTimeout("Its file was not ready within", checked);
       if (why) return { ...notStarted(why), isLocal: true };
     }
-    // The wait for a process has its own timeout. If it used up the handler's, a healthy job could time out and end as
-    // `unknown`.
+    // The wait for a process has its own timeout. If the wait counted against the handler's timeout, a healthy job
+    // could be cut off while running, and end in doubt.
     const child = await this.#withTimeout("No process was ready within", this.#readyProcess(pool));
     if (!(child instanceof HandlerProcess)) return child;
     try {
@@ -177,7 +177,8 @@ function outcomeOf(result: ChildResult, effects: AttemptEffects): Outcome {
   if (inDoubt) return failure("unknown", inDoubt.why, inDoubt.effect, error);
   switch (result.how) {
     case "returned": {
-      // The job is not done, since an effect never started. Nor can it be retried: the rest of the handler ran.
+      // The ledger refused an effect, and the handler caught the error and returned. The job is not done, but a retry
+      // would repeat the rest of the handler's work. So it ends in doubt.
       if (refused) return failure("unknown", `${refused.why} The handler returned all the same.`, refused.effect);
       const { reply: json, replyError = "" } = result;
       const reply = json ? { status: 200, contentType: "application/json", body: Buffer.from(json) } : undefined;
@@ -201,13 +202,16 @@ export function notStarted(why: string): Outcome {
   return { kind: "transient", detail: `The handler was not started. ${why}` };
 }
 
-/** The job is not at fault, so several of these outcomes in a row pause the route, as an unreachable URL does. */
+/**
+ * The outcome if the handler's module cannot be loaded. The job is not at fault, so the target counts as unreachable,
+ * and several such outcomes in a row pause the route.
+ */
 function notLoaded({ cause, error }: ModuleLoadFailure): Outcome {
   const why = cause === "missing" ? "Its file is gone." : "Its module could not be loaded.";
   return { ...failure("transient", notStarted(why).detail, error), trouble: "unreachable" };
 }
 
-/** An error's message can quote a payload, so it goes into the excerpt, which is never logged. */
+/** `detail` is logged. `lines` may quote a payload, so they go into the outcome's excerpt, which is never logged. */
 function failure(kind: OutcomeKind, detail: string, ...lines: (string | undefined)[]): Outcome {
   return { kind, detail, excerpt: excerptOf(Buffer.from(lines.filter(Boolean).join("\n")), NO_SECRETS) };
 }

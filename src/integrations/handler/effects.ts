@@ -14,15 +14,15 @@ const CLAIM_MARGIN_MS = 5_000;
 const OK: OnceAnswer = { status: "ok" };
 const CUT_SHORT = "An effect was not started, as its attempt had been cut short.";
 
-/** `why` is safe to log. `effect` is not, since it names the effect's key, which comes from a payload. */
+/** Two sentences. `why` is safe to log. `effect` is not, since it names the ledger key, which comes from a payload. */
 interface EffectFailure {
   why: string;
   effect: string;
 }
 
 /**
- * Answers the ledger requests of one attempt's `once` calls. It remembers their failures, so that a handler cannot hide
- * one by catching the error.
+ * Answers the requests that a handler's `context.once` makes to the ledger during one attempt. It remembers which of
+ * them failed, so that the handler cannot hide a failure by catching the error.
  */
 export class AttemptEffects {
   /** The first effect that may have taken place without being recorded in the ledger. */
@@ -99,12 +99,15 @@ export class AttemptEffects {
       }
     } catch (error) {
       if (error instanceof Problem && error.code === "lease-lost") this.#cutOff.abort("The attempt lost its lease.");
-      // The claim may have been committed although its answer was lost, so it is released.
+      // The ledger claim may have been committed although its answer was lost, so it is released.
       return this.#releaseClaim(effect, `An effect was not started. ${this.#explain(error)}`);
     }
   }
 
-  /** Frees the effect's key. If that fails, the claim runs out and a person is asked, which is safe. */
+  /**
+   * Frees the ledger key of an effect that was not started. If that fails, the claim runs out and the effect is in
+   * doubt, which needs a person but repeats nothing.
+   */
   async #releaseClaim(effect: AttemptEffect, why: string): Promise<OnceAnswer> {
     await this.#context.ledger.fail(effect, "It was not started.").catch(() => {});
     return { status: "refused", why };

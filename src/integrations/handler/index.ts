@@ -33,7 +33,9 @@ class HandlerTarget implements Target {
   readonly #context: TargetContext;
   readonly #pool: ProcessPool;
   readonly #attempts = new Set<HandlerAttempt>();
-  /** Caches compiled TypeScript for later processes. It is private to this user, since its code is executed. */
+  /**
+   * Caches compiled TypeScript for later processes. Only this OS user can access it, since the code in it is executed.
+   */
   #cacheFolder: string | undefined;
   #isClosed = false;
 
@@ -75,7 +77,7 @@ class HandlerTarget implements Target {
   async close(): Promise<void> {
     this.#isClosed = true;
     for (const attempt of this.#attempts) attempt.cutShort(STOPPED);
-    await Promise.all([...this.#attempts].map(({ halted }) => halted));
+    await Promise.all([...this.#attempts].map(({ handlerStopped }) => handlerStopped));
     await this.#pool.close();
     if (this.#cacheFolder) await rm(this.#cacheFolder, { recursive: true, force: true });
   }

@@ -3,7 +3,7 @@
 import type { HandlerContext, HandlerEvent, HandlerFile } from "../../core/handler.ts";
 import type { EffectName } from "../../core/ledger/effect.ts";
 
-/** A pipe on which nothing is ever written: its closing tells the process that Onceflow is gone. */
+/** The child's end of a pipe that is never written to. When it closes, the child knows that Onceflow is gone. */
 export const LIFELINE_FD = 4;
 
 export interface HandlerJob {
@@ -27,7 +27,10 @@ export type OnceAnswer =
 /** The next bytes, or null at the end. */
 export type FileChunkAnswer = { chunk: Uint8Array | null } | { why: string };
 
-/** `retry-later`, `rejected` and `outcome-unknown` are for errors that say what happened. Any other is `threw`. */
+/**
+ * `retry-later`, `rejected` and `outcome-unknown` are for thrown errors that say what happened, such as `RetryLater`,
+ * `Rejection` and `OutcomeUnknown`. Any other error is `threw`.
+ */
 export type HandlerResult =
   | { how: "returned"; reply?: string | undefined; replyError?: string | undefined }
   | { how: "threw" | "retry-later" | "rejected" | "outcome-unknown"; error: string };
@@ -39,7 +42,10 @@ export interface ModuleLoadFailure {
 }
 
 export type MessageToChild =
-  /** Sent before each job. If the process is dead or blocked, the job is then known not to have started. */
+  /**
+   * Sent before each job, which follows only after the reply `ready`. So if the process is dead or blocked, the job has
+   * surely not started, and can be retried.
+   */
   | { type: "ready?" }
   | { type: "run"; job: HandlerJob }
   | { type: "abort"; why: string }

@@ -1,5 +1,3 @@
-// The child processes in which a handler runs.
-
 import { type ChildProcess, fork } from "node:child_process";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
@@ -11,7 +9,9 @@ import type { MessageFromChild, MessageToChild, ModuleLoadFailure } from "./mess
 
 const MAX_LOAD_MS = 60_000;
 const MAX_IDLE_MS = 60_000;
-/** How long a job waits before a process is started for it. A start costs as much as hundreds of quick jobs. */
+/**
+ * How long a job waits for a busy process before a new one is started. A start costs as much as hundreds of quick jobs.
+ */
 const GROW_AFTER_MS = 100;
 /** Starting a process is CPU-bound, so starting more at once would only slow intake down. */
 const MAX_STARTING = Math.max(1, availableParallelism() - 1);
@@ -42,7 +42,7 @@ export class ProcessPool {
   /** The idle processes, each with the function that cancels its idle timer. */
   readonly #idle = new Map<HandlerProcess, () => void>();
   readonly #waiting = new Set<(taken: TakeResult) => void>();
-  /** The waiters that have waited long enough for a new process to be started. */
+  /** Those of `#waiting` for which a new process should be started. */
   readonly #overdue = new Set<(taken: TakeResult) => void>();
   #starting = 0;
 
@@ -60,28 +60,28 @@ export class ProcessPool {
       return Promise.resolve(child);
     }
     return new Promise((resolve) => {
-      const give = (taken: TakeResult) => {
+      const waiter = (taken: TakeResult) => {
         cancelTimer();
-        this.#waiting.delete(give);
-        this.#overdue.delete(give);
+        this.#waiting.delete(waiter);
+        this.#overdue.delete(waiter);
         resolve(taken);
       };
       const askForProcess = () => {
-        this.#overdue.add(give);
+        this.#overdue.add(waiter);
         this.#grow();
       };
       const cancelTimer = this.#clock.after(GROW_AFTER_MS, askForProcess);
-      signal?.addEventListener("abort", () => give(undefined));
-      this.#waiting.add(give);
+      signal?.addEventListener("abort", () => waiter(undefined));
+      this.#waiting.add(waiter);
       if (![...this.#all].some(({ isAlive }) => isAlive)) askForProcess();
     });
   }
 
   release(child: HandlerProcess): void {
     if (!child.isAlive) return;
-    const [give] = this.#waiting;
-    if (give) {
-      give(child);
+    const [waiter] = this.#waiting;
+    if (waiter) {
+      waiter(child);
     } else {
       const cancelRetirement = this.#clock.after(MAX_IDLE_MS, () => this.#retire(child));
       this.#idle.set(child, cancelRetirement);
@@ -89,7 +89,7 @@ export class ProcessPool {
   }
 
   async close(): Promise<void> {
-    for (const give of this.#waiting) give(undefined);
+    for (const waiter of this.#waiting) waiter(undefined);
     for (const child of this.#all) child.kill();
     await Promise.all([...this.#all].map(({ exited }) => exited));
   }
@@ -99,9 +99,9 @@ export class ProcessPool {
       this.#starting++;
       void this.#start().then((started) => {
         this.#starting--;
-        const [give] = this.#waiting;
+        const [waiter] = this.#waiting;
         if (started instanceof HandlerProcess) this.release(started);
-        else give?.(started);
+        else waiter?.(started);
         this.#grow();
       });
     }
@@ -130,7 +130,9 @@ export class ProcessPool {
     return failure ?? child;
   }
 
-  /** Kills an idle process, unless it is the last one. A quiet route then answers as quickly as a busy one. */
+  /**
+   * Kills an idle process. The last one is kept, so that a quiet route's next job need not wait for a process to start.
+   */
   #retire(child: HandlerProcess): void {
     if ([...this.#all].some((other) => other !== child && other.isAlive)) child.kill();
   }
@@ -147,7 +149,10 @@ export class HandlerProcess {
   readonly loaded: Promise<ModuleLoadFailure | undefined>;
   /** Resolves once the process has ended and all of its messages have arrived. */
   readonly exited: Promise<ProcessExit>;
-  /** The current attempt sets these two. Callbacks on `exited` would pile up instead, one for each job. */
+  /**
+   * The attempt that is using the process sets `onMessage` and `onExit`. If each attempt used `exited.then` instead,
+   * its callback would stay in memory for as long as the process lives.
+   */
   onMessage: (message: MessageFromChild) => void = () => {};
   onExit: () => void = () => {};
   readonly #child: ChildProcess;
@@ -160,7 +165,8 @@ export class HandlerProcess {
       env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !HIDDEN_VARIABLES.includes(name))),
       execArgv: [],
       serialization: "advanced",
-      // Onceflow's standard output is its log, so the handler's goes to standard error. The last pipe is `LIFELINE_FD`.
+      // Onceflow's standard output is its log, so what the handler prints goes to standard error. The last pipe is
+      // `LIFELINE_FD`.
       stdio: ["ignore", STANDARD_ERROR, STANDARD_ERROR, "ipc", "pipe"],
     });
     this.exited = this.#watch().finally(() => this.onExit());
@@ -202,7 +208,8 @@ export class HandlerProcess {
             error ??= message.error;
             this.kill();
           } else if (error === undefined || message.type === "ledger") {
-            // Until the kill arrives, a crashed process's ledger requests still count, but its result does not.
+            // After an uncaught error, and until the process is dead, only its ledger requests are passed on, so that a
+            // finished effect is still recorded. Its result is ignored.
             this.onMessage(message);
           }
         })

@@ -1,4 +1,4 @@
-// What went wrong in a play of a route, and which setting would fix it. The words of each anomaly are whole sentences.
+// Finds what went wrong in a play of a route, and which setting would fix it. An anomaly's `words` are whole sentences.
 import { groupBy } from "../../core/collections.ts";
 import { times } from "../../core/text.ts";
 import { type Anomaly, compareEffects, gravestOf } from "../../flows/drill/judge.ts";
@@ -15,7 +15,6 @@ const LOSS_FIXES: Partial<Record<DeliveryEnd["kind"], string>> = {
 };
 const KNOWN_NOT_TO_HAVE_RUN: DeliveryEnd["kind"][] = ["held", "reported", "waiting"];
 
-/** The gravest anomaly, if there is any. */
 export function routeAnomaly(script: RouteScript, played: RoutePlay, route: DrilledRoute): Anomaly | undefined {
   if (script.echo && played.effects.length > 1) return looping(played);
   const anomalies = [
@@ -32,26 +31,29 @@ export function routeAnomaly(script: RouteScript, played: RoutePlay, route: Dril
   return gravestOf(anomalies);
 }
 
-/** How many effects an undisturbed play should have. An event that the route loses even then was still meant to run. */
+/**
+ * How many effects the events should have: those of the undisturbed play, plus one for each event that the route loses
+ * even then.
+ */
 export function expectedCount(undisturbed: RoutePlay): number {
   return undisturbed.effects.length + lostIn(undisturbed).length;
 }
 
-/** Says what the target did, and how the deliveries ended that were not completed. */
+/** Describes a play that did no harm: how often the target did the work, and how each uncompleted delivery ended. */
 export function describeHarmless(played: RoutePlay, route: DrilledRoute): string {
   if (isOlderLast(played, route)) {
     return "Each took effect once, the older last. If the target keeps the latest state, set dropStale.";
   }
   const uncompleted = played.deliveries.filter(({ kind }) => kind !== "completed");
-  const ends = Array.from(
+  const sentences = Array.from(
     groupBy(uncompleted, ({ words }) => words),
     ([words, { length }]) => ` ${length === 1 ? "One delivery" : `Each of ${length} deliveries`} ${words}.`,
   );
   const work = played.effects.length === 0 ? "no work" : `the work ${times(played.effects.length)}`;
-  return `The target did ${work}.${ends.join("")}`;
+  return `The target did ${work}.${sentences.join("")}`;
 }
 
-/** A route has one action, its target, which is to take effect once for each business event. */
+/** Compares the play's effects with what is expected of a route: exactly one effect for each business event. */
 function compareWithOnceEach({ effects, deliveries }: RoutePlay) {
   const effectFor = (label: string) => ({ action: "target", event: label });
   const events = [...new Set(deliveries.map(({ label }) => label))];
@@ -67,9 +69,9 @@ function lostIn(played: RoutePlay): RoutePlay["deliveries"] {
 }
 
 function isAccountedFor({ label, kind }: RoutePlay["deliveries"][number]): boolean {
-  // A key may well mean that a subject's work is done once, whichever of the subject's changes comes first.
-  const isOtherChange = kind === "same-key" && (label === OLDER || label === NEWER);
-  return KNOWN_NOT_TO_HAVE_RUN.includes(kind) || isOtherChange || label.startsWith("Echo");
+  // A route key may be meant to let only the first change of a subject through, so the other change is not a loss.
+  const isAnotherVersion = kind === "same-key" && (label === OLDER || label === NEWER);
+  return KNOWN_NOT_TO_HAVE_RUN.includes(kind) || isAnotherVersion || label.startsWith("Echo");
 }
 
 function lost({ label, kind, words }: RoutePlay["deliveries"][number]): Anomaly {
@@ -89,7 +91,9 @@ function duplicated(label: unknown, { fault }: RouteScript, played: RoutePlay, r
   return { kind: "duplicated", words: `The target did the work ${amount}. ${fix}` };
 }
 
-/** Set if a setting made Onceflow take the injected fault for proof that the work was not done. */
+/**
+ * The fix, if one of the route's settings made Onceflow take the injected fault for proof that the work was not done.
+ */
 function fixForFault(fault: TargetFault | undefined, { target, lookup }: DrilledRoute): string | undefined {
   const status = fault && "status" in fault ? fault.status : undefined;
   if (status !== undefined && status in target.statuses) return `Take ${status} out of statuses.`;
@@ -103,7 +107,10 @@ function fixForRepeats({ key }: DrilledRoute): string {
     : "Give the route a key, or the source an id. If it has one, remove dedupe.";
 }
 
-/** Whether the target got an older state after the newer. With `fetch`, it gets the current state both times. */
+/**
+ * Whether the target got an older state after the newer. Never so on a route with `fetch`, which reads the current
+ * state for each job.
+ */
 function isOlderLast({ effects }: RoutePlay, { fetch }: DrilledRoute): boolean {
   return effects.join() === [NEWER, OLDER].join() && !fetch;
 }

@@ -61,7 +61,10 @@ export function changeFields(event: IncomingEvent, paths: FieldPath[], change: F
   };
 }
 
-/** Finds a key as an expression does: in any case, and trying a key such as "a/b" before the path a, b. */
+/**
+ * Gives a copy of `object` with `change` applied at `path`. Keys match as in an expression: in any letter case, and a
+ * key that is literally "a/b" before the path a, b.
+ */
 function changedAt(object: JsonObject, path: FieldPath, change: FieldChange): JsonObject {
   const keyLike = (name: string) => Object.keys(object).find((key) => key.toLowerCase() === name);
   const [first = path, ...rest] = keyLike(path) ? [path] : path.split("/");

@@ -38,7 +38,7 @@ export interface RouteSetup {
   sourceName: string;
   source: DrilledSource;
   seed: string;
-  /** Whether the route's work surely comes back to it as an event. The service refuses to start with such a route. */
+  /** Whether the target's writes surely come back to this route as events. The service refuses such a route. */
   surelyLoops: boolean;
 }
 
@@ -48,17 +48,19 @@ export interface RouteScript {
   story: string;
   arrivals: EventArrival[];
   fault?: TargetFault | undefined;
-  /** The event that the nth effect raises, if it raises one. */
+  /** The event that comes back to the route when the target does its work for the nth time, if any does. */
   echo?(nth: number): IncomingEvent | undefined;
 }
 
 export interface EventArrival {
   atMs: number;
-  /** Names the business event, as in "The event" or "Event 2". Each business event is to take effect once. */
+  /**
+   * Names the real-world change, as in "The event" or "Event 2". Repeats share a label, which should take effect once.
+   */
   label: string;
   event: IncomingEvent;
   /** Set for an event that is not meant to take effect, since the target will refuse it. */
-  isFlawed?: true;
+  isMeantToBeRejected?: true;
 }
 
 export interface RoutePlay {
@@ -72,21 +74,20 @@ export interface RoutePlay {
 export interface DeliveryEnd {
   /**
    * - `completed`: the job ended well, as far as Onceflow knows.
-   * - `same-id`, `same-key`: the event was taken for a repeat.
-   * - `held`: a gate held the event back on purpose.
+   * - `same-id`, `same-key`: the event was taken for a repeat, by its id or by its route key.
+   * - `held`: the route dropped the event on purpose, by a gate or in favour of a later event.
    * - `reported`: somebody knows that the work was not done: the sender was refused, or the job is a dead letter.
    * - `waiting`: the job had not ended when the play did.
    */
   kind: "completed" | "same-id" | "same-key" | "held" | "reported" | "waiting";
-  /** Follows "it", as in "it is filtered". */
+  /** The rest of a sentence about the delivery that starts with "It", such as "is filtered". */
   words: string;
   /** The service's own explanation, in whole sentences. */
   why?: string | null | undefined;
 }
 
-/** What intake made of a delivery. */
 interface IntakeResult {
-  /** The number of the stored event. */
+  /** The event's sequence number in the store, if it has one. */
   seq?: number;
   /** Set if the delivery ended before it had a job. */
   end?: DeliveryEnd | undefined;
@@ -119,13 +120,13 @@ class RoutePlayer {
   readonly #timeline: WitnessStep[] = [];
   #failure: unknown;
   /** Aborted when the simulated process dies. */
-  #process = new AbortController();
+  #killSwitch = new AbortController();
   #pull: PullService | undefined;
 
   constructor({ routeName, route, sourceName, source, seed }: RouteSetup, script: RouteScript) {
     const clock = this.#clock;
     this.#script = script;
-    this.#store = openStoreInMemory(clock, () => clock.hold());
+    this.#store = openStoreInMemory(clock, () => clock.markBusy());
     this.#random = randomFrom(seed, routeName);
 
     const context: StandInContext = {
@@ -153,7 +154,7 @@ class RoutePlayer {
     };
 
     this.#route = { name: routeName, target, lookup, ...limitsOf(route) };
-    this.#callbacks = new Callbacks({ ...this.#shared(), queue: this.#store.queue, publicUrl: "" });
+    this.#callbacks = new Callbacks({ ...this.#commonOptions(), queue: this.#store.queue, publicUrl: "" });
     this.#intake = new Intake({
       source: sourceName,
       rules: { ...source, parks: watches(source) },
@@ -181,12 +182,12 @@ class RoutePlayer {
       this.#record(index + 1, "end", `It ${ofJob.words}`, at - startedAt);
       deliveries.push({ ...ofJob, label });
     }
-    this.#process.abort();
+    this.#killSwitch.abort();
     await this.#store.close();
     return { effects: this.#effects, deliveries, timeline: this.#timeline.sort((a, b) => a.atMs - b.atMs) };
   }
 
-  #shared() {
+  #commonOptions() {
     return { routes: [this.#route], log: SILENT, random: this.#random };
   }
 
@@ -194,19 +195,27 @@ class RoutePlayer {
     const store = this.#store;
     const { queue } = store;
     const { pauses } = store.control;
-    this.#process = new AbortController();
-    const clock = this.#clock.during(this.#process.signal);
-    const worker = new Worker({ ...this.#shared(), queue, pauses, callbacks: this.#callbacks, hasPeers: false, clock });
+    this.#killSwitch = new AbortController();
+    const clock = this.#clock.forProcess(this.#killSwitch.signal);
+    const worker = new Worker({
+      ...this.#commonOptions(),
+      queue,
+      pauses,
+      callbacks: this.#callbacks,
+      hasPeers: false,
+      clock,
+    });
     this.#pull = new PullService({
       clock: this.#clock,
-      ...this.#shared(),
+      ...this.#commonOptions(),
       worker,
       store,
       downloads: { issue: () => assert.fail("A sample has no file.") },
     });
     worker.start();
-    // The dead process's timers never fire, so this stop only ends the claiming. Like a crash, it records nothing.
-    this.#process.signal.addEventListener("abort", () => void worker.stop(0));
+    // Simulates a crash. `stop` ends the claiming of jobs at once. Its other work waits on the dead process's timers,
+    // which never fire, so the jobs in flight get no outcome.
+    this.#killSwitch.signal.addEventListener("abort", () => void worker.stop(0));
   }
 
   #schedule({ atMs, label, event }: EventArrival): void {
@@ -258,14 +267,16 @@ class RoutePlayer {
     );
   }
 
-  /** The service refuses a callback or a settlement that comes too late. A real sender could only accept that. */
+  /**
+   * Ignores the problem with which the service refuses a late callback or settlement. A real sender could do no more.
+   */
   async #ignoreRefusal(request: Promise<unknown> | undefined): Promise<void> {
     await request?.catch((error) => {
       if (!(error instanceof Problem)) this.#failure ??= error;
     });
   }
 
-  /** A target that is declared idempotent is trusted to do the work of each idempotency key once. */
+  /** Records the stand-in's work. An idempotent target is trusted to do it only once for each idempotency key. */
   #work({ nth, attempt, idempotencyKey }: WorkAttempt): void {
     if (this.#route.target.idempotent && this.#doneKeys.has(idempotencyKey)) {
       this.#record(nth, "call", `The target knows the key of attempt ${attempt}, and does nothing`);
@@ -280,7 +291,7 @@ class RoutePlayer {
     const echo = this.#script.echo?.(effects);
     if (echo) this.#schedule({ atMs: ECHO_MS, label: `Echo ${effects}`, event: echo });
     if (effects === 1 && this.#script.fault?.kind === "crash") {
-      this.#process.abort();
+      this.#killSwitch.abort();
       this.#record(nth, "fault", "Onceflow is killed before it hears the answer, and starts again");
       this.#clock.after(RESTART_MS, () => this.#startWorker());
     }

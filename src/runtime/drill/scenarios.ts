@@ -12,7 +12,7 @@ import type { EventVariants } from "./variants.ts";
 /** A route with the sample event that it is drilled with. */
 export interface SampledRoute extends RouteSetup {
   variants: EventVariants;
-  /** `hasVersion` and `hasId` say what intake finds in the sample. */
+  /** `hasVersion` and `hasId` say whether intake finds a version and an event id in the sample. */
   hasVersion: boolean;
   hasId: boolean;
 }
@@ -41,7 +41,7 @@ export const ROUTE_SCENARIOS: Record<ScenarioName, (sampled: SampledRoute) => Ro
 
   reordered({ variants, hasVersion }) {
     if (!hasVersion) return "The event has no version, so its changes have no order.";
-    const arrivals = [at(0, variants.nextVersion(), NEWER), at(MINUTE_MS, variants.sample, OLDER)];
+    const arrivals = [arrivalAt(0, variants.nextVersion(), NEWER), arrivalAt(MINUTE_MS, variants.sample, OLDER)];
     return [{ story: "Two changes of one subject arrived, the newer first", arrivals }];
   },
 
@@ -53,7 +53,7 @@ export const ROUTE_SCENARIOS: Record<ScenarioName, (sampled: SampledRoute) => Ro
   "missing-fields"({ variants }) {
     const scripts = variants.pathsRead.map((path) => ({
       story: `Two different events arrived without ${path}`,
-      arrivals: several(variants, 2).map((one) => ({
+      arrivals: differentEvents(variants, 2).map((one) => ({
         ...one,
         event: changeFields(one.event, [path], () => undefined),
       })),
@@ -62,10 +62,10 @@ export const ROUTE_SCENARIOS: Record<ScenarioName, (sampled: SampledRoute) => Ro
   },
 
   burst({ variants }) {
-    // The pair comes first, so that harm which takes only two events is shown with two.
+    // The burst of two comes first, so that the report shows the shorter timeline if two events are enough to do harm.
     return [2, BURST_EVENTS].map((amount) => ({
       story: `${amount} different events arrived at once`,
-      arrivals: several(variants, amount),
+      arrivals: differentEvents(variants, amount),
     }));
   },
 
@@ -78,9 +78,9 @@ export const ROUTE_SCENARIOS: Record<ScenarioName, (sampled: SampledRoute) => Ro
   outage(sampled) {
     const down = (status: number, forMs = MINUTE_MS) => ({ kind: "refusal", status, forMs }) as const;
     if (isPulled(sampled)) return [sentOnce(sampled, "No consumer came for an hour", down(503, HOUR_MS))];
-    const arrivals = several(sampled.variants, BURST_EVENTS).map((one, nth) => ({ ...one, atMs: nth * 5_000 }));
+    const arrivals = differentEvents(sampled.variants, BURST_EVENTS).map((one, nth) => ({ ...one, atMs: nth * 5_000 }));
     return [
-      ...withMovedStatuses([503], sampled).map((status) =>
+      ...withReclassifiedStatuses([503], sampled).map((status) =>
         sentOnce(sampled, `The target answered ${status} for a minute`, down(status)),
       ),
       {
@@ -93,7 +93,8 @@ export const ROUTE_SCENARIOS: Record<ScenarioName, (sampled: SampledRoute) => Ro
 
   timeout(sampled) {
     const { timeout, target, lookup } = sampled.route;
-    // The work ends just within the time that it may take, which is too late for a lookup that is trusted sooner.
+    // The work ends just before `maxWorkMs`. If the route's `lookup.after` is shorter, the route believes a lookup that
+    // finds nothing yet, and repeats the work.
     const slow = { kind: "slow", lateMs: maxWorkMs(timeout) - WORK_MS } as const;
     const play = (story: string, fault: TargetFault) => sentOnce(sampled, story, fault);
     if (isPulled(sampled)) {
@@ -103,7 +104,7 @@ export const ROUTE_SCENARIOS: Record<ScenarioName, (sampled: SampledRoute) => Ro
       ];
     }
     return [
-      ...withMovedStatuses(FAILURES_AFTER_WORK, sampled).map((status) => failedAfterWork(sampled, status)),
+      ...withReclassifiedStatuses(FAILURES_AFTER_WORK, sampled).map((status) => failedAfterWork(sampled, status)),
       ...(lookup ? [play("A gateway answered 502 while the work went on", { ...slow, status: 502 })] : []),
       ...(target.callback ? [play("The work and its callback came after the deadline", slow)] : []),
       play("A call took effect and was never answered", { kind: "no-success" }),
@@ -122,19 +123,25 @@ export const ROUTE_SCENARIOS: Record<ScenarioName, (sampled: SampledRoute) => Ro
     const writesBack = surelyLoops || (route.target.table !== undefined && route.target.table === source.table);
     if (!writesBack && !route.ignoreActors && !route.loop) return "Nothing says that the target writes to the source.";
     const echo = (nth: number) => (nth <= MAX_ECHOES ? variants.echo(nth, surelyLoops) : undefined);
-    return [{ story: "Each write of the target came back as an event", arrivals: [at(0, variants.sample)], echo }];
+    return [
+      { story: "Each write of the target came back as an event", arrivals: [arrivalAt(0, variants.sample)], echo },
+    ];
   },
 };
 
 export function sentOnce({ variants }: SampledRoute, story: string, fault?: TargetFault): RouteScript {
-  return { story, arrivals: [at(0, variants.sample)], fault };
+  return { story, arrivals: [arrivalAt(0, variants.sample)], fault };
 }
 
 /** The same business events, each sent once, in their order and well apart, with no fault. */
 export function undisturbed({ arrivals }: RouteScript): RouteScript {
-  const events = [...new Map(arrivals.filter(({ isFlawed }) => !isFlawed).map(({ label, event }) => [label, event]))];
+  const meantToRun = arrivals.filter(({ isMeantToBeRejected }) => !isMeantToBeRejected);
+  const events = [...new Map(meantToRun.map(({ label, event }) => [label, event]))];
   const inOrder = events.sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }));
-  return { story: "Undisturbed", arrivals: inOrder.map(([label, event], nth) => at(nth * HOUR_MS, event, label)) };
+  return {
+    story: "Undisturbed",
+    arrivals: inOrder.map(([label, event], nth) => arrivalAt(nth * HOUR_MS, event, label)),
+  };
 }
 
 function isPulled({ route }: SampledRoute): boolean {
@@ -145,8 +152,10 @@ function wantsRepeats({ source, route, hasId }: SampledRoute): boolean {
   return source.repeats && !hasId && !route.key;
 }
 
-/** Adds the statuses that the route's `statuses` moves to another class, though they leave the outcome unknown. */
-function withMovedStatuses(statuses: number[], { route }: SampledRoute): number[] {
+/**
+ * Adds each status that the target's `statuses` setting gives another outcome, although it may leave a call in doubt.
+ */
+function withReclassifiedStatuses(statuses: number[], { route }: SampledRoute): number[] {
   return [...new Set([...statuses, ...Object.keys(route.target.statuses).map(Number).filter(leavesOutcomeUnknown)])];
 }
 
@@ -160,35 +169,36 @@ function corrected(sampled: SampledRoute): RouteScript {
   return {
     story: "An event was rejected, corrected and sent again",
     arrivals: [
-      { ...at(0, variants.sample), isFlawed: true },
-      at(afterFirstCall(sampled), variants.corrected(), "The corrected event"),
+      { ...arrivalAt(0, variants.sample), isMeantToBeRejected: true },
+      arrivalAt(afterFirstCall(sampled), variants.corrected(), "The corrected event"),
     ],
     fault: { kind: "rejection" },
   };
 }
 
 /**
- * On a route with a key, a second event then asks for the same work. A job that is taken to have had no effect frees
- * its key, so that event shows whether the route wrongly takes the status for a sure failure.
+ * A script in which the call takes effect, but is answered with `status`. On a route with a key, a second event then
+ * asks for the same work. If the route took the status for a sure failure, it has freed the key, and the work is done
+ * twice.
  */
 function failedAfterWork(sampled: SampledRoute, status: number): RouteScript {
-  const isFromRun = classifyCall({ kind: "reply", status }).kind !== "unknown";
-  const story = `A call took effect and was answered ${status}${isFromRun ? " with a run id" : ""}`;
-  const script = sentOnce(sampled, story, { kind: "no-success", status, ...(isFromRun && { runId: "run-1" }) });
-  const again = sampled.route.key ? [at(afterFirstCall(sampled), sampled.variants.withNewId())] : [];
+  const needsRunId = classifyCall({ kind: "reply", status }).kind !== "unknown";
+  const story = `A call took effect and was answered ${status}${needsRunId ? " with a run id" : ""}`;
+  const script = sentOnce(sampled, story, { kind: "no-success", status, ...(needsRunId && { runId: "run-1" }) });
+  const again = sampled.route.key ? [arrivalAt(afterFirstCall(sampled), sampled.variants.withNewId())] : [];
   return { ...script, arrivals: [...script.arrivals, ...again] };
 }
 
 function sentTwice({ variants: { sample } }: SampledRoute, apartMs: number, story: string): RouteScript {
-  return { story, arrivals: [at(0, sample), at(apartMs, sample)] };
+  return { story, arrivals: [arrivalAt(0, sample), arrivalAt(apartMs, sample)] };
 }
 
-function several(variants: EventVariants, amount: number): EventArrival[] {
+function differentEvents(variants: EventVariants, amount: number): EventArrival[] {
   return Array.from({ length: amount }, (_, nth) =>
-    at(0, nth ? variants.another(nth) : variants.sample, `Event ${nth + 1}`),
+    arrivalAt(0, nth ? variants.another(nth) : variants.sample, `Event ${nth + 1}`),
   );
 }
 
-function at(atMs: number, event: IncomingEvent, label = "The event"): EventArrival {
+function arrivalAt(atMs: number, event: IncomingEvent, label = "The event"): EventArrival {
   return { atMs, event, label };
 }

@@ -24,7 +24,10 @@ const webhookKeys = sourceTypes.webhook.settings.shape;
 const httpKeys = targetTypes.http.settings.shape;
 const dataverseKeys = targetTypes.dataverse.settings.shape;
 
-/** Every type of target is played by one stand-in, so a type that lacks one of these keys gets the key's default. */
+/**
+ * The target's settings that the drill reads. One stand-in plays every type of target, so a type that lacks one of
+ * these settings gets its default.
+ */
 const targetKeys = {
   method: httpKeys.method,
   statuses: httpKeys.statuses,
@@ -55,17 +58,18 @@ export async function loadDrilledSettings(file: string, env: EnvironmentVariable
 
   const source = drilledSource(folder);
   const route = drilledRoute(yaml.keys(["sources"]));
-  // The scalars that no schema reads are overwritten, so that the variables in them are never looked up.
+  // Every YAML value that the drill does not read is overwritten, so that its environment variables need not be set.
   const pathsIn = (section: string, schema: z.ZodType) =>
     yaml.keys([section]).flatMap((name) => pathsReadBy(schema, [section, name]));
   const read = new Set([...pathsIn("sources", source), ...pathsIn("routes", route)].flatMap((at) => yaml.scalars(at)));
   for (const scalar of yaml.scalars([])) if (!read.has(scalar)) scalar.value = "unread";
 
   const schema = z.object({
-    sources: z.record(z.string(), z.preprocess(withoutPollsOwnKeys, source)),
+    sources: z.record(z.string(), z.preprocess(withoutPollItemSettings, source)),
     routes: z.record(z.string(), route.transform(withDeadline)),
   });
-  // An echo is played under the first ignored actor, whatever its name, so a placeholder will do for an unset variable.
+  // The drill only gives its echoes the first of `ignoreActors` as their actor. Any name works for that, so an unset
+  // environment variable in that setting gets a placeholder.
   const actors = yaml.keys(["routes"]).flatMap((name) => yaml.scalars(["routes", name, "ignoreActors"]));
   return { ...(await checkSettings(yaml, [], schema, { ...placeholdersFor(actors), ...env })), surelyLoops };
 }
@@ -89,7 +93,7 @@ function drilledRoute(sourceNames: string[]) {
 }
 
 /** A poll source applies `subject` and `version` to its items itself, so intake must not apply them to its events. */
-function withoutPollsOwnKeys(source: unknown): unknown {
+function withoutPollItemSettings(source: unknown): unknown {
   const settings = source as { type: string };
   return settings.type === "poll" ? { ...settings, subject: undefined, version: undefined } : settings;
 }

@@ -1,5 +1,5 @@
-// What takes the place of a route's target, or of the consumer that pulls its jobs. A stand-in reaches nothing: it acts
-// out the play's fault, and reports each time that it does the work.
+// What takes the place of a route's target, or of the consumer that pulls its jobs. A stand-in calls no other system:
+// it acts out the play's fault, and reports each time that it does the work.
 import { posix } from "node:path";
 import { type Clock, MINUTE_MS, sleep } from "../../core/clock.ts";
 import type { Outcome } from "../../core/job.ts";
@@ -18,7 +18,10 @@ export type TargetFault =
   | { kind: "rejection" }
   /** The first attempt takes effect, and is answered with `status`, or else never. */
   | { kind: "no-success"; status?: number; runId?: string }
-  /** The first attempt takes effect `lateMs` after the answer `status`, or else after its deadline or lock ends. */
+  /**
+   * The first attempt takes effect late: `lateMs` after it is answered with `status`, or with no `status`, `lateMs`
+   * after its deadline or lock has run out.
+   */
   | { kind: "slow"; lateMs: number; status?: number }
   /** The service dies as the first attempt takes effect. */
   | { kind: "crash" };
@@ -29,18 +32,18 @@ export interface WorkAttempt extends Pick<Delivery, "attempt" | "idempotencyKey"
   nth: number;
 }
 
-/** What a stand-in needs of the play. */
 export interface StandInContext {
   target: DrilledRoute["target"];
   fault: TargetFault | undefined;
   clock: Clock;
-  /** Adds a step to the timeline of the play. */
   record(attempt: WorkAttempt, kind: WitnessStep["kind"], text: string): void;
   /** Does the work of the attempt, unless an idempotent target has done it before. */
   work(attempt: WorkAttempt): void;
 }
 
-/** Tells a stand-in which delivery a call stems from. */
+/**
+ * A header that the drill adds to each event. It holds the delivery's number, so a stand-in knows what a call is for.
+ */
 export const DELIVERY_HEADER = "x-onceflow-drill";
 /** How long undisturbed work takes. */
 export const WORK_MS = 100;

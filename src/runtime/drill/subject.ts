@@ -1,4 +1,4 @@
-// The routes of a configuration as the subjects of a drill. Each route is drilled with each of its sources.
+// Drills the routes of a configuration. Each route is drilled once with each of its sources.
 import type { Trigger } from "../../core/event.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeDuration } from "../../core/settings.ts";
@@ -27,9 +27,9 @@ interface RouteDrillOptions extends DrillOptions {
   env: EnvironmentVariables;
   /** By default, an event is made up for each route. */
   sample?: Trigger | undefined;
-  /** The name of the only route to drill. */
+  /** If set, only the route of this name is drilled. */
   route?: string | undefined;
-  /** The name of the only source to drill with. */
+  /** If set, routes are drilled only with the source of this name. */
   source?: string | undefined;
 }
 
@@ -55,7 +55,7 @@ export async function drillConfiguration(file: string, options: RouteDrillOption
         surelyLoops: surelyLoops(routeName, sourceName),
       })),
   );
-  const chosen = narrow(narrow(all, "route", options.route, file), "source", options.source, file);
+  const chosen = filterByName(filterByName(all, "route", options.route, file), "source", options.source, file);
   const subjects = chosen.map(
     (setup): DrillSubject => ({
       kind: "route",
@@ -64,15 +64,20 @@ export async function drillConfiguration(file: string, options: RouteDrillOption
       isEventMadeUp: !sample,
       async prepare() {
         const sampled = withSample(setup, sample);
-        return (await obstacleTo(sampled)) ?? ((name) => playScenario(name, sampled));
+        return (await whyNothingCanBeProved(sampled)) ?? ((name) => playScenario(name, sampled));
       },
     }),
   );
   return drill(subjects, options);
 }
 
-/** Keeps the setups of the named route or source. Throws a problem if none is left. */
-function narrow(setups: RouteSetup[], kind: "route" | "source", name: string | undefined, file: string): RouteSetup[] {
+/** Keeps the pairs of route and source that have the named route or source. Throws a problem if none is left. */
+function filterByName(
+  setups: RouteSetup[],
+  kind: "route" | "source",
+  name: string | undefined,
+  file: string,
+): RouteSetup[] {
   const nameOf = (setup: RouteSetup) => setup[`${kind}Name`];
   const kept = setups.filter((setup) => name === undefined || nameOf(setup) === name);
   if (kept.length > 0) return kept;
@@ -97,7 +102,7 @@ function withSample(setup: RouteSetup, sample: Trigger | undefined): SampledRout
 }
 
 /** Why no scenario could prove anything, if the event does not reach the target even when undisturbed. */
-async function obstacleTo(sampled: SampledRoute): Promise<string | undefined> {
+async function whyNothingCanBeProved(sampled: SampledRoute): Promise<string | undefined> {
   const { effects, deliveries } = await playRoute(sampled, sentOnce(sampled, "Undisturbed"));
   if (effects.length > 0) return undefined;
   const reasons = deliveries.flatMap(({ words, why }) => [`it ${words}.`, why?.replace(/\.?$/, ".") ?? []].flat());

@@ -15,14 +15,16 @@ import { PlayClock } from "./clock.ts";
 import { changeFields, expressionsIn, type FieldPath, pathOf, pathsIn } from "./fields.ts";
 import type { DrilledRoute, DrilledSource } from "./settings.ts";
 
-type OwnField = "eventId" | "subject" | "version";
+type SuppliedField = "eventId" | "subject" | "version";
 
 const SOURCES_WITH_SENDERS = new Set(["webhook", "api"]);
 const SOURCES_WITHOUT_SUBJECTS = new Set(["rabbitmq", "service-bus", "schedule"]);
-const OWN_FIELDS = { eventId: "event-1", subject: "subject-1", version: "1", actor: "somebody" };
+const SUPPLIED_FIELDS = { eventId: "event-1", subject: "subject-1", version: "1", actor: "somebody" };
 
 /** For each comparison function, what to add to its constant to get a value for which the comparison holds. */
-const MARGINS = new Map(Object.entries({ equals: 0, greaterorequals: 0, lessorequals: 0, greater: 1, less: -1 }));
+const COMPARISON_OFFSETS = new Map(
+  Object.entries({ equals: 0, greaterorequals: 0, lessorequals: 0, greater: 1, less: -1 }),
+);
 
 const TIME = /^\d{4}-\d\d-\d\dT/;
 const LAST_NUMBER = /\d+(?=\D*$)/;
@@ -33,10 +35,10 @@ const LAST_NUMBER = /\d+(?=\D*$)/;
  */
 export function readSample(sample: Trigger, source: DrilledSource): IncomingEvent {
   if (source.format === "dataverse") return eventOfMessage(sample, readDataverseMessage(sample));
-  if (source.type !== "webhook") return { ...sample, fields: ownFields(source) };
+  if (source.type !== "webhook") return { ...sample, fields: suppliedFields(source) };
   const [first] = [eventReader(source, systemClock)(sample)].flat();
   if (!first) throw new Problem({ code: "empty-batch", problem: "The sample holds no event.", mend: "Add one." });
-  return { ...first, fields: { ...first.fields, eventId: first.fields.eventId ?? ownFields(source).eventId } };
+  return { ...first, fields: { ...first.fields, eventId: first.fields.eventId ?? suppliedFields(source).eventId } };
 }
 
 /**
@@ -46,14 +48,19 @@ export function readSample(sample: Trigger, source: DrilledSource): IncomingEven
 export function madeUpSample(source: DrilledSource, route: DrilledRoute): IncomingEvent {
   const { id, eventType, subject, version, actor, fingerprint } = source;
   const tests = typeof route.priority === "number" ? route.when : [route.priority, ...route.when];
-  const templates = [id, eventType, subject, version, actor, route.key, ...tests, ...listed(fingerprint)];
+  const templates = [id, eventType, subject, version, actor, route.key, ...tests, ...asList(fingerprint)];
   const read = [...pathsIn(templates), ...watchedColumns(route)];
   const values = new Map<FieldPath, Json>([
     ...read.map((path): [FieldPath, Json] => [path, /version$/.test(path) ? 1 : "sample-1"]),
-    ...expressionsIn(tests).flatMap(valueAskedBy),
+    ...expressionsIn(tests).flatMap(valuesSatisfying),
   ]);
   const body = Buffer.from('{"entityId":"entity-1","version":1}');
-  const bare = { payload: new Payload(body, "application/json"), headers: {}, queries: {}, fields: ownFields(source) };
+  const bare = {
+    payload: new Payload(body, "application/json"),
+    headers: {},
+    queries: {},
+    fields: suppliedFields(source),
+  };
   return [...values].reduce<IncomingEvent>((event, [path, value]) => changeFields(event, [path], () => value), bare);
 }
 
@@ -61,7 +68,7 @@ export function madeUpSample(source: DrilledSource, route: DrilledRoute): Incomi
 export class EventVariants {
   readonly sample: IncomingEvent;
   readonly #route: DrilledRoute;
-  readonly #paths: Record<OwnField | "actor" | "key" | "changed" | "tested", FieldPath[]>;
+  readonly #paths: Record<SuppliedField | "actor" | "key" | "changed" | "tested", FieldPath[]>;
 
   constructor(sample: IncomingEvent, source: DrilledSource, route: DrilledRoute) {
     const read = (template: Template | undefined, ...defaults: FieldPath[]) =>
@@ -69,7 +76,7 @@ export class EventVariants {
     this.sample = sample;
     this.#route = route;
     this.#paths = {
-      eventId: [...read(source.id, "body/eventid"), ...pathsIn(listed(source.fingerprint))],
+      eventId: [...read(source.id, "body/eventid"), ...pathsIn(asList(source.fingerprint))],
       subject: read(source.subject, "body/entityid", "body/resource/id"),
       version: read(source.version, "body/version"),
       actor: read(source.actor),
@@ -100,48 +107,51 @@ export class EventVariants {
 
   /** The next change of the sample's subject. */
   nextVersion(): IncomingEvent {
-    return this.#later(1, this.#paths.changed);
+    return this.#laterVersion(1, this.#paths.changed);
   }
 
-  /** The same work under a new id. */
+  /** The sample under a new event id, with the same subject and route key. */
   withNewId(): IncomingEvent {
     const { eventId, subject, key } = this.#paths;
     const paths = eventId.filter((path) => !subject.includes(path) && !key.includes(path));
     return this.#advance(1, paths, ["eventId"]);
   }
 
-  /** The same work under a new id, and with other content. */
+  /** Like `withNewId`, with one more field in the body. */
   corrected(): IncomingEvent {
     return changeFields(this.withNewId(), ["body/corrected"], () => true);
   }
 
-  /** The nth event that the target's own write would raise. Its key and watched columns change only if `isAllNew`. */
-  echo(nth: number, isAllNew: boolean): IncomingEvent {
+  /**
+   * The nth event that the target's own write would raise. The fields that the route's `key` and `changed` settings
+   * read get new values only if `changesAllFields`.
+   */
+  echo(nth: number, changesAllFields: boolean): IncomingEvent {
     const [actor = "the target"] = this.#route.ignoreActors ?? [];
     const event = changeFields(
-      this.#later(nth, isAllNew ? [...this.#paths.key, ...this.#paths.changed] : []),
+      this.#laterVersion(nth, changesAllFields ? [...this.#paths.key, ...this.#paths.changed] : []),
       this.#paths.actor,
       () => actor,
     );
     return { ...event, fields: { ...event.fields, actor: event.fields.actor && actor } };
   }
 
-  #later(nth: number, columns: FieldPath[]): IncomingEvent {
+  #laterVersion(nth: number, columns: FieldPath[]): IncomingEvent {
     const { eventId, version, subject } = this.#paths;
     const paths = [...eventId, ...version, ...columns].filter((path) => !subject.includes(path));
     return this.#advance(nth, paths, ["eventId", "version"]);
   }
 
-  #advance(steps: number, paths: FieldPath[], names: OwnField[]): IncomingEvent {
+  #advance(steps: number, paths: FieldPath[], names: SuppliedField[]): IncomingEvent {
     const advancedAt = (some: FieldPath[]) =>
       changeFields(this.sample, some, (value) => (value === undefined ? value : advanced(value, steps)));
-    const event = advancedAt(paths.filter((path) => this.#passes(advancedAt([path]))));
+    const event = advancedAt(paths.filter((path) => this.#passesGates(advancedAt([path]))));
     const fields = { ...event.fields };
     for (const name of names) fields[name] &&= advancedText(fields[name], steps);
     return { ...event, fields };
   }
 
-  #passes(event: IncomingEvent): boolean {
+  #passesGates(event: IncomingEvent): boolean {
     return applyStatelessGates(this.#route, null, triggerScope(event, new PlayClock())).kind === "pass";
   }
 }
@@ -155,27 +165,29 @@ function watchedColumns({ changed = [] }: DrilledRoute): FieldPath[] {
   return changed.map((column) => `body/${column.toLowerCase()}`);
 }
 
-function listed<Item>(setting: true | Item[] | undefined): Item[] {
+function asList<Item>(setting: true | Item[] | undefined): Item[] {
   return Array.isArray(setting) ? setting : [];
 }
 
-/** The fields that the source or its sender's convention supplies, whatever the body holds. */
-function ownFields(source: DrilledSource): IncomingEvent["fields"] {
+/** The event's fields that do not come from its body, but from the source itself or by its sender's convention. */
+function suppliedFields(source: DrilledSource): IncomingEvent["fields"] {
   const givesSubjects = watches(source) && !SOURCES_WITHOUT_SUBJECTS.has(source.type);
-  if (givesSubjects || source.format === "dataverse") return OWN_FIELDS;
-  return watches(source) || senderConventions[source.auth.type] ? { eventId: OWN_FIELDS.eventId } : {};
+  if (givesSubjects || source.format === "dataverse") return SUPPLIED_FIELDS;
+  return watches(source) || senderConventions[source.auth.type] ? { eventId: SUPPLIED_FIELDS.eventId } : {};
 }
 
-/** The value for which a simple test holds: a field compared with a constant, or fields joined by `and`. */
-function valueAskedBy(test: Expression): [FieldPath, Json][] {
+/**
+ * The fields and values that make a simple condition true: a field compared with a constant, or fields joined by `and`.
+ */
+function valuesSatisfying(test: Expression): [FieldPath, Json][] {
   if (test.kind !== "call") return [];
   if (test.name.toLowerCase() === "and") {
     return test.args.flatMap((part) => pathOf(part) ?? []).map((path) => [path, true]);
   }
   const [field, literal] = test.args;
-  const [path, margin] = [field && pathOf(field), MARGINS.get(test.name.toLowerCase())];
-  if (path === undefined || margin === undefined || literal?.kind !== "literal") return [];
-  return [[path, typeof literal.value === "number" ? literal.value + margin : literal.value]];
+  const [path, offset] = [field && pathOf(field), COMPARISON_OFFSETS.get(test.name.toLowerCase())];
+  if (path === undefined || offset === undefined || literal?.kind !== "literal") return [];
+  return [[path, typeof literal.value === "number" ? literal.value + offset : literal.value]];
 }
 
 /** A higher value of the same form, so that the event still meets its source's contract. */

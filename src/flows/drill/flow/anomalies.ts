@@ -1,16 +1,17 @@
-// What went wrong in a play of a flow. The words of each anomaly end a sentence that the trial's story begins.
+// Finds what went wrong in a play of a flow. An anomaly's `words` are a clause, which the summary appends to the
+// trial's `story`: "The same event arrived twice, and <words>."
 import { formatNumber, times } from "../../../core/text.ts";
 import { accessOf, isSameTable } from "../../../wdl/connectors/tables.ts";
 import { anyReached } from "../../../wdl/definitions/graph.ts";
 import type { Step } from "../../../wdl/definitions/model.ts";
 import { containersOf, directlyBefore } from "../../../wdl/definitions/order.ts";
 import type { ActionStatus, RunResult } from "../../../wdl/interpreter/index.ts";
-import { type Anomaly, compareEffects, type ExpectedEffects, gravestOf, onePerAction, tally } from "../judge.ts";
+import { type Anomaly, compareEffects, countEffects, type ExpectedEffects, gravestOf, onePerAction } from "../judge.ts";
 import type { EffectCount } from "../result.ts";
 import { MAX_PLAY_STEPS } from "./play.ts";
 import type { FlowEffect, FlowPlay } from "./script.ts";
 
-/** A play, and the plays that it is compared with. `ScenarioTrial` explains each. */
+/** A play, and the plays that it is compared with. `ScenarioTrial` explains the fields of the same names. */
 interface Evidence {
   played: FlowPlay;
   undisturbed: FlowPlay;
@@ -23,7 +24,6 @@ const followsFailure = anyReached(directlyBefore, ({ runAfter }) =>
   runAfter.some(({ statuses }) => !statuses.includes("Succeeded")),
 );
 
-/** The gravest anomaly, if there is any. */
 export function flowAnomaly(evidence: Evidence): Anomaly | undefined {
   const { played, undisturbed, required } = evidence;
   if (played.loop) {
@@ -49,8 +49,8 @@ export function effectCounts(played: FlowPlay, undisturbed: FlowPlay): EffectCou
     owner: flow.name,
     action: action.name,
     words: type.words,
-    expected: tally(undisturbed.effects, action),
-    actual: tally(played.effects, action),
+    expected: countEffects(undisturbed.effects, action),
+    actual: countEffects(played.effects, action),
   }));
 }
 
@@ -68,26 +68,32 @@ function visibleFirst(effects: FlowEffect[]): FlowEffect[] {
   return effects.toSorted((one, other) => Number(other.type.kind === "visible") - Number(one.type.kind === "visible"));
 }
 
-/** A surplus does harm only if the action made something new twice. A repeated update does none. */
+/**
+ * Judges an action that took effect more often than expected. That does harm only if the action made something new
+ * twice: a repeated update does none.
+ */
 function explainSurplus(effect: FlowEffect, { played, undisturbed }: Evidence): Anomaly | undefined {
   const { action, type } = effect;
   const additions = played.effects.filter(({ isAddition }) => isAddition);
-  if (tally(additions, action) < 2) return undefined;
-  const [actual, expected] = [tally(played.effects, action), tally(undisturbed.effects, action)];
-  const words = `${named(effect)} took effect ${times(actual)} instead of ${times(expected)}`;
+  if (countEffects(additions, action) < 2) return undefined;
+  const [actual, expected] = [countEffects(played.effects, action), countEffects(undisturbed.effects, action)];
+  const words = `${describeAction(effect)} took effect ${times(actual)} instead of ${times(expected)}`;
   if (type.kind !== "unknown") return { kind: "duplicated", words };
   return inconclusive(`${words}. The definition does not tell whether that does harm`);
 }
 
-/** A missing effect is a loss only if nobody can see that it is missing. */
+/** Judges an action that took effect less often than expected. That is a loss only if nobody can see that it did. */
 function explainShortfall(
   effect: FlowEffect,
   event: FlowEffect["event"] | undefined,
   { played, required, mayDecline }: Evidence,
 ): Anomaly | undefined {
-  const [actual, expected] = [tally(played.effects, effect.action), tally(required.effects, effect.action)];
+  const [actual, expected] = [
+    countEffects(played.effects, effect.action),
+    countEffects(required.effects, effect.action),
+  ];
   const count = actual === 0 ? "never took effect" : `took effect ${times(actual)} instead of ${times(expected)}`;
-  const words = `${named(effect)} ${count}`;
+  const words = `${describeAction(effect)} ${count}`;
   const runs = played.runs.flatMap(({ delivery, result }) =>
     (event ?? delivery.event) === delivery.event ? [result] : [],
   );
@@ -95,8 +101,10 @@ function explainShortfall(
   if (sign) return { kind: "visible", words: `${words}. That is not a silent loss: ${sign}` };
   if (mayDecline && actual === 0 && !hasAction(runs, "Failed")) return undefined;
   if (hasAction(runs, "Cancelled")) return inconclusive(`${words}. Another branch ended the run first`);
-  const instead = played.effects.find((other) => mayNotify(other) && tally(required.effects, other.action) === 0);
-  if (instead) return inconclusive(`${words}. "${instead.action.name}" did, which may tell someone`);
+  const otherEffect = played.effects.find(
+    (other) => mayNotify(other) && countEffects(required.effects, other.action) === 0,
+  );
+  if (otherEffect) return inconclusive(`${words}. "${otherEffect.action.name}" did, which may tell someone`);
   if (effect.type.kind === "unknown") return inconclusive(`${words}. It may only be a question`);
   return { kind: "lost", words: `${words}, with no failed run to show for it` };
 }
@@ -111,10 +119,13 @@ function overwritesIn({ played, withNewestDetails }: Evidence): Anomaly[] {
   return played.effects
     .filter((effect) => effect.isStale && !effect.isAddition && carriesOlderDetails(effect))
     .filter((effect) => newer.some((other) => writeToSameTarget(effect, other)))
-    .map((effect) => ({ kind: "lost", words: `${named(effect)} wrote its details over those of the newer` }));
+    .map((effect) => ({ kind: "lost", words: `${describeAction(effect)} wrote its details over those of the newer` }));
 }
 
-/** A run that fails, perhaps for want of real data, does not show where its writes would have led. */
+/**
+ * If a run that an echo started fails, perhaps for want of real data, its later writes are never made. They might have
+ * started the flow again, so the play is inconclusive.
+ */
 function failedEchoesIn({ runs }: FlowPlay): Anomaly[] {
   return runs
     .filter(({ isEcho, result }) => isEcho && result.status === "Failed")
@@ -146,6 +157,6 @@ function inconclusive(words: string): Anomaly {
   return { kind: "inconclusive", words };
 }
 
-function named({ action, type }: FlowEffect): string {
+function describeAction({ action, type }: FlowEffect): string {
   return `"${action.name}", which ${type.words},`;
 }

@@ -1,4 +1,4 @@
-// How much of a flow the sample event reaches, and so how much a drill may claim about the flow.
+// How much of a flow the sample event reaches, and so how far a drill's verdict on the flow can be trusted.
 import { formatNumber } from "../../../core/text.ts";
 import { effectOf } from "../../../wdl/connectors/effects.ts";
 import { withChildFlows } from "../../../wdl/definitions/child-flows.ts";
@@ -10,26 +10,26 @@ import { MAX_PLAY_STEPS } from "./play.ts";
 import type { FlowBaseline, FlowPlay, FlowSetup } from "./script.ts";
 
 const MAX_NAMES = 3;
-const FIX = "Give a sample event that takes the flow to its effects.";
+const SAMPLE_FIX = "Give a sample event that takes the flow to its effects.";
 
 /** Why no scenario could prove anything, if the undisturbed play had no effect to count. */
-export function obstacleIn({ setup, played }: FlowBaseline): string | undefined {
+export function whyNothingCanBeProved({ setup, played }: FlowBaseline): string | undefined {
   if (played.isCutShort) return `The undisturbed run took more than ${formatNumber(MAX_PLAY_STEPS)} steps.`;
   if (played.effects.length > 0) return undefined;
-  if (played.runs.length === 0) return `The trigger started no run for the event. ${FIX}`;
+  if (played.runs.length === 0) return `The trigger started no run for the event. ${SAMPLE_FIX}`;
   const failure = failureIn(played);
-  if (failure) return `The undisturbed run ${failure} before any effect. ${FIX}`;
+  if (failure) return `The undisturbed run ${failure} before any effect. ${SAMPLE_FIX}`;
   const hasEffects = actionsOf(setup).some((action) => !["none", "read"].includes(effectOf(action).kind));
-  return hasEffects ? `The undisturbed run reached no effect. ${FIX}` : "The flow has no effect to count.";
+  return hasEffects ? `The undisturbed run reached no effect. ${SAMPLE_FIX}` : "The flow has no effect to count.";
 }
 
 /** Why a scenario is inconclusive even if it does no harm: the undisturbed run failed, or missed the main effects. */
-export function gapIn(baseline: FlowBaseline): string | undefined {
+export function coverageGapIn(baseline: FlowBaseline): string | undefined {
   const failure = failureIn(baseline.played);
-  if (failure) return `But the undisturbed run ${failure}. ${FIX}`;
+  if (failure) return `But the undisturbed run ${failure}. ${SAMPLE_FIX}`;
   const unreached = unreachedIn(baseline);
   if (unreached.length === 0 || baseline.played.effects.some(({ isAddition }) => isAddition)) return undefined;
-  return `But no run reached ${listed(unreached)}. ${FIX}`;
+  return `But no run reached ${quotedList(unreached)}. ${SAMPLE_FIX}`;
 }
 
 /** Why the echo scenario is inconclusive even without harm: a write that may start its own flow was never made. */
@@ -40,34 +40,37 @@ export function untriedLoopIn({ setup, played }: FlowBaseline): string | undefin
     step && !reached.has(step) ? [step.name] : [],
   );
   if (untried.length === 0) return undefined;
-  return `But no run reached ${listed([...new Set(untried)])}, which may start the flow again. ${FIX}`;
+  return `But no run reached ${quotedList([...new Set(untried)])}, which may start the flow again. ${SAMPLE_FIX}`;
 }
 
 export function notesOnChildren({ flow, flows }: FlowSetup): string[] {
   const [, ...children] = withChildFlows(flow, flows).map(({ name }) => name);
-  return children.length > 0 ? [`Its child flows are drilled as a part of it: ${listed(children)}.`] : [];
+  return children.length > 0 ? [`Its child flows are drilled as a part of it: ${quotedList(children)}.`] : [];
 }
 
-/** What a safe verdict does not cover. */
+/** Notes for the report on what a safe verdict does not cover. */
 export function notesOnSafety(baseline: FlowBaseline): string[] {
   const unreached = unreachedIn(baseline);
   const { flow, flows } = baseline.setup;
-  const unkeyed = withChildFlows(flow, flows)
+  const unretried = withChildFlows(flow, flows)
     .flatMap(unretriedEffectsOf)
     .map(({ name }) => name);
   return [
-    unreached.length > 0 && `The event does not lead to ${listed(unreached)}, so that was not drilled.`,
-    unkeyed.length > 0 &&
-      `Retry policy None does not make ${listed(unkeyed)} once-only. The cloud may repeat a step by itself, which is not played: only a key that the receiver honours stops that.`,
+    unreached.length > 0 && `The event does not lead to ${quotedList(unreached)}, so that was not drilled.`,
+    unretried.length > 0 &&
+      `Retry policy None does not make ${quotedList(unretried)} once-only. The cloud may repeat a step by itself, which is not played: only a key that the receiver honours stops that.`,
   ].filter((note) => typeof note === "string");
 }
 
-/** Why an unsafe verdict may be wrong: a made-up reply never changes, so a guard that relies on one cannot work. */
+/**
+ * A note on why an unsafe verdict may be wrong. A read of a system that is not simulated always gets the same made-up
+ * reply, so a guard that reads whether the work is done never sees that it is.
+ */
 export function notesOnHarm({ calls }: FlowPlay): string[] {
-  const reads = calls.filter(({ action, isMadeUp }) => isMadeUp && effectOf(action).kind === "read");
+  const reads = calls.filter(({ action, hasMadeUpReply }) => hasMadeUpReply && effectOf(action).kind === "read");
   const names = [...new Set(reads.map(({ action }) => action.name))];
   return names.length > 0
-    ? [`The replies to ${listed(names)} were made up. A guard that rests on them is not seen.`]
+    ? [`The replies to ${quotedList(names)} were made up. A guard that rests on them is not seen.`]
     : [];
 }
 
@@ -89,7 +92,7 @@ function actionsOf({ flow, flows }: FlowSetup): Step[] {
   return withChildFlows(flow, flows).flatMap(({ allActions }) => allActions);
 }
 
-function listed(names: string[]): string {
+function quotedList(names: string[]): string {
   const shown = names.slice(0, MAX_NAMES).map((name) => `"${name}"`);
   if (names.length > MAX_NAMES) shown.push(`${names.length - MAX_NAMES} more`);
   return new Intl.ListFormat("en-GB").format(shown);

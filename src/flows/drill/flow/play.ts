@@ -16,7 +16,10 @@ import type { FlowPlay, FlowScript, FlowSetup, TriggerDelivery } from "./script.
 export const MAX_PLAY_STEPS = 5_000;
 /** A flow that appears this often in one chain of runs, each started by the run before, is taken to loop for ever. */
 const LOOP_ROUNDS = 12;
-/** The same, for a play that ran out of steps: runs that each start several others do so within a few rounds. */
+/**
+ * Replaces `LOOP_ROUNDS` in a play that reached `MAX_PLAY_STEPS`. If each run starts several others, the steps run out
+ * while the chains of runs are still short.
+ */
 const LOOP_ROUNDS_IF_CUT_SHORT = 4;
 const ECHO_DELAY_MS = 5_000;
 const RESUBMISSION_DELAY_MS = HOUR_MS;
@@ -28,7 +31,6 @@ const ENDINGS: Record<RunStatus, string> = {
   TimedOut: "The run times out",
 };
 
-/** What starts a run. */
 interface RunCause {
   flow: Flow;
   outputs: JsonObject;
@@ -72,8 +74,8 @@ class FlowPlayer implements PlayState {
   readonly #setup: FlowSetup;
   readonly #script: FlowScript;
   readonly #limiterOf = memoised((flow: Flow) => new RunLimiter(flow));
-  readonly #underWay: Promise<void>[] = [];
-  #runs = 0;
+  readonly #pendingWork: Promise<void>[] = [];
+  #runCount = 0;
   #longestChain: Flow[] = [];
 
   constructor(setup: FlowSetup, script: FlowScript, interleaving: string | undefined) {
@@ -88,12 +90,12 @@ class FlowPlayer implements PlayState {
   async perform(): Promise<FlowPlay> {
     const { flow } = this.#setup;
     for (const delivery of this.#script.deliveries) {
-      if (!this.#script.overlaps) await this.#allEnded();
+      if (!this.#script.overlaps) await this.#finishPendingWork();
       await this.#wait(delivery.gapMs);
       if (!delivery.isStale) this.systems.seed(flow, delivery.outputs);
-      this.#fire({ flow, outputs: delivery.outputs, delivery, ancestors: [] }, delivery.label);
+      this.#fireTrigger({ flow, outputs: delivery.outputs, delivery, ancestors: [] }, delivery.label);
     }
-    await this.#allEnded();
+    await this.#finishPendingWork();
     if (this.played.isCutShort) this.played.loop ??= loopIn(this.#longestChain, LOOP_ROUNDS_IF_CUT_SHORT);
     return { ...this.played, hasOpenClaims: await this.systems.hasOpenClaims() };
   }
@@ -107,7 +109,7 @@ class FlowPlayer implements PlayState {
     this.played.timeline.push({ atMs: this.time.now() - this.#setup.startsAt, ...step });
   }
 
-  #fire(cause: RunCause, label: string): void {
+  #fireTrigger(cause: RunCause, label: string): void {
     const { flow, outputs } = cause;
     const parameters = this.#setup.parametersOf(flow);
     for (const { triggerOutputs, heldBack } of firingsOf(flow, outputs, this.time.now(), parameters)) {
@@ -124,7 +126,7 @@ class FlowPlayer implements PlayState {
     const { flow, outputs, delivery } = cause;
     const { seed, flows } = this.#setup;
     const parameters = this.#setup.parametersOf(flow);
-    const number = ++this.#runs;
+    const number = ++this.#runCount;
     const actor = `Run ${number}`;
     const onEcho = (event: TriggerEvent) => this.#echo(event, cause, number);
     const world = new RunWorld(this, { actor, seed: `${seed}/${number}`, delivery, onEcho });
@@ -149,7 +151,7 @@ class FlowPlayer implements PlayState {
     if (ancestors.length > this.#longestChain.length) this.#longestChain = ancestors;
     this.played.loop ??= loopIn(ancestors, LOOP_ROUNDS);
     const cause = { flow, outputs, delivery: writer.delivery, ancestors };
-    this.#after(ECHO_DELAY_MS, () => this.played.loop || this.#fire(cause, `a write of run ${number}`));
+    this.#after(ECHO_DELAY_MS, () => this.played.loop || this.#fireTrigger(cause, `a write of run ${number}`));
   }
 
   #after(delayMs: number, act: () => void): void {
@@ -157,13 +159,13 @@ class FlowPlayer implements PlayState {
   }
 
   #track(work: Promise<void>): void {
-    // A rejection is thrown when `#allEnded` awaits the work. Until then, Node must not count it as unhandled.
+    // A rejection is thrown when `#finishPendingWork` awaits the work. Until then, Node must not count it as unhandled.
     work.catch(() => {});
-    this.#underWay.push(work);
+    this.#pendingWork.push(work);
   }
 
-  async #allEnded(): Promise<void> {
-    while (this.#underWay.length > 0) await this.#underWay.shift();
+  async #finishPendingWork(): Promise<void> {
+    while (this.#pendingWork.length > 0) await this.#pendingWork.shift();
   }
 
   #wait(delayMs: number): Promise<void> {
@@ -172,30 +174,33 @@ class FlowPlayer implements PlayState {
 }
 
 /**
- * Lets as many runs of a flow go at once as its trigger allows, and queues the others. Unlike p-limit, it starts a run
- * synchronously when there is room, so the timeline has a trigger's firings in their order.
+ * Lets as many runs of a flow go at once as its trigger allows, and queues the others. Unlike the p-limit package, it
+ * starts a run synchronously when there is room, so the timeline shows a trigger's firings in their order.
  */
 class RunLimiter {
-  #free: number;
+  #freeSlots: number;
   readonly #waiting: (() => void)[] = [];
 
   constructor({ triggers: [trigger] }: Flow) {
-    const stated = trigger && countAt(trigger.json, "runtimeConfiguration", "concurrency", "runs");
-    this.#free = trigger && hasOption(trigger, "SingleInstance") ? 1 : stated || Number.POSITIVE_INFINITY;
+    const limit = trigger && countAt(trigger.json, "runtimeConfiguration", "concurrency", "runs");
+    this.#freeSlots = trigger && hasOption(trigger, "SingleInstance") ? 1 : limit || Number.POSITIVE_INFINITY;
   }
 
   async run(work: () => Promise<void>): Promise<void> {
-    if (this.#free-- <= 0) await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    if (this.#freeSlots-- <= 0) await new Promise<void>((resolve) => this.#waiting.push(resolve));
     try {
       await work();
     } finally {
-      this.#free++;
+      this.#freeSlots++;
       this.#waiting.shift()?.();
     }
   }
 }
 
-/** If the last flow of the chain appears in it `rounds` times or more, gives the flows of the latest round. */
+/**
+ * Finds a loop in a chain of flows, each started by the one before. If the chain's last flow appears `rounds` times or
+ * more, gives the flows of the latest round: from that flow's previous appearance up to its last.
+ */
 function loopIn(chain: Flow[], rounds: number): Flow[] | undefined {
   const indexes = chain.flatMap((flow, index) => (flow === chain.at(-1) ? [index] : []));
   return indexes.length < rounds ? undefined : chain.slice(indexes.at(-2), -1);

@@ -27,7 +27,9 @@ export interface PlayState {
   systems: SimulatedSystems;
   faults: FaultInjector;
   played: FlowPlay;
-  /** The seed of the delays. Without a seed, all calls take equally long. */
+  /**
+   * The seed of the network's delays, which decide how runs interleave. Without a seed, all calls take equally long.
+   */
   interleaving: string | undefined;
   /** Throws once the play has taken too many steps, or has been found to loop. */
   countStep(): void;
@@ -87,8 +89,8 @@ export class RunWorld implements World {
       return refusal;
     }
     const answer = await this.#serve(call);
-    if (faults.strikes(call, "crash")) throw new InjectedCrash();
-    if (faults.strikes(call, "timeout")) {
+    if (faults.shouldInject(call, "crash")) throw new InjectedCrash();
+    if (faults.shouldInject(call, "timeout")) {
       await this.sleepUntil(this.now() + REPLY_TIMEOUT_MS, signal);
       this.#record(call, "fault", "times out, its reply lost");
       return { kind: "no-reply", message: "The request timed out." };
@@ -103,7 +105,7 @@ export class RunWorld implements World {
     const answer = response?.reply ?? madeUpReply(call);
     const effect = effectOfCall(call, answer, response, this.#run.delivery);
     const isChange = effect !== undefined || !!response?.isChanged;
-    played.calls.push({ action: call.step, isChange, isMadeUp: !response });
+    played.calls.push({ action: call.step, isChange, hasMadeUpReply: !response });
     if (response?.caveat) played.caveats.add(response.caveat);
     if (effect) played.effects.push(effect);
     this.#record(call, effect ? "effect" : "call", describeCall(call, answer, response));
@@ -122,10 +124,10 @@ export class RunWorld implements World {
   }
 }
 
-/** Decides which calls of a play the script's fault strikes. */
+/** Decides which calls of a play get the fault that the play's script names. */
 export class FaultInjector {
   readonly #fault: ActionFault | undefined;
-  #struck = 0;
+  #matchedCalls = 0;
 
   constructor(fault: ActionFault | undefined) {
     this.#fault = fault;
@@ -134,13 +136,17 @@ export class FaultInjector {
   /** The reply to a call that is to be turned away before it has any effect. */
   refusalOf(call: ActionCall): ActionReply | undefined {
     const body = { error: { message: "Try again later." } };
-    if (this.strikes(call, "outage", Number.POSITIVE_INFINITY)) return reply(503, body);
-    return this.strikes(call, "throttling", THROTTLED_CALLS) ? reply(429, body, { "Retry-After": "10" }) : undefined;
+    if (this.shouldInject(call, "outage", Number.POSITIVE_INFINITY)) return reply(503, body);
+    return this.shouldInject(call, "throttling", THROTTLED_CALLS)
+      ? reply(429, body, { "Retry-After": "10" })
+      : undefined;
   }
 
-  /** Whether a fault of this kind strikes the call. It strikes only the first `calls` calls of its action. */
-  strikes({ step }: ActionCall, kind: ActionFault["kind"], calls = 1): boolean {
-    return this.#fault?.kind === kind && this.#fault.action === step && this.#struck++ < calls;
+  /**
+   * Whether to inject a fault of this kind into the call. Only the first `maxCalls` calls of the fault's action get it.
+   */
+  shouldInject({ step }: ActionCall, kind: ActionFault["kind"], maxCalls = 1): boolean {
+    return this.#fault?.kind === kind && this.#fault.action === step && this.#matchedCalls++ < maxCalls;
   }
 }
 
@@ -165,9 +171,10 @@ function effectOfCall(
     type,
     target,
     isAddition: !isRepeatable || response?.change === "create",
-    isMadeUp: !response,
+    hasMadeUpReply: !response,
     content: writeJson(inputs),
-    // Simulated tables and lists honour no idempotency key, even if a column has such a name.
+    // Calls with the same `identity` count as one effect. A call that a simulated system answered (`response`) has no
+    // idempotency key, even if one of its columns is named like one.
     identity: isRepeatable ? target : response ? undefined : idempotencyKeyIn(inputs),
   };
 }

@@ -12,18 +12,21 @@ import type { ScenarioName } from "../result.ts";
 import { untriedLoopIn } from "./coverage.ts";
 import { MAX_PLAY_STEPS } from "./play.ts";
 import type { ActionFault, FlowBaseline, FlowEffect, FlowScript, FlowSetup, TriggerDelivery } from "./script.ts";
-import { anotherEvent, backdated, edited, fieldsIn, isReadBy, withoutField } from "./variants.ts";
+import { anotherEvent, backdated, fieldsIn, isReadBy, withOtherDetails, withoutField } from "./variants.ts";
 
-/** One script of a scenario, and the scripts whose effects it is compared with. */
+/** One case of a scenario: the script (events and fault) to play, and the scripts whose effects it is compared with. */
 export interface ScenarioTrial {
   /** What the script does, as the start of a sentence. */
   story: string;
   script: FlowScript;
-  /** The same business events with no fault, repeat or race. Any effect beyond those of this script is a surplus. */
+  /** The same business events with no fault, repeat or race. `script` should have no more effects than this one. */
   undisturbed: FlowScript;
-  /** The script whose effects must not go missing. By default, `undisturbed`. */
+  /** `script` should have at least the effects of this one. By default, `undisturbed`. */
   required?: FlowScript;
-  /** `script` with the newest details in its stale events. A write that differs from this script's has older details. */
+  /**
+   * Like `script`, but its late, older event has the newer event's field values. If a write differs between the two
+   * plays, then in `script` it wrote outdated values.
+   */
   withNewestDetails?: FlowScript;
   /** Whether a flow may rightly decide to do nothing for these events. */
   mayDecline?: boolean;
@@ -48,7 +51,7 @@ const SYSTEM_COLUMN =
   /^(?:ID|ItemInternalId|SdkMessage|Author|Editor|versionnumber|statecode|(?:created|modified)(?:on)?)$|^_(?:created|modified)by|^[{@]/i;
 
 export const FLOW_SCENARIOS: Record<ScenarioName, Planner> = {
-  repeated: unlessScheduled((baseline) => only(repeatAfter(MINUTE_MS, "a minute", baseline))),
+  repeated: unlessScheduled((baseline) => singleTrialPlan(repeatAfter(MINUTE_MS, "a minute", baseline))),
   simultaneous,
   reordered: unlessScheduled(reordered),
   late: unlessScheduled(late),
@@ -65,7 +68,7 @@ export function deliveryOf(outputs: JsonObject, details: Partial<TriggerDelivery
   return { event: 0, label: "the event", outputs, gapMs: 0, ...details };
 }
 
-function only(trial: ScenarioTrial): ScenarioPlan {
+function singleTrialPlan(trial: ScenarioTrial): ScenarioPlan {
   return { story: trial.story, trials: [trial] };
 }
 
@@ -78,62 +81,67 @@ function isScheduled({ triggers: [trigger] }: Flow): boolean {
   return /^(?:Recurrence|SlidingWindow)$/i.test(trigger?.writtenType ?? "");
 }
 
-function simultaneous({ setup, sample, solo }: FlowBaseline): ScenarioPlan {
+function simultaneous({ setup, sample, soloScript }: FlowBaseline): ScenarioPlan {
   const race = (label: string) => ({
     script: { deliveries: [0, RACE_GAP_MS].map((gapMs) => deliveryOf(sample, { label, gapMs })), overlaps: true },
     interleavings: RACE_INTERLEAVINGS,
   });
   if (!isScheduled(setup.flow)) {
     const story = `The same event arrived twice, ${RACE_GAP_MS} ms apart`;
-    return only({ story, ...race("the event"), undisturbed: solo });
+    return singleTrialPlan({ story, ...race("the event"), undisturbed: soloScript });
   }
-  // Two scheduled runs may have as many effects as they would one after the other, and need only those of one run.
+  // Two overlapping scheduled runs may have at most the effects of two runs in a row, and at least those of one run.
   const { script, interleavings } = race("its schedule");
   const undisturbed = { ...script, overlaps: false };
   const story = "A scheduled run began before the last had ended";
-  return only({ story, script, undisturbed, required: solo, interleavings });
+  return singleTrialPlan({ story, script, undisturbed, required: soloScript, interleavings });
 }
 
 function reordered(baseline: FlowBaseline): ScenarioPlan | string {
   const trial = olderVersionAfter(MINUTE_MS, "a minute", baseline);
-  return trial ? only(trial) : "The event is no change to a row and has no version or time, so it has no order.";
+  return trial
+    ? singleTrialPlan(trial)
+    : "The event is no change to a row and has no version or time, so it has no order.";
 }
 
 function late(baseline: FlowBaseline): ScenarioPlan {
   const script = { deliveries: [deliveryOf(baseline.sample, { gapMs: DAY_MS })] };
-  const delayed = { story: "The event arrived a day late", script, undisturbed: baseline.solo };
-  const overtaken = olderVersionAfter(DAY_MS, "a day", baseline);
+  const delayed = { story: "The event arrived a day late", script, undisturbed: baseline.soloScript };
+  const outOfOrder = olderVersionAfter(DAY_MS, "a day", baseline);
   return {
     story: "An event arrived a day late, both alone and after another about the same thing",
-    trials: [delayed, repeatAfter(DAY_MS, "a day", baseline), ...(overtaken ? [overtaken] : [])],
+    trials: [delayed, repeatAfter(DAY_MS, "a day", baseline), ...(outOfOrder ? [outOfOrder] : [])],
   };
 }
 
-function repeatAfter(gapMs: number, gap: string, { sample, solo }: FlowBaseline): ScenarioTrial {
+function repeatAfter(gapMs: number, gap: string, { sample, soloScript }: FlowBaseline): ScenarioTrial {
   const script = { deliveries: [deliveryOf(sample), deliveryOf(sample, { label: "the same event", gapMs })] };
-  return { story: `The same event arrived again ${gap} later`, script, undisturbed: solo };
+  return { story: `The same event arrived again ${gap} later`, script, undisturbed: soloScript };
 }
 
 /** Undefined if the event can have no older version. */
 function olderVersionAfter(gapMs: number, gap: string, baseline: FlowBaseline): ScenarioTrial | undefined {
-  const { sample, solo } = baseline;
+  const { sample, soloScript } = baseline;
   const { flow } = baseline.setup;
   const earlier = backdated(sample);
   const watch = flow.triggers[0] && watchOf(flow.triggers[0], flow);
   if (watch ? !watch.changes.includes("update") : writeJson(earlier) === writeJson(sample)) return undefined;
   const newer = deliveryOf(sample, { label: "the newer version" });
-  const older = deliveryOf(edited(earlier, flow), { label: "the older version" });
+  const older = deliveryOf(withOtherDetails(earlier, flow), { label: "the older version" });
   const stale = { ...older, gapMs, isStale: true };
   return {
     story: `An older version arrived ${gap} after the newer`,
     script: { deliveries: [newer, stale] },
     withNewestDetails: { deliveries: [newer, { ...stale, outputs: earlier }] },
     undisturbed: { deliveries: [older, { ...newer, gapMs }] },
-    required: solo,
+    required: soloScript,
   };
 }
 
-/** A flow may refuse an event that lacks a field, but must not take two such events for one, or repeat an effect. */
+/**
+ * Leaves out each field in turn. A flow may refuse an event that lacks a field. But it must not take two different
+ * events for one, or act twice on a repeated event.
+ */
 function missingFields({ setup: { flow }, sample }: FlowBaseline): ScenarioPlan | string {
   const fields = [...new Set(optionalFieldsOf(flow, sample))].filter((field) => isReadBy(flow, field));
   if (fields.length === 0) return "The flow reads no field that its trigger could leave out.";
@@ -183,7 +191,7 @@ function burst({ setup: { flow }, sample, played }: FlowBaseline): ScenarioPlan 
   const deliveries = Array.from({ length: count }, (_, event) =>
     deliveryOf(event === 0 ? sample : anotherEvent(sample, flow, event), { event, label: `event ${event + 1}` }),
   );
-  return only({
+  return singleTrialPlan({
     story: `${count} different events arrived at once`,
     script: { deliveries, overlaps: true },
     undisturbed: { deliveries },
@@ -192,32 +200,35 @@ function burst({ setup: { flow }, sample, played }: FlowBaseline): ScenarioPlan 
 }
 
 /** Plans one trial for each action that made a call, or a change, in the undisturbed play. */
-function faultAtEach(made: "call" | "change", kind: ActionFault["kind"], words: string): Planner {
-  return ({ solo, played }) => {
-    const calls = played.calls.filter(({ isChange }) => isChange || made === "call");
+function faultAtEach(among: "call" | "change", kind: ActionFault["kind"], words: string): Planner {
+  return ({ soloScript, played }) => {
+    const calls = played.calls.filter(({ isChange }) => isChange || among === "call");
     return {
       story: `Each action in turn ${words}`,
       trials: Array.from(new Set(calls.map(({ action }) => action)), (action) => ({
         story: `"${action.name}" ${words}`,
-        script: { ...solo, fault: { kind, action } },
-        undisturbed: solo,
+        script: { ...soloScript, fault: { kind, action } },
+        undisturbed: soloScript,
       })),
     };
   };
 }
 
 function echo(baseline: FlowBaseline): ScenarioPlan | string {
-  const { setup, solo, played } = baseline;
+  const { setup, soloScript, played } = baseline;
   if (!played.hasEchoes && !played.effects.some((effect) => isWatched(effect, setup)) && !untriedLoopIn(baseline)) {
     return "The run wrote to no Dataverse table or SharePoint list that a flow of the export watches.";
   }
   const story = "The run's writes fired the triggers that watch for them";
-  return only({ story, script: { ...solo, echoes: true }, undisturbed: solo });
+  return singleTrialPlan({ story, script: { ...soloScript, echoes: true }, undisturbed: soloScript });
 }
 
-/** True even if the trigger's filter ignores the write: such a filter is a guard, and deserves a safe verdict. */
-function isWatched({ action, flow, isMadeUp }: FlowEffect, { flows }: FlowSetup): boolean {
-  const table = isMadeUp ? undefined : accessOf(action, flow)?.table;
+/**
+ * Whether the effect wrote to a table that some flow's trigger watches. True even if the trigger's filter ignores the
+ * write: such a filter is a guard, so the echo scenario should be played and found safe.
+ */
+function isWatched({ action, flow, hasMadeUpReply }: FlowEffect, { flows }: FlowSetup): boolean {
+  const table = hasMadeUpReply ? undefined : accessOf(action, flow)?.table;
   const watched = flows.flatMap((one) => one.triggers.flatMap((trigger) => watchOf(trigger, one)?.table ?? []));
   return table !== undefined && watched.some((other) => isSameTable(other, table));
 }

@@ -32,7 +32,7 @@ export interface FlowScript {
 
 /** One arrival of an event at the flow's trigger. */
 export interface TriggerDelivery {
-  /** The number of the business event. Repeats and other versions of an event share its number. */
+  /** Numbers the business event, which is the real-world change. Its repeats and other versions share the number. */
   event: number;
   /** What a witness calls the delivery, as in "the same event". */
   label: string;
@@ -63,9 +63,9 @@ export interface FlowPlay {
   hasEchoes: boolean;
   /** The flows that were still starting each other when the play was stopped. */
   loop: Flow[] | undefined;
-  /** The number of actions and calls. */
+  /** How many actions and calls were begun. `MAX_PLAY_STEPS` limits this. */
   steps: number;
-  /** Whether the play was stopped for taking too many steps. */
+  /** Whether the play was stopped for exceeding `MAX_PLAY_STEPS`. */
   isCutShort: boolean;
 }
 
@@ -73,27 +73,29 @@ export interface FlowPlay {
 export interface FlowEffect extends CountedEffect {
   flow: Flow;
   action: Step;
-  /** Tells apart the executions of the action within a run, as in the turns of a loop. */
+  /** Identifies this execution of the action within its run. Each pass of a loop has a different key. */
   key: string;
-  /** Whether the run was started by a stale delivery. */
+  /** Whether the run was started by an outdated event: see `TriggerDelivery.isStale`. */
   isStale: boolean;
   /** The sort of effect that the action has, by its definition. */
   type: StepEffect;
   /** Whether the call made something new, as opposed to changing what was there. */
   isAddition: boolean;
   /** Whether the call went to a system that is not simulated, and so got a made-up reply. */
-  isMadeUp: boolean;
-  /** The inputs that address the call. Like `content`, this may hold secrets, and must not go into a report. */
+  hasMadeUpReply: boolean;
+  /**
+   * The inputs that say where the call writes, as JSON. Like `content`, this may hold secrets: keep it out of reports.
+   */
   target: string;
-  /** All inputs of the call. */
+  /** All inputs of the call, as JSON. */
   content: string;
 }
 
 interface RecordedCall {
   action: Step;
-  /** Whether the call changed anything, be it only the ledger. */
+  /** Whether the call had an effect, or changed the ledger. */
   isChange: boolean;
-  isMadeUp: boolean;
+  hasMadeUpReply: boolean;
 }
 
 /** The undisturbed play of the sample event, from which every scenario starts. */
@@ -102,6 +104,6 @@ export interface FlowBaseline {
   /** The trigger's outputs for the sample event. */
   sample: JsonObject;
   /** The script in which the sample arrives once, with no fault. */
-  solo: FlowScript;
+  soloScript: FlowScript;
   played: FlowPlay;
 }

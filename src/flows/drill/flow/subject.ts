@@ -1,5 +1,4 @@
-// Exported flows as the subjects of a drill. They run in the interpreter against simulated systems, so nothing leaves
-// the process.
+// Drills exported flows. They run in the interpreter against simulated systems, so nothing leaves the process.
 import { groupBy, memoised } from "../../../core/collections.ts";
 import type { Json } from "../../../core/json.ts";
 import { callersOf, childFlowOf, childFlowsOf } from "../../../wdl/definitions/child-flows.ts";
@@ -18,19 +17,26 @@ import {
 import type { DrillResult, ScenarioName } from "../result.ts";
 import { type DeclaredTables, gatherFacts, type SystemFacts } from "../systems/facts.ts";
 import { effectCounts, flowAnomaly } from "./anomalies.ts";
-import { gapIn, notesOnChildren, notesOnHarm, notesOnSafety, obstacleIn, untriedLoopIn } from "./coverage.ts";
+import {
+  coverageGapIn,
+  notesOnChildren,
+  notesOnHarm,
+  notesOnSafety,
+  untriedLoopIn,
+  whyNothingCanBeProved,
+} from "./coverage.ts";
 import { playFlow } from "./play.ts";
 import { deliveryOf, FLOW_SCENARIOS, type ScenarioTrial } from "./scenarios.ts";
 import type { FlowBaseline, FlowPlay, FlowScript } from "./script.ts";
 import { timeOf } from "./variants.ts";
 
-/** Work is bounded by steps, not by the clock, so that a seed gives the same result on any machine. */
+/** Limits the actions and calls of a scenario. A time limit would make a seed's result depend on the machine. */
 const MAX_SCENARIO_STEPS = 6_000;
-/** What setting up a play costs, counted as steps. */
+/** What setting up a play counts against `MAX_SCENARIO_STEPS`. */
 const STEPS_PER_PLAY = 50;
 const MAX_WITNESS_STEPS = 80;
-/** The seed `7:3` stands for the third interleaving of the seed `7`, and for no other interleaving. */
-const INTERLEAVING = /:(\d+)$/;
+/** The suffix of a seed that picks one interleaving: `7` plays all interleavings, and `7:3` only the third of them. */
+const INTERLEAVING_SUFFIX = /:(\d+)$/;
 
 interface FlowDrillOptions extends DrillOptions {
   /** The trigger's body. By default, a body is made up for each flow. */
@@ -45,7 +51,7 @@ interface TrialPlay extends JudgedPlay {
   played: FlowPlay;
 }
 
-const exportsOf = memoised((flows: Flow[]) => groupBy(flows, ({ group }) => group));
+const flowsByExport = memoised((flows: Flow[]) => groupBy(flows, ({ group }) => group));
 
 /** For a flow, gives the set of flows that all call one another with it, or else a set of the flow alone. */
 const cyclesAmong = memoised((flows: Flow[]) =>
@@ -69,9 +75,10 @@ export async function drillFlows(all: Flow[], options: FlowDrillOptions): Promis
       isEventMadeUp: event === undefined,
       async prepare() {
         const flows = exportedWith(flow, all);
-        // A declared table may belong to any of the exports, and one that no flow uses is refused.
+        // The user's file of tables covers all exports, and `gatherFacts` refuses a table that none of its flows uses.
+        // So with such a file, it must be given the flows of every export.
         const baseline = await playBaseline(flow, flows, factsFor(declared ? all : flows), options);
-        return obstacleIn(baseline) ?? ((name) => playScenario(name, baseline, options.seed));
+        return whyNothingCanBeProved(baseline) ?? ((name) => playScenario(name, baseline, options.seed));
       },
     }),
   );
@@ -79,10 +86,13 @@ export async function drillFlows(all: Flow[], options: FlowDrillOptions): Promis
 }
 
 function exportedWith(flow: Flow, all: Flow[]): Flow[] {
-  return exportsOf(all).get(flow.group) ?? [flow];
+  return flowsByExport(all).get(flow.group) ?? [flow];
 }
 
-/** A child flow is drilled through its caller, which may guard it. Flows that call each other are each drilled. */
+/**
+ * A child flow is drilled only through its caller, which may keep it from acting twice. Flows that call one another in
+ * a cycle, with no caller outside it, are each drilled.
+ */
 function isChildOfAnother(flow: Flow, flows: Flow[]): boolean {
   const cycle = cyclesAmong(flows)(flow);
   return [...cycle].some((member) =>
@@ -102,12 +112,12 @@ async function playBaseline(
     flow,
     flows,
     facts,
-    seed: seed.replace(INTERLEAVING, ""),
+    seed: seed.replace(INTERLEAVING_SUFFIX, ""),
     parametersOf: (one: Flow) => startOf(one).parameters,
     startsAt: timeOf(sample) ?? DEFAULT_START,
   };
-  const solo = { deliveries: [deliveryOf(sample)] };
-  return { setup, sample, solo, played: await playFlow(setup, solo) };
+  const soloScript = { deliveries: [deliveryOf(sample)] };
+  return { setup, sample, soloScript, played: await playFlow(setup, soloScript) };
 }
 
 async function playScenario(
@@ -126,7 +136,7 @@ async function playScenario(
   const gap =
     new Set(plays.map(({ trial }) => trial)).size < plan.trials.length
       ? "But not every case was played."
-      : (gapIn(baseline) ?? (name === "echo" ? untriedLoopIn(baseline) : undefined));
+      : (coverageGapIn(baseline) ?? (name === "echo" ? untriedLoopIn(baseline) : undefined));
   const harmless = `${plan.story}, and no effect was duplicated or silently lost.`;
 
   return {
@@ -135,7 +145,8 @@ async function playScenario(
     isIncomplete: gap !== undefined,
     describe({ trial, played, anomaly }, verdict) {
       const summary = anomaly ? `${trial.story}, and ${anomaly.words}.` : "";
-      if (verdict === "unsafe") return { summary, notes: [...notes, ...notesOnHarm(played), ...notesOnCut(played)] };
+      if (verdict === "unsafe")
+        return { summary, notes: [...notes, ...notesOnHarm(played), ...notesOnTruncation(played)] };
       if (anomaly?.kind === "inconclusive") return { summary, notes };
       if (gap) return { summary: `${harmless} ${gap}`, notes };
       return { summary: `${harmless} ${summary}`.trimEnd(), notes: [...notes, ...notesOnSafety(baseline)] };
@@ -145,14 +156,14 @@ async function playScenario(
 
 /** One seed for each play of the trial. */
 function seedsOf({ interleavings }: ScenarioTrial, seed: string): string[] {
-  const root = seed.replace(INTERLEAVING, "");
+  const root = seed.replace(INTERLEAVING_SUFFIX, "");
   if (!interleavings) return [root];
-  const only = INTERLEAVING.exec(seed)?.[1];
+  const only = INTERLEAVING_SUFFIX.exec(seed)?.[1];
   const numbers = only === undefined ? Array.from({ length: interleavings }, (_, index) => index + 1) : [Number(only)];
   return numbers.map((number) => `${root}:${number}`);
 }
 
-/** Makes the planned plays in their order, until the scenario's steps are used up. */
+/** Makes the planned plays in their order, until they have used up `MAX_SCENARIO_STEPS`. */
 async function playWithinBudget(
   planned: { trial: ScenarioTrial; seed: string }[],
   baseline: FlowBaseline,
@@ -163,7 +174,7 @@ async function playWithinBudget(
     steps += played.steps + STEPS_PER_PLAY;
     return played;
   };
-  const playOnce = memoised((script: FlowScript) => (script === baseline.solo ? baseline.played : play(script)));
+  const playOnce = memoised((script: FlowScript) => (script === baseline.soloScript ? baseline.played : play(script)));
 
   const plays: TrialPlay[] = [];
   for (const { trial, seed } of planned) {
@@ -183,6 +194,6 @@ async function playWithinBudget(
   return plays;
 }
 
-function notesOnCut({ timeline }: FlowPlay): string[] {
+function notesOnTruncation({ timeline }: FlowPlay): string[] {
   return timeline.length > MAX_WITNESS_STEPS ? [`Only the first ${MAX_WITNESS_STEPS} steps of a play are given.`] : [];
 }

@@ -6,10 +6,11 @@ import { asName, isJsonObject, type Json, type JsonObject, writeJson } from "../
 import type { Flow } from "../../../wdl/definitions/model.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
 
-const IDENTITY = /(?:id|key|number|identifier|reference|name|path|link)\}?$|^\{/i;
-const VERSION = /(?:version|versionnumber|sequence|sequencenumber|revision)\}?$/i;
-const CHANGE_TIME = /(?:modified|updated|changed|occurred)_?(?:on|at|date|time|datetime)?$|^(?:event)?time(?:stamp)?$/i;
-/** Annotations, lookups and types say what kind of event this is and where it belongs. No variant changes them. */
+const ID_FIELD = /(?:id|key|number|identifier|reference|name|path|link)\}?$|^\{/i;
+const VERSION_FIELD = /(?:version|versionnumber|sequence|sequencenumber|revision)\}?$/i;
+const CHANGE_TIME_FIELD =
+  /(?:modified|updated|changed|occurred)_?(?:on|at|date|time|datetime)?$|^(?:event)?time(?:stamp)?$/i;
+/** Fields that no variant changes: OData annotations, lookup columns and types say what kind of event this is. */
 const FIXED_FIELD = /[@$#]|_value$|type$|^SdkMessage$|^(?:Author|Editor|queries)$/i;
 const TIME = /^\d{4}-\d\d-\d\d/;
 const PLAIN_TEXT = /^[\p{L}\d][\p{L}\d _./@-]{0,199}$/u;
@@ -17,7 +18,7 @@ const VERSION_GAP_MS = 60_000;
 
 type FieldMapper = (name: string, value: Json) => Json;
 
-const textOf = memoised((flow: Flow) => writeJson(flow.definition).toLowerCase());
+const definitionTextOf = memoised((flow: Flow) => writeJson(flow.definition).toLowerCase());
 
 /**
  * The same kind of event, about a different thing. Values that the flow's definition mentions are kept, so that the run
@@ -25,8 +26,8 @@ const textOf = memoised((flow: Flow) => writeJson(flow.definition).toLowerCase()
  */
 export function anotherEvent(outputs: JsonObject, flow: Flow, distance: number): JsonObject {
   return mapFields(outputs, (name, value) => {
-    const isSerial = IDENTITY.test(name) && /^\d+$/.test(asName(value) ?? "");
-    return isSerial || !isLookedFor(value, flow) ? shifted(value, distance) : value;
+    const isSerial = ID_FIELD.test(name) && /^\d+$/.test(asName(value) ?? "");
+    return isSerial || !isMentionedIn(value, flow) ? shifted(value, distance) : value;
   });
 }
 
@@ -34,15 +35,16 @@ export function anotherEvent(outputs: JsonObject, flow: Flow, distance: number):
 export function backdated(outputs: JsonObject): JsonObject {
   return mapFields(outputs, (name, value) => {
     if (isChangeTime(name, value)) return new Date(Date.parse(value) - VERSION_GAP_MS).toISOString();
-    if (!VERSION.test(name) || !/^[\d.]+$/.test(asName(value) ?? "")) return value;
+    if (!VERSION_FIELD.test(name) || !/^[\d.]+$/.test(asName(value) ?? "")) return value;
     const earlier = Number(asName(value)) - 1;
     return typeof value === "string" ? String(earlier) : earlier;
   });
 }
 
-/** The same event with other details. Ids, the version and values that the flow's definition mentions are kept. */
-export function edited(outputs: JsonObject, flow: Flow): JsonObject {
-  const stays = (name: string, value: Json) => IDENTITY.test(name) || VERSION.test(name) || isLookedFor(value, flow);
+/** The same event with other field values. Ids, the version and values that the flow's definition mentions are kept. */
+export function withOtherDetails(outputs: JsonObject, flow: Flow): JsonObject {
+  const stays = (name: string, value: Json) =>
+    ID_FIELD.test(name) || VERSION_FIELD.test(name) || isMentionedIn(value, flow);
   return mapFields(outputs, (name, value) => (stays(name, value) ? value : shifted(value, 1)));
 }
 
@@ -71,17 +73,21 @@ export function withoutField(outputs: JsonObject, field: string): JsonObject {
 /** Whether an expression of the flow seems to read a field of this name. */
 export function isReadBy(flow: Flow, field: string): boolean {
   const name = field.toLowerCase();
-  return [`'${name}'`, `/${name}'`, `'${name}/`, `/${name}/`, `).${name}`].some((form) => textOf(flow).includes(form));
+  return [`'${name}'`, `/${name}'`, `'${name}/`, `/${name}/`, `).${name}`].some((form) =>
+    definitionTextOf(flow).includes(form),
+  );
 }
 
-function isLookedFor(value: Json, flow: Flow): boolean {
+function isMentionedIn(value: Json, flow: Flow): boolean {
   const text = asName(value)?.toLowerCase() ?? "";
   const forms = typeof value === "string" ? [`'${text}'`, `"${text}"`] : [`${text})`, `${text}]`, `:${text},`];
-  return forms.some((form) => textOf(flow).includes(form));
+  return forms.some((form) => definitionTextOf(flow).includes(form));
 }
 
 function isChangeTime(name: string, value: Json): value is string {
-  return CHANGE_TIME.test(name) && typeof value === "string" && TIME.test(value) && !Number.isNaN(Date.parse(value));
+  return (
+    CHANGE_TIME_FIELD.test(name) && typeof value === "string" && TIME.test(value) && !Number.isNaN(Date.parse(value))
+  );
 }
 
 /** A different value of the same form. Text that may be a time or encoded data is left as it is. */

@@ -1,5 +1,5 @@
-// Calls to the simulated systems, and their responses. A call on a Dataverse table or a SharePoint list is read into
-// one form, whether it is a connector's operation or a hand-written HTTP request.
+// Calls to the simulated systems, and their responses. A call on a Dataverse table or a SharePoint list becomes a
+// `RowRequest`, whether it is a connector's operation or a hand-written HTTP request.
 import { isJsonObject, type Json, type JsonObject } from "../../../core/json.ts";
 import { readJson } from "../../../core/json-reader.ts";
 import { Problem } from "../../../core/problem.ts";
@@ -24,7 +24,10 @@ export interface SystemResponse {
   caveat?: string | undefined;
 }
 
-/** A change that matches a trigger's change type, columns and row filter. `firingsOf` applies its conditions. */
+/**
+ * A change that matches the change type, columns and row filter of `flow`'s trigger. The trigger's conditions have not
+ * been tested yet: `firingsOf` does that.
+ */
 export interface TriggerEvent {
   flow: Flow;
   outputs: JsonObject;
@@ -33,8 +36,8 @@ export interface TriggerEvent {
 export interface RowRequest extends TableAccess {
   /** The OData options, such as `$filter` and `$top`. */
   query: JsonObject;
-  /** The hand-written HTTP request. Undefined for a connector's own operation. */
-  written: RequestTemplate | undefined;
+  /** Set if the action is a hand-written HTTP request. Undefined for a connector's own operation. */
+  httpRequest: RequestTemplate | undefined;
 }
 
 const WEB_API = /\/api\/data\/v9\.\d\/([a-z][a-z\d_]*)(?:\((.*?)\))?(?:\?|$)/s;
@@ -54,12 +57,12 @@ export function asSent({ step, inputs }: ActionCall): Step {
 }
 
 export function rowRequestOf(step: Step, flow: Flow): RowRequest | undefined {
-  const written = requestOf(step);
-  const uri = written && staticText(written.uri, flow);
-  const access = accessOf(step, flow) ?? (written && webApiAccess(written, uri ?? ""));
+  const httpRequest = requestOf(step);
+  const uri = httpRequest && staticText(httpRequest.uri, flow);
+  const access = accessOf(step, flow) ?? (httpRequest && webApiAccess(httpRequest, uri ?? ""));
   if (!access || ![DATAVERSE, SHAREPOINT].includes(access.table.connector)) return undefined;
   const query = uri === undefined ? (step.operation?.parameters ?? {}) : queryOf(uri);
-  return { ...access, query, written };
+  return { ...access, query, httpRequest };
 }
 
 /** The columns and values of an alternate key such as `cr1_number='A-17',cr1_year=2026`. Undefined for an id. */

@@ -9,7 +9,7 @@ import { nested } from "./values.ts";
 
 export type RowRefusal = "no-such-row" | "duplicate-row" | "duplicate-key" | "stale-version" | "bad-request";
 
-interface WriteStamp {
+interface WriteDetails {
   version: number;
   time: string;
   account: string | undefined;
@@ -20,8 +20,8 @@ export interface TableDialect {
   idColumn(table: string, isFromTrigger: boolean): string;
   newId(serial: number): Json;
   /** Turns columns as they are written into columns as they are read back. */
-  stored(columns: JsonObject): JsonObject;
-  stamped(stamp: WriteStamp): JsonObject;
+  asStored(columns: JsonObject): JsonObject;
+  systemColumns(write: WriteDetails): JsonObject;
   refusals: Record<RowRefusal, ActionReply>;
 }
 
@@ -31,8 +31,8 @@ const dataverse: TableDialect = {
   idColumn: (table, isFromTrigger) =>
     `${isFromTrigger ? table : table.replace(/ies$/, "y").replace(/(?<=ss|x|ch|sh)es$|s$/, "")}id`.toLowerCase(),
   newId: (serial) => `d0000000-0000-4000-8000-${serial.toString(16).padStart(12, "0")}`,
-  stored: (columns) => nested(Object.fromEntries(Object.entries(columns).map(asLookup))),
-  stamped: ({ version, time, account = "f0000000-0000-4000-8000-000000000001", isNew }) => ({
+  asStored: (columns) => nested(Object.fromEntries(Object.entries(columns).map(asLookup))),
+  systemColumns: ({ version, time, account = "f0000000-0000-4000-8000-000000000001", isNew }) => ({
     ...(isNew && { createdon: time, _createdby_value: account }),
     "@odata.etag": `W/"${version}"`,
     versionnumber: version,
@@ -73,8 +73,8 @@ const DUPLICATE_VALUES = sharePointError(
 const sharePoint: TableDialect = {
   idColumn: () => "ID",
   newId: (serial) => serial,
-  stored: nested,
-  stamped({ version, time, account = "flows@example.com", isNew }) {
+  asStored: nested,
+  systemColumns({ version, time, account = "flows@example.com", isNew }) {
     const person = { Claims: `i:0#.f|membership|${account.replace(/.*\|/, "")}`, DisplayName: account, Email: account };
     return {
       ...(isNew && { Created: time, Author: person }),

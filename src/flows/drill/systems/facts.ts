@@ -1,4 +1,5 @@
-// What the flows' definitions, and the user's file of tables, tell about the simulated systems before any play.
+// What is known of the simulated systems before any play, from the flows' definitions and from the tables that the user
+// declares in a file.
 import { z } from "zod";
 import { type JsonObject, writeJson } from "../../../core/json.ts";
 import { Problem } from "../../../core/problem.ts";
@@ -31,10 +32,10 @@ export interface TableFacts {
   /** The sets of columns, in lower case, whose values no two rows share. */
   keys: string[][];
   rows: JsonObject[];
-  /** The columns that any flow writes, as `columnNamed` gives them. */
-  written: Set<string>;
+  /** The columns that any flow writes, by their plain names in lower case (see `columnNamed`). */
+  writtenColumns: Set<string>;
   /** Whether any flow adds rows. If so, an empty result may tell a flow to add one, so the drill makes up no rows. */
-  isAddedTo: boolean;
+  flowsAddRows: boolean;
   watchers: TableWatcher[];
 }
 
@@ -80,20 +81,20 @@ const FOLDER_TRIGGERS = new Map<string, ChangeKind[]>([
   ["OnUpdatedFile", ["create", "update"]],
 ]);
 
-/** Together, these match a comparison of a row's last editor with a parameter, a text or a GUID. */
-const ACTOR = /_modifiedby_value|Editor\W{1,6}(?:Email|Claims|DisplayName)/;
-const COMPARED = /['\])}"]*(?:\s*,\s*|\s+ne\s+)/;
+/** Parts of `COMPARISON`, which finds where a flow compares a row's last editor with a parameter, text or GUID. */
+const LAST_EDITOR = /_modifiedby_value|Editor\W{1,6}(?:Email|Claims|DisplayName)/;
+const OPERATOR = /['\])}"]*(?:\s*,\s*|\s+ne\s+)/;
 const OPERAND = /['"@{]*(parameters\('[^']+'\))|['"]([^'"@][^'"]*)['"]|([\da-f-]{36})/;
-const COMPARISON = new RegExp(`(?:${ACTOR.source})${COMPARED.source}(?:${OPERAND.source})`, "i");
+const COMPARISON = new RegExp(`(?:${LAST_EDITOR.source})${OPERATOR.source}(?:${OPERAND.source})`, "i");
 
 /** Throws a problem if a table is declared that no flow uses. */
 export function gatherFacts(flows: Flow[], declared: DeclaredTables = { tables: {} }): SystemFacts {
   const tables: TableFacts[] = [];
-  // Triggers are read first, since only a trigger has a Dataverse table's logical name.
-  for (const flow of flows) for (const trigger of flow.triggers) noteWatcher(tables, trigger, flow);
+  // Triggers are read first: only a trigger gives a Dataverse table's logical name, which its id column is named after.
+  for (const flow of flows) for (const trigger of flow.triggers) recordWatcher(tables, trigger, flow);
   for (const flow of flows) {
     for (const request of flow.allActions.flatMap((step) => rowRequestOf(step, flow) ?? [])) {
-      noteRequest(findOrAddTable(tables, request.table), request, flow);
+      recordRequest(findOrAddTable(tables, request.table), request, flow);
     }
   }
   for (const [name, { keys, rows }] of Object.entries(declared.tables)) {
@@ -109,7 +110,7 @@ export function factsOf({ tables }: SystemFacts, table: ConnectorTable): TableFa
   return tables.find((known) => isSameTable(known.table, table));
 }
 
-/** The site that a step's parameter names. */
+/** The address of the SharePoint site in a step's parameter, in lower case and with no final slash. */
 export function siteOf(step: Step, flow: Flow, parameter = "dataset"): string {
   return siteNamed(parameterText(step, flow, parameter));
 }
@@ -130,7 +131,7 @@ function folderWatchersIn(flow: Flow): SystemFacts["folderWatchers"] {
   });
 }
 
-function noteWatcher(tables: TableFacts[], trigger: Step, flow: Flow): void {
+function recordWatcher(tables: TableFacts[], trigger: Step, flow: Flow): void {
   const watch = watchOf(trigger, flow);
   if (!watch?.table || !isSimulated(watch.table)) return;
   const folder = pathOf(parameterText(trigger, flow, "folderPath"));
@@ -145,16 +146,24 @@ function findOrAddTable(tables: TableFacts[], table: ConnectorTable, isFromTrigg
   const known = tables.find((one) => isSameTable(one.table, table));
   if (known) return known;
   const idColumn = dialectOf(table).idColumn(table.name, isFromTrigger);
-  const facts = { table, idColumn, keys: [], rows: [], written: new Set<string>(), isAddedTo: false, watchers: [] };
+  const facts = {
+    table,
+    idColumn,
+    keys: [],
+    rows: [],
+    writtenColumns: new Set<string>(),
+    flowsAddRows: false,
+    watchers: [],
+  };
   tables.push(facts);
   return facts;
 }
 
-function noteRequest(facts: TableFacts, { verb, row, columns = {} }: RowRequest, flow: Flow): void {
+function recordRequest(facts: TableFacts, { verb, row, columns = {} }: RowRequest, flow: Flow): void {
   const key = keyIn(staticText(row, flow));
   if (key) addKey(facts, Object.keys(key));
-  for (const path of Object.keys(columns)) facts.written.add(columnNamed(path));
-  facts.isAddedTo ||= verb === "create" || (verb === "upsert" && key !== undefined);
+  for (const path of Object.keys(columns)) facts.writtenColumns.add(columnNamed(path));
+  facts.flowsAddRows ||= verb === "create" || (verb === "upsert" && key !== undefined);
 }
 
 function addKey({ keys }: TableFacts, columns: string[]): void {

@@ -1,5 +1,5 @@
-// The files of a simulated SharePoint site, and the connector's operations on them. A file in a library that a flow
-// watches also has an item in that library.
+// The files of a simulated SharePoint site, and the connector's operations on them. If a flow watches a document
+// library, each file in it also has a list item, which is a row that holds the file's columns.
 import { posix } from "node:path";
 import { type Json, type JsonObject, writeJson } from "../../../core/json.ts";
 import { SHAREPOINT } from "../../../wdl/connectors/tables.ts";
@@ -19,6 +19,7 @@ interface SimulatedFile {
   path: string;
   /** For a file that no flow wrote, the content is undefined until it is first read. */
   content: Json | undefined;
+  /** Whether the file is assumed to have been there before the play, as opposed to having been written by a flow. */
   isMadeUp: boolean;
   version: number;
   item: { library: TableRows; id: Json } | undefined;
@@ -42,10 +43,16 @@ const OPERATIONS = new Map<string, FileOperation>([
   ["GetFileMetadata", onFile("id", metadata)],
   ["GetFileMetadataByPath", onFile("path", metadata)],
   ["CreateFile", create],
-  ["UpdateFile", onFile("id", ({ path }, call, siteAt) => changed(siteAt("dataset").write(path, bodyOf(call)), call))],
+  [
+    "UpdateFile",
+    onFile("id", ({ path }, call, siteAt) => responseToChange(siteAt("dataset").write(path, bodyOf(call)), call)),
+  ],
   [
     "DeleteFile",
-    onFile("id", (file, call, siteAt) => ({ ...changed(siteAt("dataset").delete(file), call), reply: reply(200) })),
+    onFile("id", (file, call, siteAt) => ({
+      ...responseToChange(siteAt("dataset").delete(file), call),
+      reply: reply(200),
+    })),
   ],
   ["CopyFileAsync", onFile("parameters/sourceFileId", transfer)],
   ["MoveFileAsync", onFile("parameters/sourceFileId", transfer)],
@@ -59,7 +66,7 @@ export class SimulatedSite {
   readonly #watchers: FolderWatcher[];
   /** By path, in lower case. Null for a file that was deleted or moved away. */
   readonly #files = new Map<string, SimulatedFile | null>();
-  /** The identifier in a sample event need not be the encoded path of its file. */
+  /** Maps a decoded identifier to its file's path. The two are usually equal, but may differ in a sample event. */
   readonly #pathsById = new Map<string, string>();
   readonly #librariesByRoot = new Map<string, TableRows>();
 
@@ -85,7 +92,7 @@ export class SimulatedSite {
 
   /** Adds a file that was there before the flows ran, so no trigger fires. */
   put(path: string, known: Partial<SimulatedFile> = {}): SimulatedFile {
-    return this.#keep({ path, content: undefined, isMadeUp: true, version: 1, item: undefined, ...known });
+    return this.#store({ path, content: undefined, isMadeUp: true, version: 1, item: undefined, ...known });
   }
 
   putItem(library: TableRows, { id, values }: SimulatedRow): void {
@@ -104,7 +111,7 @@ export class SimulatedSite {
     const change = before ? "update" : "create";
     const written = this.#writeItem(path, before);
     const item = written && { library: written.library, id: written.write.row.id };
-    const file = this.#keep({ path, content, isMadeUp: false, version: (before?.version ?? 0) + 1, item });
+    const file = this.#store({ path, content, isMadeUp: false, version: (before?.version ?? 0) + 1, item });
     const raised = written && eventsRaisedBy(written.write, written.library.facts);
     const isChanged = before?.content === undefined || writeJson(before.content) !== writeJson(content);
     return {
@@ -123,16 +130,16 @@ export class SimulatedSite {
     return { change: "delete", file, isChanged: true, events: [], ...raised };
   }
 
-  /** Inside a library a file keeps its item and its times, so no trigger sees the move. */
+  /** Moves a file within its library. It keeps its list item and its timestamps, so no trigger sees the move. */
   moveInLibrary(file: SimulatedFile, path: string): FileChange {
     const replaced = this.at(path);
     if (replaced && replaced !== file) this.delete(replaced);
     this.#files.set(file.path.toLowerCase(), null);
     file.item?.library.put({ ...itemColumns(path), ID: file.item.id }, "given");
-    return { change: "update", file: this.#keep({ ...file, path }), isChanged: true, events: [] };
+    return { change: "update", file: this.#store({ ...file, path }), isChanged: true, events: [] };
   }
 
-  #keep(file: SimulatedFile): SimulatedFile {
+  #store(file: SimulatedFile): SimulatedFile {
     this.#files.set(file.path.toLowerCase(), file);
     return file;
   }
@@ -150,9 +157,9 @@ export class SimulatedSite {
   #folderEvents({ path, content = null }: SimulatedFile, change: ChangeKind): TriggerEvent[] {
     const parent = posix.dirname(path);
     const outputs: JsonObject = { headers: triggerHeaders(path), body: content };
-    const sees = ({ folder, changes }: FolderWatcher) =>
+    const isFiredBy = ({ folder, changes }: FolderWatcher) =>
       changes.includes(change) && isInside(parent, folder) && isInside(folder, parent);
-    return this.#watchers.filter(sees).map(({ flow }) => ({ flow, outputs }));
+    return this.#watchers.filter(isFiredBy).map(({ flow }) => ({ flow, outputs }));
   }
 }
 
@@ -195,11 +202,11 @@ function metadata({ path, version, item, isMadeUp }: SimulatedFile, call: Action
   return unchanged("file", { ...reply(200, merged(objectAt(madeUpReply(call).body), known)), isMadeUp });
 }
 
-/** The connector overwrites a file only where chunking is turned off. */
+/** SharePoint's Create file overwrites an existing file only if the action's "Allow chunking" is off. */
 function create(call: ActionCall, siteAt: SiteAt): SystemResponse {
   const site = siteAt("dataset");
   const path = pathOf(valueAt(call.inputs, "folderPath"), valueAt(call.inputs, "name"));
-  return isChunked(call.step) && site.at(path) ? NAME_TAKEN : changed(site.write(path, bodyOf(call)), call);
+  return isChunked(call.step) && site.at(path) ? NAME_TAKEN : responseToChange(site.write(path, bodyOf(call)), call);
 }
 
 function transfer(file: SimulatedFile, call: ActionCall, siteAt: SiteAt): SystemResponse {
@@ -211,9 +218,9 @@ function transfer(file: SimulatedFile, call: ActionCall, siteAt: SiteAt): System
 
   const moves = call.step.operation?.id === "MoveFileAsync";
   if (moves && source === target && libraryOf(path) === libraryOf(file.path))
-    return changed(source.moveInLibrary(file, path), call);
+    return responseToChange(source.moveInLibrary(file, path), call);
   const copy = target.write(path, file.content ?? file.path);
-  return changed({ ...copy, events: [...copy.events, ...(moves ? source.delete(file).events : [])] }, call);
+  return responseToChange({ ...copy, events: [...copy.events, ...(moves ? source.delete(file).events : [])] }, call);
 }
 
 function freePath(wanted: string, site: SimulatedSite): string {
@@ -223,7 +230,7 @@ function freePath(wanted: string, site: SimulatedSite): string {
   return path;
 }
 
-function changed({ file, ...change }: FileChange, call: ActionCall): SystemResponse {
+function responseToChange({ file, ...change }: FileChange, call: ActionCall): SystemResponse {
   return { ...metadata(file, call), ...change };
 }
 

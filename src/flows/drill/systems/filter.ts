@@ -10,27 +10,27 @@ export interface SimulatedFilter {
   matches(values: JsonObject): boolean;
   columns: string[];
   /** The values that every matching row must have, from the filter's `eq` tests. */
-  demands: JsonObject;
+  requiredValues: JsonObject;
 }
 
-export const ANY_ROW: SimulatedFilter = { matches: () => true, columns: [], demands: {} };
+export const ANY_ROW: SimulatedFilter = { matches: () => true, columns: [], requiredValues: {} };
 
 /**
- * Made-up text in a place where the flow expects a number or a GUID, and so writes no quotes. The drill adds the
- * quotes, since real data would have parsed.
+ * Matches unquoted made-up text, as in `ID eq sample-id`, where the flow expects a number or a GUID. The drill quotes
+ * it, since the filter would have been valid with real data.
  */
-const BARE_SAMPLE = /(?<=\s(?:eq|ne|[gl][te])\s{1,9})sample-\w*/gi;
+const UNQUOTED_SAMPLE = /(?<=\s(?:eq|ne|[gl][te])\s{1,9})sample-\w*/gi;
 
 /** Gives `unsupported` for valid OData that the drill cannot evaluate. */
 export function readFilter(text: string): SimulatedFilter | "invalid" | "unsupported" {
   if (text.trim() === "") return ANY_ROW;
   try {
-    const condition = parseFilter(inVersion4(text).replace(BARE_SAMPLE, "'$&'"));
+    const condition = parseFilter(toODataV4(text).replace(UNQUOTED_SAMPLE, "'$&'"));
     return {
       matches: (values) =>
         holds(condition, (test) => compares(test, valueFor(test.left, values), valueFor(test.right, values))),
       columns: columnsIn(condition),
-      demands: nested(Object.fromEntries(demandsOf(condition))),
+      requiredValues: nested(Object.fromEntries(requiredValuesOf(condition))),
     };
   } catch (error) {
     if (!(error instanceof ExpressionError)) throw error;
@@ -39,7 +39,7 @@ export function readFilter(text: string): SimulatedFilter | "invalid" | "unsuppo
 }
 
 /** Rewrites the older OData that SharePoint uses as version 4. */
-function inVersion4(text: string): string {
+function toODataV4(text: string): string {
   return text
     .replace(/\bsubstringof\(\s*('(?:[^']|'')*')\s*,\s*([\w/]+)\s*\)/gi, "contains($2,$1)")
     .replace(/\b(?:datetime|guid)'([\w:.+-]+)'/gi, "$1");
@@ -72,8 +72,8 @@ function columnsIn(condition: FilterCondition): string[] {
   return [condition.left, condition.right].flatMap((operand) => (operand.kind === "column" ? operand.name : []));
 }
 
-function demandsOf(condition: FilterCondition): [string, Json][] {
-  if (condition.kind === "and") return condition.conditions.flatMap(demandsOf);
+function requiredValuesOf(condition: FilterCondition): [string, Json][] {
+  if (condition.kind === "and") return condition.conditions.flatMap(requiredValuesOf);
   if (condition.kind !== "test" || condition.name !== "eq") return [];
   const { left, right } = condition;
   return left.kind === "column" && right.kind !== "column" ? [[left.name, right.value]] : [];

@@ -1,4 +1,4 @@
-// The ledger's endpoints for a drilled flow: the service's own request schemas and rules, on effects kept in memory.
+// Answers a drilled flow's calls to the ledger's API, with the real schemas and rules, on effects kept in memory.
 import type { z } from "zod";
 import type { Json } from "../../../core/json.ts";
 import { readJson } from "../../../core/json-reader.ts";
@@ -19,10 +19,10 @@ type Endpoint = (ledger: EffectClaims, body: Json) => Promise<LedgerReply<string
 const actor = "drill";
 
 const ENDPOINTS: Partial<Record<OnceflowOperation, Endpoint>> = {
-  ClaimEffect: taking(claim, (ledger, { ttl, ...call }) => ledger.claim({ ...call, actor }, ttl)),
-  ExtendClaim: taking(claim, (ledger, { ttl, ...call }) => ledger.extend({ ...call, actor }, ttl)),
-  CompleteEffect: taking(completion, (ledger, { result, ...call }) => ledger.complete({ ...call, actor }, result)),
-  FailEffect: taking(failure, (ledger, { reason, ...call }) => ledger.fail({ ...call, actor }, reason)),
+  ClaimEffect: endpointFor(claim, (ledger, { ttl, ...call }) => ledger.claim({ ...call, actor }, ttl)),
+  ExtendClaim: endpointFor(claim, (ledger, { ttl, ...call }) => ledger.extend({ ...call, actor }, ttl)),
+  CompleteEffect: endpointFor(completion, (ledger, { result, ...call }) => ledger.complete({ ...call, actor }, result)),
+  FailEffect: endpointFor(failure, (ledger, { reason, ...call }) => ledger.fail({ ...call, actor }, reason)),
 };
 
 export class DrillLedger {
@@ -75,7 +75,7 @@ async function replyOf(endpoint: Endpoint, ledger: EffectClaims, { inputs }: Act
   }
 }
 
-function taking<Body>(
+function endpointFor<Body>(
   schema: z.ZodType<Body>,
   act: (ledger: EffectClaims, body: Body) => Promise<LedgerReply<string>>,
 ): Endpoint {

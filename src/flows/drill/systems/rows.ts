@@ -27,7 +27,7 @@ export interface RowChange {
   isChanged: boolean;
 }
 
-/** The account and the clock from which a write's system columns are filled in. */
+/** Fills in a written row's system columns, such as who modified it and when. */
 export interface WritingAccount {
   account: string | undefined;
   now(): number;
@@ -36,7 +36,7 @@ export interface WritingAccount {
 /** New ids start well above those of samples and made-up rows. */
 const FIRST_SERIAL = 1_001;
 
-const MESSAGES = { create: "Create", update: "Update", delete: "Delete" };
+const SDK_MESSAGES = { create: "Create", update: "Update", delete: "Delete" };
 
 /** Every write is atomic, and a write that would give two rows the same key is refused. */
 export class TableRows {
@@ -44,7 +44,7 @@ export class TableRows {
   readonly dialect: TableDialect;
   readonly #writer: WritingAccount;
   readonly #byId = new Map<string, SimulatedRow>();
-  readonly #everHeld = new Set<string>();
+  readonly #usedIds = new Set<string>();
   #serial = FIRST_SERIAL;
 
   constructor(facts: TableFacts, writer: WritingAccount) {
@@ -69,8 +69,8 @@ export class TableRows {
     );
   }
 
-  hasHeld(id: Json): boolean {
-    return this.#everHeld.has(comparable(id));
+  hasEverHadId(id: Json): boolean {
+    return this.#usedIds.has(comparable(id));
   }
 
   /** Stores a row on behalf of someone other than the flows: no key is checked, and no trigger fires. */
@@ -78,27 +78,27 @@ export class TableRows {
     const id = valueAt(values, this.facts.idColumn) ?? valueAt(values, "ItemInternalId") ?? this.newId();
     const before = this.withId(id);
     const version = (before?.version ?? 0) + 1;
-    const { "@odata.etag": etag = null } = this.#stamp(version, false);
+    const { "@odata.etag": etag = null } = this.#systemColumns(version, false);
     const all = merged(merged(before?.values ?? {}, values), { [this.facts.idColumn]: id, "@odata.etag": etag });
-    return this.#keep({ id, values: all, version, origin });
+    return this.#store({ id, values: all, version, origin });
   }
 
   create(given: JsonObject): RowChange | RowRefusal {
     const id = valueAt(given, this.facts.idColumn) ?? this.newId();
     if (this.withId(id)) return "duplicate-row";
-    const values = merged(given, { [this.facts.idColumn]: id, ...this.#stamp(1, true) });
+    const values = merged(given, { [this.facts.idColumn]: id, ...this.#systemColumns(1, true) });
     if (this.#violatesKey(values, undefined)) return "duplicate-key";
-    const row = this.#keep({ id, values, version: 1, origin: "created" });
+    const row = this.#store({ id, values, version: 1, origin: "created" });
     return { change: "create", row, columns: Object.keys(given), isChanged: true };
   }
 
   update(before: SimulatedRow, given: JsonObject): RowChange | RowRefusal {
     const version = before.version + 1;
-    const values = merged(merged(before.values, given), this.#stamp(version, false));
+    const values = merged(merged(before.values, given), this.#systemColumns(version, false));
     if (this.#violatesKey(values, before)) return "duplicate-key";
     const columns = Object.keys(given);
     const isChanged = columns.some((column) => !isSame(valueAt(before.values, column), valueAt(values, column)));
-    return { change: "update", row: this.#keep({ ...before, values, version }), columns, isChanged };
+    return { change: "update", row: this.#store({ ...before, values, version }), columns, isChanged };
   }
 
   delete(row: SimulatedRow): RowChange {
@@ -108,26 +108,27 @@ export class TableRows {
 
   newId(): Json {
     const id = this.dialect.newId(this.#serial++);
-    return this.hasHeld(id) ? this.newId() : id;
+    return this.hasEverHadId(id) ? this.newId() : id;
   }
 
-  #keep(row: SimulatedRow): SimulatedRow {
+  #store(row: SimulatedRow): SimulatedRow {
     this.#byId.set(comparable(row.id), row);
-    this.#everHeld.add(comparable(row.id));
+    this.#usedIds.add(comparable(row.id));
     return row;
   }
 
-  #stamp(version: number, isNew: boolean): JsonObject {
+  #systemColumns(version: number, isNew: boolean): JsonObject {
     const time = new Date(this.#writer.now()).toISOString().replace(/\.\d+Z$/, "Z");
-    return this.dialect.stamped({ version, time, account: this.#writer.account, isNew });
+    return this.dialect.systemColumns({ version, time, account: this.#writer.account, isNew });
   }
 
-  /** A key with an empty column is not enforced. */
+  /** Whether another row has the same values in an alternate key. A key with an empty column is not enforced. */
   #violatesKey(values: JsonObject, before: SimulatedRow | undefined): boolean {
     return this.facts.keys.some((columns) => {
-      const isKept = before && columns.every((one) => isSame(valueAt(before.values, one), valueAt(values, one)));
+      const isKeyUnchanged =
+        before && columns.every((one) => isSame(valueAt(before.values, one), valueAt(values, one)));
       const key = Object.fromEntries(columns.map((column) => [column, valueAt(values, column) ?? null]));
-      if (isKept || Object.values(key).some((value) => comparable(value) === "")) return false;
+      if (isKeyUnchanged || Object.values(key).some((value) => comparable(value) === "")) return false;
       const holder = this.withKey(key);
       return holder !== undefined && holder !== before;
     });
@@ -138,7 +139,10 @@ function isSame(one: Json | undefined, other: Json | undefined): boolean {
   return plainText(unwrapped(one)) === plainText(unwrapped(other));
 }
 
-/** The trigger events that a change raises. A trigger whose row filter cannot be evaluated fires, with a caveat. */
+/**
+ * The trigger events that a change raises. If a trigger's row filter cannot be evaluated, the trigger fires, and
+ * `caveat` says so for the report.
+ */
 export function eventsRaisedBy(write: RowChange, facts: TableFacts): Pick<SystemResponse, "events" | "caveat"> {
   const outcomes = facts.watchers.map((watcher) => ({ flow: watcher.flow, fires: fires(watcher, write) }));
   const unsure = outcomes.find((one) => one.fires === "unsure");
@@ -151,8 +155,8 @@ export function eventsRaisedBy(write: RowChange, facts: TableFacts): Pick<System
 
 function fires({ watch, folder }: TableWatcher, write: RowChange): boolean | "unsure" {
   const { changes, columns, rowFilter = "" } = watch;
-  const place = pathOf(valueAt(write.row.values, "{Path}") ?? folder);
-  if (!changes.includes(write.change) || !isInside(place, folder)) return false;
+  const rowFolder = pathOf(valueAt(write.row.values, "{Path}") ?? folder);
+  if (!changes.includes(write.change) || !isInside(rowFolder, folder)) return false;
   const namesColumn = columns.length === 0 || write.columns.some((one) => columns.includes(columnNamed(one)));
   if (write.change === "update" && !namesColumn) return false;
   const filter = readFilter(rowFilter);
@@ -161,6 +165,6 @@ function fires({ watch, folder }: TableWatcher, write: RowChange): boolean | "un
 
 function bodyOf({ change, row }: RowChange, { table, idColumn }: TableFacts): JsonObject {
   const values = change === "delete" ? { [idColumn]: row.id } : row.values;
-  const message = table.connector === DATAVERSE && { SdkMessage: MESSAGES[change] };
+  const message = table.connector === DATAVERSE && { SdkMessage: SDK_MESSAGES[change] };
   return merged(values, { ItemInternalId: plainText(row.id), ...message });
 }

@@ -16,8 +16,8 @@ import { SimulatedTable } from "./table.ts";
 const plannedRequestOf = memoised(rowRequestOf);
 
 /**
- * The tables, lists, libraries and ledger of one play. Each play gets new systems, made from the same facts. Nothing
- * here waits for a timer or for I/O, so virtual time stands still during a call.
+ * The tables, lists, libraries and ledger of one play. Each play gets new ones, made from the same `SystemFacts`.
+ * Nothing here waits for a timer or for I/O, so virtual time stands still during a call.
  */
 export class SimulatedSystems {
   readonly #facts: SystemFacts;
@@ -93,11 +93,12 @@ export class SimulatedSystems {
     const facts = planned && factsOf(this.#facts, planned.table);
     const sent = facts && rowRequestOf(asSent(call), call.flow);
     if (!facts || !sent) return undefined;
-    // If an expression names the table, each of its values is a table of its own, unless a trigger watches that table.
+    // If an expression computes the table's name or site, each value that it gives is simulated as a separate table. A
+    // table that a trigger watches is never split in this way.
     const { dataset, name } = facts.table;
     const isOneTable = facts.watchers.length > 0 || isStatic(dataset + name);
     const table = this.#tableFor(facts, isOneTable ? "" : `${sent.table.dataset} ${sent.table.name}`.toLowerCase());
-    return table.answer({ ...sent, name: call.step.name, madeUp: () => objectAt(madeUpReply(call).body) });
+    return table.answer({ ...sent, actionName: call.step.name, madeUp: () => objectAt(madeUpReply(call).body) });
   }
 
   #tableFor(facts: TableFacts, name = ""): SimulatedTable {

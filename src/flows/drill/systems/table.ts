@@ -14,8 +14,7 @@ import { eventsRaisedBy, type RowChange, type SimulatedRow, TableRows, type Writ
 import { comparable, merged, unwrapped } from "./values.ts";
 
 interface RowCall extends RowRequest {
-  /** The action's name. */
-  name: string;
+  actionName: string;
   /** Makes up a reply's body that has every field that the flow reads from the reply. */
   madeUp(): JsonObject;
 }
@@ -52,12 +51,14 @@ export class SimulatedTable {
       call,
       found.map((row) => this.#withAllColumns(row, samples[0] ?? {})),
     );
-    const caveat = `The query of "${call.name}" could not be evaluated, so it found every row.`;
+    const caveat = `The query of "${call.actionName}" could not be evaluated, so it found every row.`;
     return { ...unchanged("table", markedIfMadeUp(answer, found)), ...(filter === "unsupported" && { caveat }) };
   }
 
   #write(call: RowCall, row: SimulatedRow | undefined): RowChange | RowRefusal {
-    const [ifMatch = "*", ifNoneMatch] = ["If-Match", "If-None-Match"].map((one) => textAt(call.written?.headers, one));
+    const [ifMatch = "*", ifNoneMatch] = ["If-Match", "If-None-Match"].map((one) =>
+      textAt(call.httpRequest?.headers, one),
+    );
     if (!row && call.verb !== "upsert") return "no-such-row";
     if (!row) return this.rows.create(merged(this.#addressOf(call), this.#valuesOf(call)));
     if (ifNoneMatch === "*") return "duplicate-row";
@@ -65,15 +66,18 @@ export class SimulatedTable {
     return call.verb === "delete" ? this.rows.delete(row) : this.rows.update(row, this.#valuesOf(call));
   }
 
-  /** A row that is not there is made up, unless it was deleted or the flows add such rows themselves. */
+  /**
+   * Finds the row that the call addresses. A missing row is made up, unless it was deleted, or the flows add such rows
+   * themselves, or the call may only create one.
+   */
   #find(call: RowCall): SimulatedRow | undefined {
     const { row: id = null } = call;
     const key = keyIn(id);
     const found = key ? this.rows.withKey(key) : this.rows.withId(id);
-    const { isAddedTo, written, idColumn } = this.rows.facts;
-    const isForFlowsToAdd = isAddedTo && (key !== undefined || written.has(idColumn.toLowerCase()));
-    const isCreateOnly = textAt(call.written?.headers, "If-None-Match") === "*";
-    if (found || isForFlowsToAdd || isCreateOnly || this.rows.hasHeld(id)) return found;
+    const { flowsAddRows, writtenColumns, idColumn } = this.rows.facts;
+    const isForFlowsToAdd = flowsAddRows && (key !== undefined || writtenColumns.has(idColumn.toLowerCase()));
+    const isCreateOnly = textAt(call.httpRequest?.headers, "If-None-Match") === "*";
+    if (found || isForFlowsToAdd || isCreateOnly || this.rows.hasEverHadId(id)) return found;
     const sample = merged(rowIn(call.madeUp()), { [idColumn]: this.rows.newId() });
     return this.rows.put(merged(sample, this.#addressOf(call)), "made-up");
   }
@@ -84,15 +88,15 @@ export class SimulatedTable {
   }
 
   #valuesOf({ columns = {} }: RowCall): JsonObject {
-    return this.rows.dialect.stored(columns);
+    return this.rows.dialect.asStored(columns);
   }
 
   /**
-   * Fills in the row's missing columns from a made-up sample. In a row that a flow added, the columns that flows write
-   * stay empty until one does.
+   * Fills in the row's missing columns from a made-up sample. But in a row that a flow added, a column that some flow
+   * writes is null until it has been written.
    */
   #withAllColumns({ values, origin }: SimulatedRow, sample: JsonObject): JsonObject {
-    const isEmpty = (column: string) => origin === "created" && this.rows.facts.written.has(columnNamed(column));
+    const isEmpty = (column: string) => origin === "created" && this.rows.facts.writtenColumns.has(columnNamed(column));
     const filling = Object.entries(sample).map(([column, value]) => [column, isEmpty(column) ? null : value]);
     return merged(Object.fromEntries(filling), values);
   }
@@ -125,13 +129,13 @@ class RowLister {
   }
 
   list(filter: SimulatedFilter, query: JsonObject, samples: JsonObject[]): SimulatedRow[] {
-    const queryKey = writeJson([filter.columns, filter.demands]);
-    const { isAddedTo, rows: declared } = this.#rows.facts;
+    const queryKey = writeJson([filter.columns, filter.requiredValues]);
+    const { flowsAddRows, rows: declared } = this.#rows.facts;
     const find = () =>
       this.#rows.all().filter((row) => filter.matches(row.values) || this.#stillMatches(queryKey, filter, row));
     if (!this.#madeUp.has(queryKey)) {
-      const isWanted = !isAddedTo && declared.length === 0 && find().length === 0;
-      this.#madeUp.set(queryKey, isWanted ? samples.flatMap((values) => this.#addMadeUp(values, filter)) : []);
+      const needsRows = !flowsAddRows && declared.length === 0 && find().length === 0;
+      this.#madeUp.set(queryKey, needsRows ? samples.flatMap((values) => this.#addMadeUp(values, filter)) : []);
     }
     return ordered(find(), plainText(valueAt(query, "$orderby"))).slice(
       0,
@@ -140,14 +144,19 @@ class RowLister {
   }
 
   /** Never replaces a row that the table has or has had, since that would undo what the flows did to the row. */
-  #addMadeUp(values: JsonObject, { demands }: SimulatedFilter): SimulatedRow[] {
+  #addMadeUp(values: JsonObject, { requiredValues }: SimulatedFilter): SimulatedRow[] {
     const { idColumn } = this.#rows.facts;
-    const id = valueAt(demands, idColumn) ?? this.#rows.newId();
-    if (this.#rows.hasHeld(id)) return [];
-    return [this.#rows.put(merged(merged(values, inShapeOf(values, demands)), { [idColumn]: id }), "made-up")];
+    const id = valueAt(requiredValues, idColumn) ?? this.#rows.newId();
+    if (this.#rows.hasEverHadId(id)) return [];
+    return [
+      this.#rows.put(merged(merged(values, withChoicesWrapped(values, requiredValues)), { [idColumn]: id }), "made-up"),
+    ];
   }
 
-  /** A made-up row passes the filter that it was made up for until one of the filter's columns changes. */
+  /**
+   * A made-up row may not really pass the filter that it was made up for. It counts as passing until one of the
+   * filter's columns changes in it.
+   */
   #stillMatches(queryKey: string, { columns }: SimulatedFilter, { id, values }: SimulatedRow): boolean {
     const original = this.#madeUp.get(queryKey)?.find((one) => one.id === id);
     return (
@@ -162,25 +171,25 @@ function markedIfMadeUp(answer: ActionReply, rows: SimulatedRow[]): ActionReply 
 }
 
 /** SharePoint's ValidateUpdate calls answer with a result for each field, and not with the item. */
-function validatesFields({ written }: RowRequest): boolean {
-  return /ValidateUpdate/i.test(written?.uri ?? "");
+function validatesFields({ httpRequest }: RowRequest): boolean {
+  return /ValidateUpdate/i.test(httpRequest?.uri ?? "");
 }
 
 function rowReply(request: RowRequest, values: JsonObject, statusCode = 200): ActionReply {
-  const row = shaped(request, values);
+  const row = inReplyFormat(request, values);
   return reply(statusCode, isVerbose(request) ? { d: row } : row, { ETag: etagOf(values) });
 }
 
 function listReply(request: RowRequest, rows: JsonObject[]): ActionReply {
-  const value = rows.map((values) => shaped(request, values));
+  const value = rows.map((values) => inReplyFormat(request, values));
   return reply(200, isVerbose(request) ? { d: { results: value } } : { value });
 }
 
 function writeReply(request: RowRequest, change: ChangeKind, values: JsonObject): ActionReply {
-  const { written } = request;
+  const { httpRequest } = request;
   if (change === "delete") return reply(request.table.connector === SHAREPOINT ? 200 : 204);
-  const isAsked = /return=representation/i.test(textAt(written?.headers, "Prefer") ?? "");
-  const givesRow = !written || isAsked || (isRest(request) && change === "create");
+  const asksForRow = /return=representation/i.test(textAt(httpRequest?.headers, "Prefer") ?? "");
+  const givesRow = !httpRequest || asksForRow || (isRest(request) && change === "create");
   return givesRow
     ? rowReply(request, values, change === "create" ? 201 : 200)
     : reply(204, null, { ETag: etagOf(values) });
@@ -191,7 +200,7 @@ function rowIn(body: JsonObject): JsonObject {
   return valueAt(body, "d") === undefined ? body : objectAt(body, "d");
 }
 
-function shaped(request: RowRequest, values: JsonObject): JsonObject {
+function inReplyFormat(request: RowRequest, values: JsonObject): JsonObject {
   if (!isRest(request)) return values;
   const row = Object.fromEntries(Object.entries(values).map(([column, value]) => [column, unwrapped(value)]));
   const etag = etagOf(values);
@@ -202,12 +211,12 @@ function shaped(request: RowRequest, values: JsonObject): JsonObject {
   };
 }
 
-function isRest({ written, table }: RowRequest): boolean {
-  return written !== undefined && table.connector === SHAREPOINT;
+function isRest({ httpRequest, table }: RowRequest): boolean {
+  return httpRequest !== undefined && table.connector === SHAREPOINT;
 }
 
 function isVerbose(request: RowRequest): boolean {
-  return isRest(request) && /verbose/i.test(textAt(request.written?.headers, "Accept") ?? "verbose");
+  return isRest(request) && /verbose/i.test(textAt(request.httpRequest?.headers, "Accept") ?? "verbose");
 }
 
 function etagOf(values: JsonObject): string {
@@ -219,10 +228,10 @@ function rowsIn(body: JsonObject): JsonObject[] {
   return [...listAt(body, "value"), ...listAt(body, "d", "results")].filter(isJsonObject);
 }
 
-function inShapeOf(values: JsonObject, demands: JsonObject): JsonObject {
+function withChoicesWrapped(values: JsonObject, requiredValues: JsonObject): JsonObject {
   const isChoice = (column: string) => valueAt(values, column, "Value") !== undefined;
   return Object.fromEntries(
-    Object.entries(demands).map(([column, value]) => [
+    Object.entries(requiredValues).map(([column, value]) => [
       column,
       isChoice(column) && !isJsonObject(value) ? { Value: value } : value,
     ]),

@@ -1,4 +1,4 @@
-// Works on the values of a simulated row. Values are never changed in place, since runs and other plays hold them too.
+// Helpers for the values of a simulated row. None changes its argument, which runs and other plays may hold too.
 import { isJsonObject, type Json, type JsonObject, setMember } from "../../../core/json.ts";
 import { objectAt, plainText, valueAt } from "../../../wdl/definitions/values.ts";
 import { findKey } from "../../../wdl/expressions/values/properties.ts";
@@ -23,7 +23,7 @@ export function merged(values: JsonObject, changes: JsonObject, isDeep = false):
   return result;
 }
 
-/** SharePoint gives a choice or a lookup as an object, but compares only the object's `Value`. */
+/** SharePoint gives a choice or lookup column as an object, but compares only the object's `Value`. */
 export function unwrapped(value: Json | undefined): Json {
   return (isJsonObject(value) ? (valueAt(value, "Value") ?? value) : value) ?? null;
 }

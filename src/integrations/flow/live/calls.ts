@@ -55,7 +55,9 @@ export class LiveCalls {
     for (const name of Object.keys(this.#settings.operations)) await this.#load(name);
   }
 
-  /** Ends soon after `signal` is aborted, and still tells whether the call went out. Rejects only for a bug. */
+  /**
+   * Makes one call. If `signal` is aborted, it soon resolves, saying whether the call went out. Rejects only for a bug.
+   */
   async send(
     call: ActionCall,
     { signal, idempotencyKey }: { signal: AbortSignal; idempotencyKey: string },
@@ -113,7 +115,10 @@ export function answerOf(sent: LiveCallResult): ActionAnswer {
   return { kind: "no-reply", message: sent.message, isFinal: sent.isFinal ?? false };
 }
 
-/** The world for a single run that has no journal. Unlike in Power Automate, a write in doubt is never retried. */
+/**
+ * The `World` for `onceflow run` against real systems, with no journal. Unlike in Power Automate, a write in doubt is
+ * never retried.
+ */
 export function liveWorld(calls: LiveCalls, clock: Clock): World {
   const seed = randomUUID();
   return {

@@ -12,12 +12,12 @@ const CONNECTORS = offeredBySystems("connectors");
 
 const connectorsById = new Map<string, Connector>(Object.entries(CONNECTORS));
 
-/** Several connectors can share one type of connection, which must stand in the union only once. */
+/** The schema of each type of connection. Connectors can share one, and a discriminated union refuses a duplicate. */
 const schemas = [...new Set([...Object.values(CONNECTORS), onceflowConnector].map(({ settings }) => settings))];
 
 type Schema = (typeof schemas)[number];
 
-/** An entry under `connections`. */
+/** One entry of the `connections` setting. */
 export const connectionSettings = z.discriminatedUnion("type", schemas as [Schema, ...Schema[]]);
 
 export type LiveConnectionSettings = z.output<typeof connectionSettings>;
@@ -31,7 +31,8 @@ export interface BuiltInOperation {
 export function builtInFor(step: Step): BuiltInOperation | undefined {
   if (!step.operation) return undefined;
   const known = connectorsById.get(step.operation.connector);
-  // Onceflow's own connector is a custom one, with another id in each environment, so its operations identify it.
+  // Onceflow's own connector is a custom connector, whose id differs in each Power Platform environment. So any unknown
+  // connector is tested for Onceflow's operations.
   const connector: Connector = known ?? onceflowConnector;
   const wanted = (known ? step.operation.id : onceflowOperationOf(step))?.toLowerCase();
   const perform = Object.entries(connector.operations).find(([id]) => id.toLowerCase() === wanted)?.[1];

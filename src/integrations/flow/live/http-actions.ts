@@ -27,9 +27,11 @@ const MICROSOFT_AUTHORITIES = [
   "https://login.microsoftonline.us",
   "https://login.chinacloudapi.cn",
 ];
-/** An action's credential may come from an event, so there can be any number of apps to cache tokens for. */
+/**
+ * Limits the cache of tokens. An action's credential may come from an event, so there can be any number of Entra apps.
+ */
 const MAX_CACHED_APPS = 100;
-/** An origin that holds no expression, and is not followed by one that could lengthen the host's name. */
+/** Matches a URL template's origin if it holds no expression, and none follows that could lengthen the host's name. */
 const FIXED_ORIGIN = /^\s*(https?:\/\/[^/?#@\\\s]+)(?:[/?#]|\s*$)/i;
 
 /** Sends an action's request, with this Authorization header or through this client if either is given. */
@@ -40,7 +42,7 @@ export class HttpActions {
   readonly #settings: LiveSettings;
   readonly #client: HttpClient;
   readonly #clock: Clock;
-  /** By a digest of the app's settings. */
+  /** The tokens of each Entra app, by a hash of the app's settings. */
   readonly #tokens = new Map<string, EntraTokens>();
 
   constructor(settings: LiveSettings, client: HttpClient, clock: Clock) {
@@ -69,8 +71,8 @@ export class HttpActions {
   }
 
   /**
-   * Refuses an origin that was chosen at run time, unless it is in `allowOrigins` or `alsoAllowed`.
-   * `path` leads from the action's inputs to the template that gave the origin.
+   * Refuses an origin that was chosen at run time, unless it is in the `allowOrigins` setting or in `alsoAllowed`.
+   * `path` says which of the action's inputs gave the origin, as in `["uri"]`.
    */
   #checkOrigin(origin: string, { step, flow, parameters }: ActionCall, path: string[], alsoAllowed: string[]): void {
     if (fixedOrigin(valueAt(step.inputs, ...path), flow, parameters) === origin) return;
@@ -137,14 +139,14 @@ export class HttpActions {
     }
   }
 
-  /** The app that the `identities` setting gives for this origin. */
+  /** The Entra app that the `identities` setting gives for this origin. */
   #identityFor(origin: string, given: ActionParameters): EntraSettings {
     const app = this.#settings.identities?.find(({ origins }) => matchesAnyOrigin(origins, origin))?.auth;
     if (!app) throw callRefused("No identity may sign in at the action's origin.", "Add the origin under identities.");
     return { ...app, audience: given.optional("audience") ?? app.audience };
   }
 
-  /** The app whose id and secret the action itself gives. */
+  /** The Entra app whose id and secret are in the action's own `authentication` input. */
   #appIn(given: ActionParameters, call: ActionCall): EntraSettings {
     const required = ["tenant", "clientId", "secret", "audience"].map((name) => [name, given.text(name)]);
     const written = { type: "entra", ...Object.fromEntries(required), authority: given.optional("authority") };
@@ -183,8 +185,8 @@ export function matchesAnyOrigin(patterns: string[], origin: string): boolean {
 }
 
 /**
- * Whether an app from the `identities` setting must sign in for the action: only Azure holds a managed identity's
- * credential, and Node cannot sign with the key in a PFX file.
+ * Whether the action's own credential cannot be used here, so that an Entra app from the `identities` setting must sign
+ * in instead. Only Azure holds a managed identity's credential, and Node cannot sign with the key in a PFX file.
  */
 export function needsIdentity(authentication: Json | undefined): boolean {
   const type = typeOf(authentication);

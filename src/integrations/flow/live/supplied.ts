@@ -28,7 +28,7 @@ const LOAD_FAILURES: Record<string, string> = {
 };
 
 export async function loadSupplied(name: string, path: string, folder: string): Promise<SuppliedOperation> {
-  // The loader brings a TypeScript compiler, which only a flow with supplied operations should wait for.
+  // Imported only now, because it loads a TypeScript compiler, which would slow the start of flows that do not need it.
   const { loadModule } = await import("../../handler/child/load.ts");
   const file = resolve(folder, path);
   const loaded = await loadModule<SuppliedOperation>(file);

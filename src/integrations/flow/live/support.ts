@@ -1,4 +1,4 @@
-// Finds what carries out each action of a flow against real systems, and reports the actions that nothing can.
+// Finds the code that carries out each action of a flow against real systems, and reports the actions that have none.
 
 import type { JsonObject } from "../../../core/json.ts";
 import { Problem } from "../../../core/problem.ts";
@@ -70,7 +70,10 @@ export function unsupportedIn(flows: Flow[], settings: LiveSettings, parameters:
   );
 }
 
-/** What carries out an action that is neither HTTP nor the interpreter's own. A supplied function wins. */
+/**
+ * What carries out an action that is neither HTTP nor run by the interpreter itself. A function that the user supplies
+ * under `operations` takes precedence over a built-in operation.
+ */
 export function implementationOf(
   flow: Flow,
   step: Step,

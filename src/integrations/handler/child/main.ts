@@ -9,9 +9,11 @@ const [file = "", cacheFolder] = process.argv.slice(2);
 
 new Worker(new URL("./watchdog.js", import.meta.url));
 
-// A service manager signals every process of a service. This one ignores that: Onceflow ends it once its job is done.
+// A service manager such as systemd signals child processes too. This one ignores the signal, so that its job can
+// finish. Onceflow then ends it.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
-// Node would print the error, which can quote a payload. Instead, Onceflow stores it and kills this process.
+// Node would print an uncaught error, which can quote a payload. It is sent to Onceflow instead, which stores it and
+// kills this process.
 process.on("uncaughtException", (error) => sendToParent({ type: "crashed", error: describeError(error) }));
 
 const loaded = await loadModule(file, cacheFolder);

@@ -14,8 +14,8 @@ export class OnceGuard {
   readonly #defaultScope: string;
   readonly #signal: AbortSignal;
   /**
-   * Calls with the same key share one result. The ledger would grant the same attempt a second claim, and the effect
-   * would run twice.
+   * The result of each effect, as JSON, by scope and key. A second call with the same key gets it from here: the ledger
+   * would let the same attempt claim the key again, and the effect would run twice.
    */
   readonly #results = new Map<string, Promise<string>>();
   readonly #errorsWithoutEffect = new Set<unknown>();
@@ -33,7 +33,7 @@ export class OnceGuard {
     const id = JSON.stringify(name);
     const result = this.#results.get(id) ?? this.#perform(name, effect, () => this.#results.delete(id));
     this.#results.set(id, result);
-    // The first run also gets the result by way of JSON, so the handler sees the same value on a retry.
+    // A fresh result also goes through JSON, so it is the same value that a retry would get from the ledger.
     return toPlainValue(readJson(await result)) as never;
   };
 
@@ -89,15 +89,15 @@ async function callLedger(request: OnceRequest): Promise<string | undefined> {
   return answer.status === "done" ? answer.result : undefined;
 }
 
-/** Neither completes nor fails the claim. It runs out, and the ledger then lists the effect for a person to settle. */
+/** Neither completes nor fails the ledger claim, which runs out. The effect is then in doubt until a person decides. */
 async function leaveInDoubt(name: EffectName, why: string, cause: unknown): Promise<never> {
   await askLedger({ ...name, verb: "doubt", why });
   throw new OutcomeUnknown(why, { cause });
 }
 
 /**
- * Checks a scope or key. Turned into text, `undefined` would give every event the same key. A retry cannot help, so the
- * job is rejected.
+ * Checks a scope or key. Other types are not converted to text, since `undefined` would then give every event the same
+ * key. A retry cannot fix a bad value, so the job is rejected.
  */
 function readName(what: keyof typeof MAX_LENGTH, value: unknown): string {
   const text =

@@ -63,7 +63,9 @@ function replyOf(value: unknown): { reply: string } | { replyError: string } {
   }
 }
 
-/** The handler's `event.file`. Once `isOver` gives true, reads fail, or they would get the next job's file. */
+/**
+ * The handler's `event.file`. Reads fail once the handler has ended (`isOver`), or they would get the next job's file.
+ */
 function fileOf(info: Omit<HandlerFile, "stream">, isOver: () => boolean): HandlerFile {
   let opened = 0;
   const stream = () => {
