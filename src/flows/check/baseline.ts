@@ -16,7 +16,7 @@ type BaselineEntry = z.output<typeof entry>;
 
 const IN_BASELINE: Suppression = { by: "baseline", reason: "It was there when the baseline was written." };
 
-/** `file` names the baseline in an error. */
+/** `file` is used only in the error message. */
 export function parseBaseline(bytes: Uint8Array, file: string): BaselineEntry[] {
   const text = new TextDecoder().decode(bytes);
   try {
@@ -42,8 +42,8 @@ export function applyBaseline(result: CheckResult, entries: BaselineEntry[]): Ch
   for (const key of entries.map(keyOf)) unused.set(key, (unused.get(key) ?? 0) + 1);
 
   const useEntryFor = (found: BaselineEntry) => {
-    const asGraveOrGraver = SEVERITIES.slice(0, SEVERITIES.indexOf(found.severity) + 1).reverse();
-    const key = asGraveOrGraver.map((severity) => keyOf({ ...found, severity })).find((key) => unused.get(key));
+    const atLeastAsSevere = SEVERITIES.slice(0, SEVERITIES.indexOf(found.severity) + 1).reverse();
+    const key = atLeastAsSevere.map((severity) => keyOf({ ...found, severity })).find((key) => unused.get(key));
     if (key === undefined) return undefined;
     unused.set(key, (unused.get(key) ?? 0) - 1);
     return IN_BASELINE;

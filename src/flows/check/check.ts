@@ -26,7 +26,7 @@ export async function checkFlows(
 ): Promise<CheckResult> {
   const { flows, errors } = await importFlows(paths, (read, total) => progress(`Read ${read} of ${total} files`));
   const total = flows.length;
-  // The array is emptied here, and the map as the loop goes, so that nothing holds a flow that has been checked.
+  // `flows` is emptied here, and `groups` as the loop goes, so that a checked flow can be garbage-collected.
   const groups = groupBy(flows.splice(0), ({ group }) => group);
   const rules = enabledRules(FLOW_RULES, settings);
 
@@ -54,8 +54,8 @@ export function applyRules<Kind extends RuleDescription>(
   const errors: CheckResult["errors"] = [];
   const findings = rules.flatMap((rule) => {
     try {
-      const isSet = Object.hasOwn(settings.rules, rule.id);
-      return find(rule).map((finding) => (isSet ? { ...finding, severity: rule.severity } : finding));
+      const hasSeverityInSettings = Object.hasOwn(settings.rules, rule.id);
+      return find(rule).map((finding) => (hasSeverityInSettings ? { ...finding, severity: rule.severity } : finding));
     } catch (error) {
       errors.push({ place: { file: item.file }, message: whyFailed(rule, item, error) });
       return [];

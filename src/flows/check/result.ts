@@ -11,7 +11,6 @@ export interface CheckResult {
   rules: RuleDescription[];
 }
 
-/** A flow, or a configuration. */
 export interface CheckedItem {
   file: string;
   name: string;
@@ -34,10 +33,9 @@ export interface SuppressedFinding extends Finding {
 
 export type Suppression = Pick<SuppressedFinding, "by" | "reason">;
 
-export interface RuleTally {
+export interface RuleFindings {
   rule: RuleDescription;
   findings: Finding[];
-  /** The flows and configurations that have these findings. */
   among: CheckedItem[];
 }
 
@@ -68,8 +66,8 @@ export function countFindings(severity: FindingSeverity, checked: Pick<CheckedIt
   return checked.flatMap(({ findings }) => findings).filter((finding) => finding.severity === severity).length;
 }
 
-/** One tally for each rule that ran. */
-export function talliesOf({ rules, checked }: CheckResult): RuleTally[] {
+/** Groups the findings by rule. Every rule that ran has an entry, even with no findings. */
+export function talliesOf({ rules, checked }: CheckResult): RuleFindings[] {
   return rules.map((rule) => {
     const own = ({ findings }: CheckedItem) => findings.filter((finding) => finding.rule === rule.id);
     return { rule, findings: checked.flatMap(own), among: checked.filter((one) => own(one).length > 0) };

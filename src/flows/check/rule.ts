@@ -6,7 +6,6 @@ export type FindingSeverity = (typeof SEVERITIES)[number];
 
 export type RuleTopic = "triggers" | "loops" | "duplicates" | "failure" | "validity" | "configuration";
 
-/** What reports and the docs say of a rule. */
 export interface RuleDescription {
   /** In kebab case. Users write it in settings, suppressions and baselines, so it never changes. */
   id: string;
@@ -23,7 +22,10 @@ export interface FlowRule extends RuleDescription {
   find(flow: Flow, group: Flow[]): Iterable<RuleViolation>;
 }
 
-/** What a rule has found. The texts may name steps and columns, but never quote a value, which may be a secret. */
+/**
+ * What a rule has found. Its texts may name steps and columns, but never quote a value from the flow, which may be a
+ * secret.
+ */
 export interface RuleViolation {
   /** Left out if the violation concerns the whole flow. */
   step?: Step | undefined;
@@ -31,7 +33,7 @@ export interface RuleViolation {
   path?: JsonPath | undefined;
   /** What is wrong here, in whole sentences. */
   message: string;
-  /** What to do, in the designer's words. */
+  /** How to fix it, using the labels that Power Automate's designer shows. */
   mend: string;
   /** An expression or JSON that the user can paste as the fix. */
   paste?: string | undefined;
@@ -64,7 +66,9 @@ export function inFileOrder(one: Finding, other: Finding): number {
   return one.place.line - other.place.line || one.place.column - other.place.column;
 }
 
-/** The closing sentence of a finding that stands for several steps. Empty if there are no other steps. */
+/**
+ * A sentence that names the other steps with the same violation, to end a finding's message. Empty if there are none.
+ */
 export function andOthers(others: { name: string }[]): string {
   if (others.length === 0) return "";
   const names = others.slice(0, MAX_NAMED).map(({ name }) => `"${name}"`);

@@ -22,18 +22,24 @@ export function suppressionInSettings(
   finding: Finding,
 ): Suppression | undefined {
   const match = suppress.find(
-    ({ rule, flow, action }) => rule === finding.rule && fits(flow, name) && fits(action, finding.action),
+    ({ rule, flow, action }) => rule === finding.rule && matchesName(flow, name) && matchesName(action, finding.action),
   );
   return match && { by: "settings", reason: match.reason };
 }
 
-/** The designer shows a space where the export has an underscore. */
-function fits(wanted: string | undefined, name: string | null): boolean {
+/**
+ * Whether a name in the settings matches, where no name matches everything. Spaces equal underscores, since the
+ * designer shows a space where the export has an underscore.
+ */
+function matchesName(wanted: string | undefined, name: string | null): boolean {
   const fold = (text: string) => text.toLowerCase().replaceAll("_", " ");
   return wanted === undefined || (name !== null && fold(wanted) === fold(name));
 }
 
-/** A note is a step's `description`. A note on the trigger also covers findings about the whole flow. */
+/**
+ * Looks for `onceflow-ignore RULE: REASON` in the step's note, which is its `description` in the export. A note on the
+ * trigger also covers findings about the whole flow.
+ */
 export function suppressionInNote(flow: Flow, { rule, action }: Finding): Suppression | undefined {
   const triggers = flow.triggers.filter(({ name }) => action === null || name === action);
   const steps = action === null ? triggers : [flow.action(action) ?? [], triggers].flat();

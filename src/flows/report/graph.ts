@@ -22,11 +22,14 @@ export interface StepMark {
 
 type MarkOf = (step: Step) => StepMark | undefined;
 
-/** Twice Power Automate's limit of actions. Layout time grows faster than the number of steps. */
+/**
+ * A larger flow is not drawn, since layout time grows faster than the number of steps. This is twice Power Automate's
+ * limit.
+ */
 const MAX_STEPS = 1_000;
 const MAX_ARROW_ROWS = 2_000;
 const MARGIN = 16;
-/** A wide drawing shrinks to fit, but only so far as it stays legible. */
+/** A wide drawing shrinks to fit its page, but not below this scale, so that it stays legible. */
 const MIN_SCALE = 0.7;
 /** There is no font to measure text with, so widths are estimated from this average, in pixels. */
 const LETTER_WIDTH = 6.8;
@@ -66,7 +69,10 @@ const ICONS: Partial<Record<StepType, keyof typeof ICON_PATHS>> = {
   Unknown: "question",
 };
 
-/** For a `.sides` box that holds a `graphPanel` and then a panel of details, which stays in view beside the graph. */
+/**
+ * CSS for an element of class `sides` with two children: a `graphPanel`, and a panel of details that stays in view
+ * while the graph scrolls.
+ */
 export const GRAPH_PANEL_STYLES = `
 .sides { display: flex; flex-wrap: wrap; }
 .graph {
@@ -122,7 +128,7 @@ stroke="var(--surface)" stroke-width="5" paint-order="stroke">${label}</text>`;
 
 function drawBox({ step, x, y, width, height, branches }: StepBox, markOf: MarkOf): Html {
   const mark = markOf(step);
-  const kind = kindOf(step);
+  const kind = subtitleOf(step);
   const isContainer = branches.length > 0;
   return html`<g transform="translate(${x} ${y})"><title>${step.name} (${kind})</title>
 <rect width="${width}" height="${height}" rx="${step.role === "trigger" ? CARD.height / 2 : 8}"
@@ -134,8 +140,11 @@ stroke="var(--${mark?.tone ?? "edge"})" stroke-width="${mark ? 2 : 1}"/>
 ${branches.map((layout) => drawBranch(layout, markOf))}${mark && drawMark(mark, width)}</g>`;
 }
 
-/** Where an operation's id is an HTTP method and a path, only the method is shown, since a path can hold a secret. */
-function kindOf({ operation, writtenType }: Step): string {
+/**
+ * The line under a step's name. Where an operation's id is an HTTP method and a path, the path is left out, since it
+ * can hold a secret.
+ */
+function subtitleOf({ operation, writtenType }: Step): string {
   return operation ? `${operation.connector} · ${operation.id.split(" ")[0]}` : writtenType;
 }
 
@@ -159,9 +168,9 @@ fill="var(--surface)">${text}</text></g>`;
 
 /** Cuts out the middle, since step names often differ only at the end: "Initialize variable Total". */
 function shorten(text: string, width: number): string {
-  const [letters, room] = [[...text], Math.floor(width / LETTER_WIDTH)];
-  if (letters.length <= room) return text;
-  const half = Math.floor((room - 1) / 2);
+  const [letters, maxLetters] = [[...text], Math.floor(width / LETTER_WIDTH)];
+  if (letters.length <= maxLetters) return text;
+  const half = Math.floor((maxLetters - 1) / 2);
   return [...letters.slice(0, half), "…", ...letters.slice(-half)].join("");
 }
 

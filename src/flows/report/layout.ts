@@ -1,5 +1,5 @@
-// Works out where each step stands in the drawing of a flow. Each list of actions is laid out by itself with dagre, and
-// then placed inside its container.
+// Works out the position of each step in the drawing of a flow. Each list of sibling actions is laid out separately by
+// the dagre library, and then placed inside its container's box.
 import { Graph, layout } from "@dagrejs/dagre";
 import { byComponent } from "../../wdl/definitions/graph.ts";
 import type { Branch, Flow, RunAfterStatus, Step } from "../../wdl/definitions/model.ts";
@@ -43,7 +43,9 @@ export interface StepArrow {
   labelAt: Point;
 }
 
-/** Actions with no "run after" get arrows from the `triggers`. */
+/**
+ * Lays out one list of sibling actions. An action that runs after no other gets an arrow from each of the `triggers`.
+ */
 export function layOut(actions: Step[], triggers: Step[] = []): ListLayout {
   const boxes = [...triggers, ...actions].map(boxOf);
   if (boxes.length === 0) return { ...EMPTY_LIST, boxes, arrows: [] };
@@ -53,21 +55,21 @@ export function layOut(actions: Step[], triggers: Step[] = []): ListLayout {
   const graph = new Graph().setGraph({ rankalign: "top", ranksep: 24, nodesep: 24, edgesep: 16 });
   for (const [index, { width, height }] of boxes.entries()) graph.setNode(String(index), { width, height });
   for (const action of actions) {
-    for (const { step, statuses } of causesOf(action, triggers)) {
+    for (const { step, statuses } of incomingArrowsOf(action, triggers)) {
       const [from, to, label] = [step && ids.get(step), ids.get(action), labelOf(statuses)];
-      const room = label && { width: label.length * 6, height: 14, labelpos: "c" };
-      if (from && to && from !== to) graph.setEdge(from, to, { ...room, label });
+      const labelSize = label && { width: label.length * 6, height: 14, labelpos: "c" };
+      if (from && to && from !== to) graph.setEdge(from, to, { ...labelSize, label });
     }
   }
   layout(graph);
 
   const arrows = graph.edges().map((edge: { v: string; w: string }): StepArrow => {
     const [from, to, { points, label, x = 0, y = 0 }] = [graph.node(edge.v), graph.node(edge.w), graph.edge(edge)];
-    const [foot, head] = [
+    const [start, end] = [
       { x: from.x, y: from.y + from.height / 2 },
       { x: to.x, y: to.y - to.height / 2 },
     ];
-    return { points: [foot, ...points.slice(1, -1), head], label, labelAt: { x, y } };
+    return { points: [start, ...points.slice(1, -1), end], label, labelAt: { x, y } };
   });
   const placed = boxes.map((box, index) => {
     const { x, y } = graph.node(String(index));
@@ -76,7 +78,10 @@ export function layOut(actions: Step[], triggers: Step[] = []): ListLayout {
   return { width: graph.graph().width, height: graph.graph().height, boxes: placed, arrows };
 }
 
-/** An upper bound on the rows that all arrows cross. The time and memory of a layout grow with this number. */
+/**
+ * An upper bound on the total length of the drawing's arrows, counted in rows of boxes. The time and memory of a layout
+ * grow with this number.
+ */
 export function lengthOfArrows({ triggers, allActions }: Flow): number {
   let length = 0;
   for (const action of allActions) {
@@ -87,13 +92,19 @@ export function lengthOfArrows({ triggers, allActions }: Flow): number {
   return length;
 }
 
-/** The range of rows in which an action may be placed. Actions that wait for each other in a cycle share one range. */
+/**
+ * The range of the drawing's rows in which an action may be placed. Actions that wait for each other in a cycle share
+ * one range.
+ */
 const rowsOf = byComponent(directlyBefore, (members: Step[], below: { first: number; last: number }[]) => {
   const first = below.reduce((row, { last }) => Math.max(row, last + 1), 0);
   return { first, last: first + members.length - 1 };
 });
 
-function causesOf({ runAfter }: Step, triggers: Step[]): { step: Step | undefined; statuses: RunAfterStatus[] }[] {
+function incomingArrowsOf(
+  { runAfter }: Step,
+  triggers: Step[],
+): { step: Step | undefined; statuses: RunAfterStatus[] }[] {
   return runAfter.length > 0 ? runAfter : triggers.map((step) => ({ step, statuses: ["Succeeded"] }));
 }
 
@@ -102,7 +113,10 @@ function labelOf(statuses: RunAfterStatus[]): string | undefined {
   return label === "succeeded" ? undefined : label;
 }
 
-/** A container's box holds its own card, and under the card its branches side by side. */
+/**
+ * The box of a scope, condition or loop has a card with the step's name at the top, and under the card its branches
+ * side by side.
+ */
 function boxOf(step: Step): StepBox {
   if (step.branches.length === 0) return { step, ...CARD, x: 0, y: 0, branches: [] };
   const lists = step.branches.map((branch) => ({ branch, ...layOut(branch.actions) }));

@@ -61,7 +61,10 @@ export function table(headings: string[], rows: HtmlContent[][]): Html {
   return html`<div class="card scrolls"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
 }
 
-/** The colour variables have the console's names and values, so that a flow's graph looks right in both. */
+/**
+ * The colour variables have the same names and values as the console's, because both a report and the console show
+ * `drawFlow`'s SVG.
+ */
 const PAGE_STYLES = `
 :root {
   color-scheme: light dark;

@@ -1,11 +1,11 @@
-// A run's record, cut down to what a trace shows of it.
+// The record of a local flow's run, cut down to what an event's trace shows. "Digest" here means a summary, not a hash.
 import { isJsonObject, type Json, writeJson } from "../../core/json.ts";
 import type { SavedFlow } from "../../wdl/definitions/flow.ts";
 import { type ActionRecord, passesOf, type RunRecord } from "../../wdl/interpreter/index.ts";
 
 const MAX_VALUE_LENGTH = 2_000;
 
-/** The statuses of a run or an action. `Unfinished` means that it has begun and may still go on. */
+/** The statuses of a run or an action. `Unfinished` means begun and not yet ended. */
 export const DIGEST_STATUSES = ["Succeeded", "Failed", "TimedOut", "Cancelled", "Skipped", "Unfinished"] as const;
 export type DigestStatus = (typeof DIGEST_STATUSES)[number];
 
@@ -14,7 +14,10 @@ export interface ActionDigest {
   status: DigestStatus;
   durationMs: number;
   calls: number;
-  /** Null outside a loop. In a loop, the other fields show the first unsuccessful pass, or else the last pass. */
+  /**
+   * How many passes ran the action, or null outside a loop. In a loop, the status, inputs, outputs and error are those
+   * of the first unsuccessful pass, or else of the last pass.
+   */
   passes: number | null;
   /** JSON, which may be cut short. */
   inputs: string | null;
@@ -30,14 +33,17 @@ export interface RunDigest {
 
 export interface RunsDigest {
   flow: SavedFlow;
-  /** How many runs there were. With `splitOn`, that can be more than `runs` lists. */
+  /**
+   * How many of the job's runs have ended. A trigger with `splitOn` starts a run for each item of a list, and `runs`
+   * may hold only some of them.
+   */
   count: number;
   runs: RunDigest[];
 }
 
 /**
- * An unfinished run was cancelled in order to get its record. Its cancelled actions are therefore shown as unfinished,
- * and its skipped actions are left out.
+ * Only an ended run has a record, so the caller has cancelled an unfinished run to get one. Its cancelled actions are
+ * therefore shown as unfinished, and its skipped actions are left out, since they may yet run.
  */
 export function digestOfRun({ id, status, actions }: RunRecord, isUnfinished: boolean): RunDigest {
   const all = Object.entries(actions).map(([name, action]) => digestOfAction(name, action));
@@ -73,18 +79,18 @@ function truncatedJson(value: Json | undefined): string | null {
 }
 
 /**
- * Cuts a value down so that a huge value need not be serialised. The result's JSON starts with the same `room.left`
+ * Cuts a value down so that a huge value need not be serialised. The result's JSON starts with the same `budget.left`
  * characters as the whole value's, because every nested value takes at least one character.
  */
-function firstPartOf(value: Json, room: { left: number }): Json {
-  room.left -= typeof value === "string" ? value.length + 1 : 1;
+function firstPartOf(value: Json, budget: { left: number }): Json {
+  budget.left -= typeof value === "string" ? value.length + 1 : 1;
   if (typeof value === "string") return value.slice(0, MAX_VALUE_LENGTH + 1);
   if (Array.isArray(value)) {
-    return value.slice(0, MAX_VALUE_LENGTH).flatMap((item) => (room.left < 0 ? [] : [firstPartOf(item, room)]));
+    return value.slice(0, MAX_VALUE_LENGTH).flatMap((item) => (budget.left < 0 ? [] : [firstPartOf(item, budget)]));
   }
   if (!isJsonObject(value)) return value;
   const keys = Object.keys(value).slice(0, MAX_VALUE_LENGTH);
   return Object.fromEntries(
-    keys.flatMap((key) => (room.left < 0 ? [] : [[key, firstPartOf(value[key] ?? null, room)]])),
+    keys.flatMap((key) => (budget.left < 0 ? [] : [[key, firstPartOf(value[key] ?? null, budget)]])),
   );
 }

@@ -20,8 +20,8 @@ export interface ChosenFlow {
 const TEXT_TYPES = ["string", "securestring"];
 
 /**
- * Reads an export, and picks the flow with this name or id, ignoring case. Without a name, picks the first flow that is
- * no other's child flow. `onNote` gets what the user should know even if the choice then fails.
+ * Reads an export, and picks the flow with this name or id, ignoring case. Without a name, picks the first flow that no
+ * other flow starts. `onNote` is called with each remark for the user at once, so that a later error cannot lose it.
  */
 export async function chooseFlow(
   path: string,

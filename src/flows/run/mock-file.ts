@@ -11,7 +11,7 @@ import { type ChosenFlow, parameterNamed, stepsNamed, unknownParameter } from ".
 
 const NOT_A_STATUS_CODE = "This is not a status code. Write a number from 200 to 599.";
 
-/** Needs no check, since every value that the YAML reader returns is JSON. */
+/** Accepts anything, since every value that the YAML reader returns is JSON. */
 const json = z.custom<Json>();
 const map = z.custom<JsonObject>(
   (value) => isJsonObject(value as Json),
@@ -53,19 +53,19 @@ export function mockFileSchema(chosen: ChosenFlow) {
 
 function caseSchema(chosen: ChosenFlow) {
   const { flow, family } = chosen;
-  // Some triggers, such as a sliding window, have outputs of their own.
-  const ownOutputs = Object.keys(madeUpStart(flow, family).triggerOutputs).map((key) => [key, json] as const);
+  // Some triggers have outputs besides the four below, such as a sliding window's start and end times.
+  const extraOutputs = Object.keys(madeUpStart(flow, family).triggerOutputs).map((key) => [key, json] as const);
   const trigger = {
-    ...Object.fromEntries(ownOutputs),
+    ...Object.fromEntries(extraOutputs),
     body: json,
     headers: map,
     queries: map,
     relativePathParameters: map,
   };
-  const briefAction = z.union([status.transform((status) => ({ status })), action]);
+  const statusOrAction = z.union([status.transform((status) => ({ status })), action]);
   const actions = z.record(
     checkedName((name) => expectedActionError(name, flow)),
-    briefAction,
+    statusOrAction,
   );
   const run = z.strictObject({ status, error: errorDetails, response, actions }).partial();
   return z
@@ -141,7 +141,10 @@ export function casesOf(data: MockFile, file: string, only: string | undefined):
   });
 }
 
-/** A case's `expect` replaces the shared `expect`: what holds on success seldom holds when a call fails. */
+/**
+ * Merges a case with the settings at the top of the file. `expect` is replaced and not merged, since what holds on
+ * success seldom holds when a call fails.
+ */
 function inherit(shared: MockCase, own: MockCase): MockCase {
   return {
     ...shared,

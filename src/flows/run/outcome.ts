@@ -1,19 +1,20 @@
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { type ActionRecord, passesOf, type RunRecord } from "../../wdl/interpreter/index.ts";
 
-/** The runs that one output of the trigger led to. */
+/** The runs that one firing of the trigger started. */
 export interface TriggeredRuns {
-  /** Several with `splitOn`, and none if the trigger's conditions held every run back. */
+  /** Several if the trigger splits a list into runs (`splitOn`). Empty if the trigger's conditions let no run start. */
   runs: RunRecord[];
-  /** The reason for each run that was held back. */
+  /** For each run that did not start, the reason. */
   heldBack: string[];
+  /** The inputs that the mock generated, because the user gave none. */
   madeUp: { trigger: boolean; parameters: string[] };
 }
 
 export interface CaseOutcome extends TriggeredRuns {
   /** The name of the case in the mock file. */
   name: string | undefined;
-  /** Whether the mock file says what to expect. If it does not, the runs are expected to succeed. */
+  /** Whether the case has an `expect`. Without one, its runs are expected to succeed. */
   hasExpectations: boolean;
   /** A sentence for each expectation that was not met. */
   failures: string[];
@@ -41,6 +42,6 @@ export function callsOf(action: ActionRecord): number {
   return passesOf(action).reduce((sum, { calls = 0 }) => sum + calls, 0);
 }
 
-export function isMadeUp(action: ActionRecord): boolean {
+export function hasMadeUpReply(action: ActionRecord): boolean {
   return passesOf(action).some((pass) => pass.isMadeUp);
 }

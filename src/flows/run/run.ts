@@ -57,7 +57,10 @@ export async function outcomeOf(
   return { ...runs, name, hasExpectations: expect !== undefined, elapsedMs, failures };
 }
 
-/** Runs the flow for each firing of its trigger, one after another. */
+/**
+ * Runs the flow once for the trigger's outputs or, with `splitOn`, once for each of their items in turn. Skips a run
+ * whose trigger conditions do not hold.
+ */
 export async function runFirings(
   flow: Flow,
   { trigger, parameters }: RunInput,
@@ -73,14 +76,14 @@ export async function runFirings(
   return { runs, heldBack, madeUp: { trigger: false, parameters: [] } };
 }
 
-/** Values in `input` override the values of the mock case. */
+/** The trigger outputs and parameters in `input`, which come from the command line, override those of the mock case. */
 async function runMockCase(chosen: ChosenFlow, mock: MockCase, input: RunInput): Promise<TriggeredRuns> {
   const { flow, family } = chosen;
   const { now = Date.now(), seed = "mock" } = mock;
   const parameters = { ...parametersOf(mock, chosen), ...input.parameters };
   const replies = new MockReplies(mock.actions, family);
-  const replaced = replies.steps.map((step) => childFlowOf(step, family));
-  const others = family.filter((one) => !replaced.includes(one));
+  const mockedChildFlows = replies.steps.map((step) => childFlowOf(step, family));
+  const others = family.filter((one) => !mockedChildFlows.includes(one));
 
   let madeUp: TriggeredRuns["madeUp"] = { trigger: false, parameters: [] };
   async function runOnce(triggerOutputs: JsonObject | undefined, index: number): Promise<RunResult> {
@@ -90,7 +93,8 @@ async function runMockCase(chosen: ChosenFlow, mock: MockCase, input: RunInput):
     return run.result;
   }
 
-  // Made-up trigger outputs stand for a trigger that has fired, so the trigger's conditions are not evaluated.
+  // With no trigger outputs given, the mock generates them. The trigger's conditions are then not evaluated, since
+  // generated values might fail them.
   if (!mock.trigger && !input.trigger) return { runs: [recordOf(await runOnce(undefined, 0))], heldBack: [], madeUp };
   const trigger = { ...mock.trigger, ...input.trigger };
   const known = { ...madeUpStart(flow, others).parameters, ...parameters };
@@ -104,20 +108,20 @@ function parametersOf({ parameters = {} }: MockCase, chosen: ChosenFlow): JsonOb
 }
 
 /**
- * A sentence for each difference from what is expected. A run must succeed unless another status is expected. The
- * comparison uses run records, in which secure values are concealed, so no sentence can show a secure value.
+ * A sentence for each difference from what is expected. A run must succeed unless another status is expected. Run
+ * records conceal secure inputs and outputs, so no sentence can reveal one.
  */
-function failuresOf({ runs: each, ...all }: CaseExpectation, triggered: TriggeredRuns, flow: Flow): string[] {
+function failuresOf({ runs: perRun, ...forAllRuns }: CaseExpectation, triggered: TriggeredRuns, flow: Flow): string[] {
   const { runs, heldBack } = triggered;
-  const expectedRuns = Array.isArray(each) ? each.length : each;
+  const expectedRuns = Array.isArray(perRun) ? perRun.length : perRun;
   if (expectedRuns !== undefined && expectedRuns !== runs.length) {
     return [`Expected ${count(expectedRuns, "run")}, but ${runs.length} started.`];
   }
   if (runs.length === 0) {
-    return expectedRuns === 0 || all.status === "Skipped" ? [] : [`No run started. ${heldBack[0]}`];
+    return expectedRuns === 0 || forAllRuns.status === "Skipped" ? [] : [`No run started. ${heldBack[0]}`];
   }
   return runs.flatMap((run, index) => {
-    const expected = { ...all, ...(Array.isArray(each) && each[index]) };
+    const expected = { ...forAllRuns, ...(Array.isArray(perRun) && perRun[index]) };
     return runFailures(expected, run, flow).map((text) => (runs.length > 1 ? `Run ${index + 1}: ${text}` : text));
   });
 }
@@ -137,7 +141,10 @@ function actionFailures(expected: ActionExpectation, action: ActionRecord | unde
   return differences(expected as Json, actual, path);
 }
 
-/** An actual object may have more members than are expected. An array must have the expected length. */
+/**
+ * A sentence for each place where `actual` differs from `expected`. An object may have extra members, but an array must
+ * have the expected length.
+ */
 function differences(expected: Json, actual: Json | undefined, path: string): string[] {
   const isConcealed = typeof actual === "string" && actual.includes(CONCEALED);
   if (isConcealed && expected !== actual) return [`${path}: it is concealed, so it cannot be compared.`];
@@ -157,7 +164,7 @@ function differences(expected: Json, actual: Json | undefined, path: string): st
   return [`${path}: expected ${excerpt(writeJson(expected))}, but found ${found}.`];
 }
 
-/** YAML reads 1.50 as 1.5, while a run keeps the digits that it was given. */
+/** Compares numbers by value, since YAML reads 1.50 as 1.5 while a run keeps the digits that it was given. */
 function isSame(expected: Json, actual: Json): boolean {
   if (typeof expected === "number" && actual instanceof ExactNumber) return expected === Number(actual.text);
   return writeJson(expected) === writeJson(actual);

@@ -14,7 +14,7 @@ type StepEffectKind = "none" | "read" | "repeatable" | "visible" | "unknown";
 
 export interface StepEffect {
   kind: StepEffectKind;
-  /** Follows the action's name in a sentence, as in "sends an e-mail". */
+  /** The effect as a phrase to put after the action's name, such as "sends an e-mail". */
   words: string;
 }
 
@@ -33,8 +33,8 @@ const FILES = /sharepoint|onedrive|blob|azurefile|filesystem|ftp|dropbox|^box$|g
 const QUEUES = /servicebus|queue|eventhub|eventgrid|rabbitmq|^mq$/;
 
 /**
- * The first row that matches both the connector and the operation applies. An operation is known by its id or, in Logic
- * Apps, by its method and path.
+ * The effects of known operations. The first entry that matches both the connector and the operation applies. An
+ * operation is matched by its id or, in Logic Apps, by its method and path.
  */
 const CATALOGUE: [connector: RegExp, operation: RegExp, effect: StepEffect][] = [
   [ANY, /^GET /, READS],
@@ -97,18 +97,22 @@ const READING_POSTS = [
 ];
 
 /**
- * Step types that `StepType` lacks and that run code or reach another system. Other unknown types only transform data.
+ * Among the step types that Onceflow does not know, those that run code or reach another system. The rest are assumed
+ * only to transform data.
  */
 const CALLS_OUT = /^(?:Function|InvokeFunction|ApiManagement|SendToBatch|Agent|(?:CSharp|PowerShell)\w*Code)$/i;
 
-/** Action names such as "Get user". A name proves nothing, so such a POST counts as `unknown` and not as a read. */
+/**
+ * Action names that suggest a read, such as "Get user". A name proves nothing, so a POST with such a name is `unknown`:
+ * neither `read` nor `visible`.
+ */
 const NAMED_AS_READ = /^(?:HTTP[_-]*)?(?:[Gg]et|[Ll]ist|[Ff]ind|[Ss]earch|[Qq]uery)(?![a-z]|_or_|Or[A-Z])/;
 
 /** The step's own effect, without those of nested actions or of a child flow that the step starts. */
 export const effectOf = memoised((step: Step): StepEffect => {
-  const ours = onceflowOperationOf(step);
-  if (ours === "SendEvent" && !onceflowField(step, "eventId")) return visible("sends an event");
-  if (ours) return repeatable("calls Onceflow");
+  const onceflowOperation = onceflowOperationOf(step);
+  if (onceflowOperation === "SendEvent" && !onceflowField(step, "eventId")) return visible("sends an event");
+  if (onceflowOperation) return repeatable("calls Onceflow");
   const request = requestOf(step);
   if (request?.method === "POST") return effectOfPost(request.uri, step.name);
   if (request) return BY_METHOD.get(request.method) ?? UNKNOWN;
@@ -119,7 +123,8 @@ export const effectOf = memoised((step: Step): StepEffect => {
 });
 
 /**
- * Whether the step settles a Service Bus message or reports to Onceflow. Both are safe to repeat, and start no work.
+ * Whether the step completes or gives back a Service Bus message, or reports to Onceflow. Both are safe to repeat, and
+ * are not the flow's real work.
  */
 export function isBookkeeping(step: Step): boolean {
   const isToQueue = step.operation?.connector.includes("servicebus") || onceflowOperationOf(step) !== undefined;

@@ -18,7 +18,8 @@ const INTERPOLATION = /@\{((?:[^'{}]|'[^']*')*)\}/g;
 const ENCODED = /^encodeURIComponent\((.*)\)$/is;
 const STRING = /^'((?:[^']|'')*)'$/;
 /**
- * A numbered slot such as `{0}` replaces each expression while a path is matched, since an expression may hold a slash.
+ * While a path is matched against `ROUTES`, each expression in it is replaced by a numbered slot such as `{0}`, since a
+ * slash in the expression would split the path.
  */
 const SLOT = /\{(\d+)\}/g;
 /** Microsoft's limit on the length of an expression. A longer path is cut to this length before it is matched. */
@@ -27,7 +28,7 @@ const MAX_PATH_LENGTH = 8192;
 const MATCHERS = new Map(
   [...ROUTES].map(([connector, routes]) => [
     connector,
-    routes.map(([call, id, body]) => ({ pattern: patternOf(call), id, body })),
+    routes.map(([call, id, bodyPrefix]) => ({ pattern: patternOf(call), id, bodyPrefix })),
   ]),
 );
 
@@ -45,6 +46,7 @@ const CURRENT_PARAMETER_NAMES = new Map([
   ["id", "recordId"],
 ]);
 const OLDER_TRIGGER = /^(?:Get|Subscribe)On(New|Deleted|Updated|Changed)Items$/;
+/** In the order of the numbers, from 1, by which Dataverse's current trigger names these changes. */
 const DATAVERSE_MESSAGES = ["New", "Deleted", "Updated", "Changed"];
 
 export function readOperation(
@@ -67,13 +69,13 @@ export function readOperation(
     });
   }
   const { id, parameters } = readRouteCall(connector, inputs, type === "ApiConnectionWebhook");
-  const noted = textAt(step, "metadata", "flowSystemMetadata", "swaggerOperationId");
-  return upgradeDataverseOperation({ connector, connection, id: noted ?? id, parameters });
+  const idInMetadata = textAt(step, "metadata", "flowSystemMetadata", "swaggerOperationId");
+  return upgradeDataverseOperation({ connector, connection, id: idInMetadata ?? id, parameters });
 }
 
 /**
- * The connector's name, from an id such as `/providers/Microsoft.PowerApps/apis/shared_office365` or from a
- * connection's key, such as `shared_teams_1` or a Standard template's `teams_#workflowname#`.
+ * The connector's name, from an id such as `/providers/Microsoft.PowerApps/apis/shared_office365`, or from a
+ * connection's key such as `shared_teams_1` or, in a Logic Apps Standard template, `teams_#workflowname#`.
  */
 export function connectorNamed(apiId: string): string {
   return apiId
@@ -108,7 +110,7 @@ function readRouteCall(
   inputs: JsonObject,
   isWebhook: boolean,
 ): Pick<ConnectorOperation, "id" | "parameters"> {
-  // A notification trigger is woken by one request and fetches with another.
+  // A notification trigger has two requests, `subscribe` and `fetch`. Only `fetch` tells what the trigger reads.
   const request = isJsonObject(valueAt(inputs, "fetch")) ? objectAt(inputs, "fetch") : inputs;
   const path = textAt(request, "path") ?? textAt(request, "pathTemplate", "template") ?? "";
   const expressions: string[] = [];
@@ -126,7 +128,7 @@ function readRouteCall(
       ...segments.map(([name, segment]) => [name, templateOf(segment, expressions)]),
       ...Object.entries(objectAt(request, "pathTemplate", "parameters")),
       ...Object.entries(objectAt(request, "queries")),
-      ...leavesOf(valueAt(request, "body"), route?.body ?? "body"),
+      ...leavesOf(valueAt(request, "body"), route?.bodyPrefix ?? "body"),
     ]),
   };
 }
@@ -135,7 +137,10 @@ function patternOf(call: string): RegExp {
   return new RegExp(`^${call.replace(/[$.()]/g, "\\$&").replace(/\{(\w+)\}/g, "(?<$1>[^/()]*)")}/?$`, "i");
 }
 
-/** The template for one segment of a path as the designer shows it, without the `encodeURIComponent()` around it. */
+/**
+ * Turns a path's segment with numbered slots back into a template, without the `encodeURIComponent()` that the designer
+ * wraps around each value.
+ */
 function templateOf(segment: string, expressions: string[]): string {
   const isOneSlot = /^\{\d+\}$/.test(segment);
   return segment.replace(SLOT, (slot, index) => {
@@ -182,9 +187,7 @@ function subscriptionParameters(change: string, { table = "", ...rest }: JsonObj
   };
 }
 
-/**
- * The older connectors' triggers name the entity set (`accounts`), and the current trigger names the table (`account`).
- */
+/** Dataverse's older triggers name the entity set (`accounts`), and its current trigger names the table (`account`). */
 function singular(set: Json): Json {
   return typeof set === "string" ? set.replace(/ies$/, "y").replace(/(?<=ss|x|ch|sh)es$|s$/, "") : set;
 }

@@ -1,11 +1,11 @@
-// The HTTP requests that a flow's steps write out, and which steps call Onceflow.
+// The HTTP request of a step whose author typed in the method and URL, and which steps call Onceflow.
 
 import { memoised } from "../../core/collections.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
 import type { Step } from "../definitions/model.ts";
 import { objectAt, textAt, valueAt } from "../definitions/values.ts";
 
-/** An HTTP request that a flow's author has written out. Each part is a template. */
+/** Each part is a template, so it may hold `@` expressions. */
 export interface RequestTemplate {
   /** In upper case, such as `POST`. */
   method: string;
@@ -20,11 +20,11 @@ export type OnceflowOperation = keyof typeof ONCEFLOW_PATHS;
  * Connector operations that send any request under the connection's sign-in, such as "Send an HTTP request to
  * SharePoint".
  */
-const PASSES_THROUGH = /^(?:HttpRequest(?:V\d)?|InvokeHttp)$|\/httprequest$/i;
+const RAW_HTTP_OPERATION = /^(?:HttpRequest(?:V\d)?|InvokeHttp)$|\/httprequest$/i;
 
 /**
- * The path of each operation of Onceflow's connector. Each tenant names that connector as it likes, so calls are
- * recognised by operation id or path.
+ * The URL path of each operation of Onceflow's custom connector. Each tenant chooses that connector's name, so a call
+ * is recognised by its operation id or path.
  */
 const ONCEFLOW_PATHS = {
   WhenJobIsReady: /\/api\/v1\/subscriptions$/,
@@ -45,7 +45,7 @@ const ONCEFLOW_OPERATIONS = Object.keys(ONCEFLOW_PATHS) as OnceflowOperation[];
 
 export const requestOf = memoised(({ type, inputs, operation }: Step): RequestTemplate | undefined => {
   if (type === "Http") return readRequest(objectAt(inputs));
-  if (!operation || !PASSES_THROUGH.test(operation.id)) return undefined;
+  if (!operation || !RAW_HTTP_OPERATION.test(operation.id)) return undefined;
   const unnested = Object.entries(operation.parameters).map(([key, value]) => [key.replace(/^\w+\//, ""), value]);
   return readRequest({ ...objectAt(inputs, "body"), ...Object.fromEntries(unnested) });
 });
@@ -54,7 +54,7 @@ export const requestOf = memoised(({ type, inputs, operation }: Step): RequestTe
 export const onceflowOperationOf = memoised((step: Step): OnceflowOperation | undefined => {
   const address = requestOf(step)?.uri ?? textAt(step.inputs, "path") ?? "";
   const named = ONCEFLOW_OPERATIONS.find((id) => id === step.operation?.id || ONCEFLOW_PATHS[id].test(address));
-  // The Event Hubs connector also has an operation named SendEvent, but without a `source`.
+  // The Event Hubs connector also has an operation named SendEvent. Only Onceflow's has the field `source`.
   return named === "SendEvent" && onceflowField(step, "source") === undefined ? undefined : named;
 });
 

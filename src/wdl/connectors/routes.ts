@@ -1,10 +1,11 @@
-// The method and path by which Logic Apps, and older flows, write the operations that Power Automate names by id.
+// Power Automate names a connector's operation by id, while Logic Apps and older flows write its HTTP method and path.
+// These tables map the method and path to the id. They have nothing to do with Onceflow's routes.
 
 /**
- * In `call`, `{name}` is a parameter. The members of the request's body become parameters under the prefix `body`, as
- * in `item/Title`.
+ * `call` is a method and a path, in which `{name}` is a parameter. Each member of the request's body becomes a
+ * parameter too: with the `bodyPrefix` "item", `Title` becomes `item/Title`.
  */
-type OperationRoute = readonly [call: string, id: string, body?: string];
+type OperationRoute = readonly [call: string, id: string, bodyPrefix?: string];
 
 const SITE = "/datasets/{dataset}";
 const LIST = `${SITE}/tables/{table}`;

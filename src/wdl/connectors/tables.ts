@@ -9,7 +9,10 @@ import { staticText } from "../definitions/static-text.ts";
 import { leavesOf, listAt, textAt, valueAt } from "../definitions/values.ts";
 import { undefinedOn } from "../expressions/error.ts";
 
-/** `dataset` and `name` are as `staticText` gives them. Compare two tables with `isSameTable`. */
+/**
+ * `dataset` and `name` keep any part that only a run can tell as `@{expression}`. One table has several spellings, so
+ * compare with `isSameTable`.
+ */
 export interface ConnectorTable {
   connector: string;
   /** The site, database, workbook or environment. Empty for the connection's default. */
@@ -25,8 +28,8 @@ export interface TableAccess {
   /** The template for the row's id, if the verb works on one row. */
   row: Json | undefined;
   /**
-   * The templates that are written, by column or by a path such as `Status/Value`. Undefined if only a run can tell the
-   * columns.
+   * The template of each written value, by column or by a path such as `Status/Value`. Undefined if only a run can tell
+   * the columns.
    */
   columns: JsonObject | undefined;
 }
@@ -34,7 +37,7 @@ export interface TableAccess {
 export const DATAVERSE = "commondataserviceforapps";
 export const SHAREPOINT = "sharepointonline";
 
-/** Connectors for tables use the same operation ids, apart from the suffixes in `VARIANT`. */
+/** What an operation does to a table, by its id without a `VARIANT` suffix. Different connectors share these ids. */
 const VERBS: [id: RegExp, verb: TableVerb][] = [
   [/^(?:ListRecords|GetItems|GetFileItems|getRows)$/i, "list"],
   [/^(?:GetItem|GetFileItem)$/i, "get"],
@@ -49,8 +52,8 @@ const ITEM = /^item\//i;
 
 const REST_LIST = /\blists(?:\/getBy(?:Title|Id))?\((?:guid)?'(.+?)'\)\//i;
 /**
- * The rest of a SharePoint REST URL that addresses a list's items. A URL for an item's permissions or attachments does
- * not match.
+ * What follows `REST_LIST` in a SharePoint REST URL that addresses a list's items. Captures the item's id and the
+ * function called. A URL for an item's permissions or attachments does not match.
  */
 const REST_ITEMS =
   /^(?:(?:items|getItemById)(?:\(((?:@\{[^}]*\}|[^)@])+)\))?)?\/?(\w*(?:UpdateListItem|UpdateItemUsingPath)|recycle)?(?:\(\))?(?:\?.*)?$/is;
@@ -69,11 +72,15 @@ export function isWrite({ verb }: TableAccess): boolean {
 }
 
 /**
- * The table that an operation names. Undefined if the name is missing or blank. `given` overrides the flow's
- * parameters.
+ * The table that an operation names. Undefined if the name is missing or blank. `parameterOverrides` replace the values
+ * of the flow's parameters.
  */
-export function tableOf(operation: ConnectorOperation, flow: Flow, given?: JsonObject): ConnectorTable | undefined {
-  const text = (...keys: string[]) => staticText(firstParameter(operation, ...keys), flow, given).trim();
+export function tableOf(
+  operation: ConnectorOperation,
+  flow: Flow,
+  parameterOverrides?: JsonObject,
+): ConnectorTable | undefined {
+  const text = (...keys: string[]) => staticText(firstParameter(operation, ...keys), flow, parameterOverrides).trim();
   const name = text("table", "tableName", "entityName", "subscriptionRequest/entityname");
   const dataset = text("dataset", "organization", "database", "file");
   return name === "" ? undefined : { connector: operation.connector, dataset, name };
@@ -85,33 +92,39 @@ export function isSameTable(one: ConnectorTable, other: ConnectorTable): boolean
   if (datasetKey(one) !== datasetKey(other)) return false;
   const [name, otherName] = [nameKey(one), nameKey(other)];
   if (name === otherName) return true;
-  return one.connector === DATAVERSE && (isSetOf(name, otherName) || isSetOf(otherName, name));
+  return one.connector === DATAVERSE && (isEntitySetOf(name, otherName) || isEntitySetOf(otherName, name));
 }
 
-/** A key that is equal for two tables only if they are spelt exactly alike. */
+/** A map key for this exact spelling of the table. Two spellings of one table get different keys. */
 export function tableKey({ connector, dataset, name }: ConnectorTable): string {
   return JSON.stringify([connector, dataset, name]);
 }
 
-/** Looks up facts by table, without comparing the table with every other. */
-export class TableIndex<Item extends { table: ConnectorTable }, Fact> {
-  readonly #byStem: Map<string, { table: ConnectorTable; fact: Fact }[]>;
+/**
+ * Groups items by table, and finds the groups for a table under any of its spellings without comparing it with every
+ * other table.
+ */
+export class TableIndex<Item extends { table: ConnectorTable }, Summary> {
+  readonly #byStem: Map<string, { table: ConnectorTable; summary: Summary }[]>;
 
-  /** `factOf` makes one fact from each group of items whose tables are spelt exactly alike. */
-  constructor(items: Item[], factOf: (alike: Item[]) => Fact) {
+  /** `summarize` is called once for each group of items whose tables are spelt exactly alike. */
+  constructor(items: Item[], summarize: (alike: Item[]) => Summary) {
     const groups = [...groupBy(items, ({ table }) => tableKey(table)).values()];
-    const facts = groups.flatMap((alike) => (alike[0] ? { table: alike[0].table, fact: factOf(alike) } : []));
-    this.#byStem = groupBy(facts, ({ table }) => stemOf(table));
+    const summaries = groups.flatMap((alike) => (alike[0] ? { table: alike[0].table, summary: summarize(alike) } : []));
+    this.#byStem = groupBy(summaries, ({ table }) => stemOf(table));
   }
 
-  /** One fact for each spelling of this table. */
-  find(table: ConnectorTable): Fact[] {
-    const near = this.#byStem.get(stemOf(table)) ?? [];
-    return near.filter((one) => isSameTable(one.table, table)).map(({ fact }) => fact);
+  /** One summary for each spelling of this table that the items use. */
+  find(table: ConnectorTable): Summary[] {
+    const candidates = this.#byStem.get(stemOf(table)) ?? [];
+    return candidates.filter((one) => isSameTable(one.table, table)).map(({ summary }) => summary);
   }
 }
 
-/** The column that a key or a path belongs to, in lower case: `_ownerid_value` and `ownerid@odata.bind` are `ownerid`. */
+/**
+ * The column that a field name or path refers to, in lower case: `_ownerid_value` and `ownerid@odata.bind` both give
+ * `ownerid`.
+ */
 export function columnNamed(path: string): string {
   return path
     .toLowerCase()
@@ -120,13 +133,17 @@ export function columnNamed(path: string): string {
 }
 
 /**
- * Dataverse's triggers take a table's logical name, and its actions take the entity set's name, which is the plural.
+ * Whether `set` is a plural of `logicalName`. Dataverse's triggers name a table in the singular, and its actions name
+ * the table's entity set, in the plural.
  */
-function isSetOf(set: string, logicalName: string): boolean {
+function isEntitySetOf(set: string, logicalName: string): boolean {
   return [`${logicalName}s`, `${logicalName}es`, `${logicalName}set`, logicalName.replace(/y$/, "ies")].includes(set);
 }
 
-/** An index key without the last letters, in which an entity set's name can differ from its table's. */
+/**
+ * A key that all spellings of a table share. It drops the trailing letters in which a singular and its plural can
+ * differ: -s, -es, -set, -y and -ies.
+ */
 function stemOf(table: ConnectorTable): string {
   const name = nameKey(table);
   let end = name.length;
@@ -177,7 +194,8 @@ function restVerbOf(method: string, call: string, hasRow: boolean): TableVerb {
 }
 
 function restColumnsOf(written: Json | undefined): JsonObject | undefined {
-  // A body with expressions outside its strings becomes JSON only in a run.
+  // A body with expressions outside its quoted strings does not parse until a run has filled them in, so its columns
+  // are unknown.
   const body = typeof written === "string" ? undefinedOn(Problem, () => readJson(written)) : written;
   if (!isJsonObject(body)) return undefined;
   const fields = listAt(body, "formValues").map((one) => [textAt(one, "FieldName"), valueAt(one, "FieldValue")]);

@@ -14,7 +14,7 @@ export interface TableWatch {
   changes: ChangeKind[];
   /** In lower case. An update fires the trigger only if it writes one of these columns. If empty, any column does. */
   columns: string[];
-  /** An OData filter, as `staticText` gives it. */
+  /** An OData filter. A part that only a run can tell stays as `@{expression}`. */
   rowFilter: string | undefined;
 }
 
@@ -60,8 +60,8 @@ export function conditionsOf(trigger: Step): Json[] {
  * subscription.
  */
 export function polls({ type, json }: Step): boolean {
-  const asks = isOneOf(type, ["OpenApiConnection", "ApiConnection", "ServiceProvider", "Http"]);
-  return asks && valueAt(json, "recurrence") !== undefined;
+  const canPoll = isOneOf(type, ["OpenApiConnection", "ApiConnection", "ServiceProvider", "Http"]);
+  return canPoll && valueAt(json, "recurrence") !== undefined;
 }
 
 function changesOf({ id, parameters }: ConnectorOperation, flow: Flow): ChangeKind[] | undefined {

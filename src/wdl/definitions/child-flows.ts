@@ -1,4 +1,5 @@
-// Which flows start which. A list of `others` is indexed when first searched, so the list must not change afterwards.
+// Which flows start which as child flows. Each `others` array gets a cached index when first searched, so it must not
+// change afterwards.
 import { groupBy, memoised } from "../../core/collections.ts";
 import type { Flow, Step } from "./model.ts";
 

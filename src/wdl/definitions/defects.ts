@@ -21,10 +21,10 @@ export interface DefinitionDefect {
 
 interface Misuse {
   appliesTo(step: Step, flow: Flow): boolean;
-  /** What is wrong. Follows the action's name in a sentence. */
+  /** What is wrong, as a phrase to put after the action's name. */
   problem: string;
   mend: string;
-  /** Whether Onceflow can run the flow anyway, since its runs always have a caller. */
+  /** Whether Onceflow's interpreter can run the flow in spite of this misuse. */
   canRun?: boolean;
 }
 
@@ -71,7 +71,7 @@ const MISUSES: Misuse[] = [
   },
 ];
 
-/** For each kind of thing, the functions whose first argument is its name. */
+/** The expression functions whose first argument is the name of an action, a loop, a variable or a parameter. */
 const NAMING_FUNCTIONS = {
   action: ["actions", "outputs", "body", "result", "actionbody", "actionoutputs", "formdatavalue", "multipartbody"],
   loop: ["items", "iterationindexes"],
@@ -148,7 +148,10 @@ export const referencesOf = memoised((step: Step): NameReference[] => {
   return [...new Map(all.map((one) => [`${one.kind} ${one.name}`, one])).values()];
 });
 
-/** Actions that read an action or a variable which is not sure to have ended or been initialized by then. */
+/**
+ * Actions that may run too early: before an action that they read has ended, or before a variable that they use is
+ * initialized.
+ */
 export function earlyReferenceDefects(flow: Flow): DefinitionDefect[] {
   return flow.allActions.flatMap((step) => {
     const references = referencesOf(step).filter(({ kind }) => kind === "action" || kind === "variable");
@@ -239,8 +242,9 @@ function readsOwnVariable(step: Step): boolean {
 }
 
 /**
- * The actions whose outputs a step may read. A Do until tests its condition after its body, and the body can read the
- * previous pass.
+ * The actions whose outputs a step may read: those that have ended before it, and its containers. A "Do until" tests
+ * its condition after its body, and its body can read the previous pass, so both may also read every action in the
+ * loop.
  */
 const readableFrom = unionOverContainers((step: Step) =>
   unionOf([

@@ -1,19 +1,23 @@
-// Works out facts about everything that a node of a graph leads to, in linear time, even if the graph has cycles.
+// Computes a value for each node of a directed graph from all the nodes that it leads to, in linear time, even if the
+// graph has cycles.
 
 /** A node whose edges are being followed. */
 interface Visit<Node> {
   edges: Node[];
   followed: number;
-  /** The node's index among the open nodes, and the lowest index that the node is known to lead back to. */
+  /**
+   * The node's index on the stack of nodes that have no component yet, and the lowest such index that the node is known
+   * to lead back to (Tarjan's "low link").
+   */
   index: number;
   lowest: number;
 }
 
 /**
- * Gives each node the summary of its strongly connected component: the nodes that all lead to one another, or else the
- * node alone. `below` has the summaries of the components that this one points to. Each summary is made once and cached
- * by node, so any further arguments must always be the same for a given node. This is Tarjan's algorithm, without
- * recursion.
+ * Returns a function that gives the summary of a node's strongly connected component: the nodes that all lead to one
+ * another, or else the node alone. `summarize` gets the component's `members` and, in `below`, the summaries of the
+ * components that they have edges to. Summaries are cached by node, so `rest` must always be the same for a given node.
+ * This is Tarjan's algorithm, without recursion.
  */
 export function byComponent<Node extends object, Rest extends unknown[], Summary>(
   edgesOf: (node: Node, ...rest: Rest) => Node[],
@@ -23,13 +27,13 @@ export function byComponent<Node extends object, Rest extends unknown[], Summary
   const summaryOf = (node: Node) => summaries.get(node) as Summary;
 
   function search(start: Node, rest: Rest): void {
-    const open: Node[] = [];
+    const stack: Node[] = [];
     const visits = new Map<Node, Visit<Node>>();
     const path: Visit<Node>[] = [];
 
     function enter(node: Node): void {
-      const visit = { edges: edgesOf(node, ...rest), followed: 0, index: open.length, lowest: open.length };
-      open.push(node);
+      const visit = { edges: edgesOf(node, ...rest), followed: 0, index: stack.length, lowest: stack.length };
+      stack.push(node);
       visits.set(node, visit);
       path.push(visit);
     }
@@ -55,7 +59,7 @@ export function byComponent<Node extends object, Rest extends unknown[], Summary
       }
       path.pop();
       const before = path.at(-1);
-      if (visit.lowest === visit.index) close(open.splice(visit.index));
+      if (visit.lowest === visit.index) close(stack.splice(visit.index));
       else if (before) before.lowest = Math.min(before.lowest, visit.lowest);
     }
   }
@@ -66,7 +70,7 @@ export function byComponent<Node extends object, Rest extends unknown[], Summary
   };
 }
 
-/** Whether `test` holds for a node, or for any node that can be reached from it. */
+/** Returns a function that tells whether `test` holds for a node, or for any node that can be reached from it. */
 export function anyReached<Node extends object, Rest extends unknown[]>(
   edgesOf: (node: Node, ...rest: Rest) => Node[],
   test: (node: Node, ...rest: Rest) => boolean,

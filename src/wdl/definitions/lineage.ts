@@ -12,13 +12,19 @@ import { type DeclaredVariable, variableNamed, variablesOf } from "./variables.t
 
 const NAMES_AN_ACTION = /^(?:body|outputs|actions|actionBody|actionOutputs|result|items|iterationIndexes)$/i;
 
-/** The outputs of these types are derived from their inputs. Any other action gives a fresh answer. */
-const DERIVED_TYPES = [
+/**
+ * Actions of these types pass on what they read, so their sources are also their readers' sources. Any other action's
+ * output is new data.
+ */
+const PASS_THROUGH_TYPES = [
   ...(["Compose", "ParseJson", "Query", "Select", "Join", "Table", "Foreach", "If", "Switch"] as const),
   ...(["InitializeVariable", ...VARIABLE_WRITES] as const),
 ];
 
-/** A variable is a node between its writers and its readers, which saves an edge from every reader to every writer. */
+/**
+ * A node of the data-flow graph. Variables are nodes too, which saves an edge from each of a variable's readers to each
+ * of its writers.
+ */
 type ValueHolder = Step | DeclaredVariable;
 
 /** The actions whose values reach the step, through any number of data operations and variables. */
@@ -26,15 +32,17 @@ export const sourcesOf = memoised(
   (step: Step, flow: Flow): StepSet => unionOf(readBy(step, flow).map((holder) => withSources(holder, flow))),
 );
 
-/** The source of the step that is in `among` and whose value reaches the step in the fewest hops. */
+/**
+ * Of the actions in `among` whose values reach the step, the one whose value passes through the fewest other actions.
+ */
 export function nearestSourceOf(step: Step, among: StepSet, flow: Flow): Step | undefined {
   const [first, second] = stepsIn(sourcesOf(step, flow) & among, flow);
   if (!second) return first;
   const found = new Set<Step>();
-  const opened = new Set<DeclaredVariable>();
+  const expandedVariables = new Set<DeclaredVariable>();
   function add(holder: ValueHolder): void {
     if (isStep(holder)) found.add(holder);
-    else if (!opened.has(holder) && opened.add(holder)) upstreamOf(holder, flow).forEach(add);
+    else if (!expandedVariables.has(holder) && expandedVariables.add(holder)) upstreamOf(holder, flow).forEach(add);
   }
   readBy(step, flow).forEach(add);
   for (const source of found) {
@@ -50,36 +58,47 @@ export const readersOf = unionOverReachable(
   (holder, flow) => setOf((usesIn(flow).read.get(holder) ?? []).map(({ to }) => to)),
 );
 
-/** The conditions and loops around a step, and the earlier conditions that can end the run. */
+/**
+ * The steps that decide whether a step runs: the conditions and loops around it, and the earlier conditions that hold a
+ * Terminate.
+ */
 export const decidersOf = unionOverDeciders<[]>(setOfOne);
 
-/** The actions whose values reach any of a step's deciders. */
+/** The actions whose values help to decide whether a step runs, by reaching one of `decidersOf(step)`. */
 export const decisiveSourcesOf = unionOverDeciders(sourcesOf);
 
-/** Makes a function that gives the union of `setAt` over all of a step's deciders. */
+/**
+ * Makes a function that gives the union of `setAt` over the steps that decide whether a step runs (see `decidersOf`).
+ */
 export function unionOverDeciders<Rest extends unknown[]>(
   setAt: (decider: Step, ...rest: Rest) => StepSet,
 ): (step: Step, ...rest: Rest) => StepSet {
-  const ofExitsUpTo = unionOverReachable<Step, Rest>(
+  const ofTerminatingConditionsUpTo = unionOverReachable<Step, Rest>(
     (step, ..._) => directlyBefore(step),
-    (step, ...rest) => unionOf(exitsIn(step).map((exit) => setAt(exit, ...rest))),
+    (step, ...rest) => unionOf(terminatingConditionsIn(step).map((condition) => setAt(condition, ...rest))),
   );
   return unionOverContainers<Rest>((step, ...rest) => {
     const owner = step.within?.owner;
     const ofOwner = owner && owner.type !== "Scope" ? setAt(owner, ...rest) : NO_STEPS;
-    return unionOf([ofOwner, ...directlyBefore(step).map((earlier) => ofExitsUpTo(earlier, ...rest))]);
+    return unionOf([ofOwner, ...directlyBefore(step).map((earlier) => ofTerminatingConditionsUpTo(earlier, ...rest))]);
   });
 }
 
-/** If the step is a condition that can end the run: the later actions, which then would not run. */
+/**
+ * If the step is a condition that holds a Terminate, the later actions that the Terminate would prevent. Otherwise
+ * empty.
+ */
 export const decidedAfter = memoised((step: Step): StepSet => {
-  if (!exitsIn(step).includes(step)) return NO_STEPS;
+  if (!terminatingConditionsIn(step).includes(step)) return NO_STEPS;
   const ended = [step];
   for (const one of ended) if (one.within?.owner.type === "Scope") ended.push(one.within.owner);
   return unionOf(ended.flatMap(({ successors }) => successors.map((later) => onwardsFrom(later))));
 });
 
-/** The step's nearest decider that passes `test`. Deciders around the step come before earlier ones. */
+/**
+ * The nearest step of `decidersOf(step)` that passes `test`. The conditions and loops around the step are tried before
+ * earlier conditions.
+ */
 export function nearestDecider(step: Step, test: (decider: Step) => boolean): Step | undefined {
   const containers = containersOf(step);
   const around = containers.find((one) => one.type !== "Scope" && test(one));
@@ -87,8 +106,8 @@ export function nearestDecider(step: Step, test: (decider: Step) => boolean): St
   for (const later of [step, ...containers]) {
     const earlier = new Set(directlyBefore(later));
     for (const one of earlier) {
-      const exit = exitsIn(one).find(test);
-      if (exit) return exit;
+      const condition = terminatingConditionsIn(one).find(test);
+      if (condition) return condition;
       for (const next of directlyBefore(one)) earlier.add(next);
     }
   }
@@ -105,8 +124,8 @@ export function withAllIn(step: Step): Step[] {
 }
 
 /** The conditions that can end the run: the step itself or, if the step is a scope, the conditions inside it. */
-function exitsIn(step: Step): Step[] {
-  if (step.type === "Scope") return step.branches.flatMap(({ actions }) => actions.flatMap(exitsIn));
+function terminatingConditionsIn(step: Step): Step[] {
+  if (step.type === "Scope") return step.branches.flatMap(({ actions }) => actions.flatMap(terminatingConditionsIn));
   return isCondition(step) && withAllIn(step).some(({ type }) => type === "Terminate") ? [step] : [];
 }
 
@@ -118,14 +137,17 @@ function upstreamOf(holder: ValueHolder, flow: Flow): ValueHolder[] {
   if (!isStep(holder)) return [holder.initializer, ...holder.writers];
   // The value of a variable that is set under a condition also depends on that condition.
   const around = isOneOf(holder.type, VARIABLE_WRITES) ? containersOf(holder) : [];
-  return isOneOf(holder.type, DERIVED_TYPES) ? [...around, ...readBy(holder, flow)] : around;
+  return isOneOf(holder.type, PASS_THROUGH_TYPES) ? [...around, ...readBy(holder, flow)] : around;
 }
 
-/** The edges of `upstreamOf` and of `readBy`, reversed. */
+/**
+ * For each step or variable: the steps and variables that pass its value on (`upstreamOf` reversed), and the actions
+ * that read it (`readBy` reversed).
+ */
 const usesIn = memoised((flow: Flow) => {
-  const reversed = <To>(all: To[], ways: (to: To, flow: Flow) => ValueHolder[]) =>
+  const reversed = <To>(all: To[], edgesOf: (to: To, flow: Flow) => ValueHolder[]) =>
     groupBy(
-      all.flatMap((to) => ways(to, flow).map((from) => ({ from, to }))),
+      all.flatMap((to) => edgesOf(to, flow).map((from) => ({ from, to }))),
       ({ from }) => from,
     );
   return {

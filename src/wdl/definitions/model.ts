@@ -24,13 +24,16 @@ export interface FlowMetadata {
   /** The id by which other flows start this one, in lower case. */
   id?: string | undefined;
   origin: FlowOrigin;
-  /** The same for flows that were exported together, and so may start each other. */
+  /** An id that is shared by the flows that were exported together, and that may therefore start each other. */
   group: string;
-  /** By the key with which steps name a connection. */
+  /** Keyed by the name that steps use for the connection. */
   connections: Map<string, FlowConnection>;
   /** Values that the export gives for the definition's parameters, environment variables included. */
   parameterValues: JsonObject;
-  /** Where the value at this path is written, or else the nearest value around it that the file has. */
+  /**
+   * The position in the export of the value at this path. If the file lacks that value, the position of its nearest
+   * ancestor.
+   */
   placeOf(path: JsonPath): ExportLocation;
 }
 
@@ -99,7 +102,7 @@ export interface RunAfterLink {
   /** Undefined if no sibling has that name. */
   step: Step | undefined;
   statuses: RunAfterStatus[];
-  /** Words in the list of statuses that are not statuses. */
+  /** Words that the definition gives as statuses, but that are not in `RUN_AFTER_STATUSES`. */
   invalidStatuses: string[];
 }
 
@@ -107,7 +110,7 @@ export interface RunAfterLink {
 export interface Branch {
   owner: Step;
   kind: "body" | "then" | "else" | "case" | "default" | "tool";
-  /** The key of a case or a tool. */
+  /** The key of a Switch's case, or of an AI agent action's tool. */
   name?: string | undefined;
   /** The value that a Switch's case matches. */
   value?: Json | undefined;
@@ -116,13 +119,16 @@ export interface Branch {
 
 /** A connector's operation, in one form whichever way the definition writes it. */
 export interface ConnectorOperation {
-  /** Spelt as in `FlowConnection`. A built-in connector of Logic Apps Standard begins with `builtin:`. */
+  /** In lower case, without `shared_`. A built-in connector of Logic Apps Standard begins with `builtin:`. */
   connector: string;
   /** The operation id. Where none is written and none is known, the method and path, as in `POST /{}/messages`. */
   id: string;
   /** A key of the flow's `connections`. */
   connection: string | undefined;
-  /** Templates, under the names that Power Automate gives them: `dataset`, `table`, `item/Title`. */
+  /**
+   * The parameters' templates, under the names that Power Automate gives them, such as `dataset`, `table` and
+   * `item/Title`.
+   */
   parameters: JsonObject;
 }
 

@@ -1,4 +1,5 @@
-// The order of a flow's steps: which contain a step, which end before it begins, and which begin after it has ended.
+// The order of a flow's steps. For a given step: which steps contain it, which end before it begins, and which begin
+// after it has ended.
 
 import { memoised } from "../../core/collections.ts";
 import type { Step } from "./model.ts";
@@ -16,7 +17,7 @@ export function directlyBefore({ runAfter }: Step): Step[] {
   return runAfter.map(({ step }) => step).filter((step) => step !== undefined);
 }
 
-/** The step, and the actions nested in it at any depth. */
+/** The set of the step and of the actions nested in it at any depth. */
 export function stepAndNested(step: Step): StepSet {
   return step.branches.length === 0 ? setOfOne(step) : containerAndNested(step);
 }
@@ -32,7 +33,10 @@ const upTo = unionOverReachable(directlyBefore, stepAndNested);
 /** The step and the siblings that wait for it, directly or not, with their nested actions. */
 export const onwardsFrom = unionOverReachable(({ successors }: Step) => successors, stepAndNested);
 
-/** The actions that have ended or been skipped, in the same pass of any loop around both, when the step begins. */
+/**
+ * The actions that are sure to have ended or been skipped when the step begins. Inside a loop, only the current pass
+ * counts.
+ */
 export const endedBefore = unionOverContainers((step: Step) =>
   unionOf(directlyBefore(step).map((earlier) => upTo(earlier))),
 );

@@ -8,22 +8,25 @@ import { literalText, templatesIn } from "./templates.ts";
 import { plainText, valueAt } from "./values.ts";
 import { variableNamed } from "./variables.ts";
 
-/** Bounds the lookups, since two variables or Compose actions may refer to each other. */
-const MAX_LOOKUPS = 32;
+/**
+ * The most references to follow for one text, since two variables or Compose actions may refer to each other without
+ * end.
+ */
+const MAX_REFERENCES = 32;
 
 interface Resolution {
   flow: Flow;
-  given: JsonObject;
-  lookupsLeft: number;
+  parameterOverrides: JsonObject;
+  referencesLeft: number;
 }
 
 /**
  * The template's text without URI encoding, and with parameters, Compose actions and unchanging variables filled in. A
- * part that only a run can tell stays as `@{expression}`, so equal texts still name the same thing. `given` overrides
- * the exported values of parameters.
+ * part that only a run can tell stays as `@{expression}`, so two results can still be compared. `parameterOverrides`
+ * replace the exported values of parameters.
  */
-export function staticText(value: Json | undefined, flow: Flow, given: JsonObject = {}): string {
-  return textOf(value, { flow, given, lookupsLeft: MAX_LOOKUPS });
+export function staticText(value: Json | undefined, flow: Flow, parameterOverrides: JsonObject = {}): string {
+  return resolveText(value, { flow, parameterOverrides, referencesLeft: MAX_REFERENCES });
 }
 
 /** Whether a text from `staticText` is fully known, with no part left to a run. */
@@ -31,7 +34,7 @@ export function isStatic(text: string): boolean {
   return !text.includes("@{");
 }
 
-function textOf(value: Json | undefined, resolution: Resolution): string {
+function resolveText(value: Json | undefined, resolution: Resolution): string {
   if (typeof value !== "string") return plainText(value);
   if (templatesIn(value)[0]?.error) return value;
   const tree = parseTemplate(value);
@@ -51,15 +54,16 @@ function callText({ name, args }: FunctionCall, resolution: Resolution): string 
     return args.map((argument) => expressionText(argument, resolution)).join("");
   }
   const value = valueNamed(name.toLowerCase(), literalText(args[0]) ?? "", resolution);
-  if (value === undefined || isJsonObject(value) || resolution.lookupsLeft-- <= 0) return undefined;
-  return textOf(value, resolution) || undefined;
+  if (value === undefined || isJsonObject(value) || resolution.referencesLeft-- <= 0) return undefined;
+  return resolveText(value, resolution) || undefined;
 }
 
-function valueNamed(kind: string, name: string, { flow, given }: Resolution): Json | undefined {
+function valueNamed(kind: string, name: string, { flow, parameterOverrides }: Resolution): Json | undefined {
   if (kind === "parameters") {
     const { value, environmentVariable } = parameterNamed(flow)(name) ?? {};
-    // Two flows may use different parameter names for one environment variable, so the variable's own name is used.
-    return (valueAt(given, name) ?? value) || (environmentVariable && `@@{${environmentVariable}}`);
+    // A parameter with no value is written as its environment variable's name, so that two flows which use that
+    // variable under different parameter names get equal texts.
+    return (valueAt(parameterOverrides, name) ?? value) || (environmentVariable && `@@{${environmentVariable}}`);
   }
   if (kind === "variables") {
     const variable = variableNamed(flow)(name);

@@ -1,5 +1,5 @@
-// Sets of one flow's actions, with one bit for each action. In a long chain nearly every action has most others before
-// it, so a `Set` for each action would take quadratic time and memory.
+// Sets of one flow's actions, with one bit for each action. The checks keep sets such as "all earlier actions" for
+// every action, which as `Set` objects would take too much time and memory in a long flow.
 
 import { byComponent } from "./graph.ts";
 import type { Flow, Step } from "./model.ts";

@@ -1,4 +1,4 @@
-// The settings that say how a step runs: how many at once, how often again, and for how long.
+// A step's settings for concurrency, retries and timeouts.
 import { type Json, writeJson } from "../../core/json.ts";
 import type { Flow, Step } from "./model.ts";
 import { containersOf, isForeach } from "./order.ts";
@@ -41,7 +41,7 @@ export function runsOneAtATime({ triggers }: Flow): boolean {
   return triggers.length === 1 && triggers.every((one) => hasOption(one, "SingleInstance") || runs(one) === 1);
 }
 
-/** Whether the cloud sends the step's call again after a timeout or a 5xx, which is the default. */
+/** Whether Power Automate or Logic Apps sends the step's call again after a timeout or a 5xx, as they do by default. */
 export function isRetried(step: Step): boolean {
   return textAt(retryPolicyOf(step), "type")?.toLowerCase() !== "none";
 }

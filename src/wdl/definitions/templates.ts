@@ -12,11 +12,11 @@ import {
 } from "../expressions/parser.ts";
 import type { JsonPath, Step } from "./model.ts";
 
-/** A string value or a key that holds an `@`. */
+/** A string in a step's JSON, whether a value or a key, that contains an `@` and so may hold expressions. */
 export interface StepTemplate {
   text: string;
   path: JsonPath;
-  /** Empty if the text is plain after all, or does not parse. */
+  /** Empty if the `@` starts no expression, as in an e-mail address, or if the text does not parse. */
   expressions: Expression[];
   error: ExpressionError | undefined;
 }
@@ -72,8 +72,8 @@ export function literalText(expression: Expression | undefined): string | undefi
 }
 
 /**
- * A condition as one expression, whether written as text or as the designer's tree. Undefined if any part does not
- * parse.
+ * A condition as one expression, whether written as text or as the designer's JSON, such as `{ "and": [{ "equals": [a,
+ * b] }] }`. Undefined if any part does not parse.
  */
 export function conditionOf(written: Json | undefined): Expression | undefined {
   if (!isJsonObject(written)) return expressionOf(written);

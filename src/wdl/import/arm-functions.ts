@@ -1,5 +1,5 @@
-// The ARM template functions that workflows are put together with. Any other function has a value only in a real
-// deployment, so a readable placeholder takes the place of its value.
+// The Azure Resource Manager (ARM) template functions that are commonly used to build a workflow's definition. Any
+// other function gets a readable placeholder as its value, since only a real deployment could evaluate it.
 
 import { isJsonObject, type Json, type JsonObject, member, writeJson } from "../../core/json.ts";
 import { plainText } from "../definitions/values.ts";
@@ -9,7 +9,9 @@ type TemplateFunction = (...args: Json[]) => Json | undefined;
 
 export const MAX_TEMPLATE_CHARACTERS = 32_000_000;
 
-/** Functions whose result is still readable if an argument is a placeholder. */
+/**
+ * Functions that only combine their arguments, so that the result still makes sense if an argument is a placeholder.
+ */
 const PLACEHOLDER_SAFE_FUNCTIONS = new Map<string, TemplateFunction>([
   ["concat", (...parts) => (parts.some(Array.isArray) ? parts.flat() : parts.map(plainText).join(""))],
   ["format", (pattern, ...args) => format(plainText(pattern), args)],
@@ -24,7 +26,7 @@ const EXACT_FUNCTIONS = new Map<string, TemplateFunction>([
   ["tolower", (value) => plainText(value).toLowerCase()],
   ["toupper", (value) => plainText(value).toUpperCase()],
   ["trim", (value) => plainText(value).trim()],
-  ["replace", (value, old, fresh) => replace(plainText(value), plainText(old), plainText(fresh))],
+  ["replace", (value, old, replacement) => replace(plainText(value), plainText(old), plainText(replacement))],
   ["split", (value, separator) => (typeof separator === "string" ? plainText(value).split(separator) : undefined)],
   ["uricomponent", (value) => encodeURIComponent(plainText(value).toWellFormed())],
   ["int", (value) => (/^-?\d{1,15}$/.test(plainText(value)) ? Number(plainText(value)) : undefined)],
@@ -41,16 +43,21 @@ const EXACT_FUNCTIONS = new Map<string, TemplateFunction>([
 
 const PLACEHOLDER = /\[[a-z][\w.]*\(.{0,200}\]/i;
 
-/** For each argument that is unknown, `values` has undefined and `readable` has a placeholder. */
-export function applyFunction(name: string, values: (Json | undefined)[], readable: Json[]): Json | undefined {
+/**
+ * Both arrays hold the arguments. For one that only a deployment knows, `values` has undefined and `withPlaceholders`
+ * has a placeholder. Returns undefined if the result is unknown.
+ */
+export function applyFunction(name: string, values: (Json | undefined)[], withPlaceholders: Json[]): Json | undefined {
   if (name === "if") return typeof values[0] === "boolean" ? values[values[0] ? 1 : 2] : undefined;
-  const isKnown = !readable.some((value) => hasPlaceholder(plainText(value)));
-  return (PLACEHOLDER_SAFE_FUNCTIONS.get(name) ?? (isKnown ? EXACT_FUNCTIONS.get(name) : undefined))?.(...readable);
+  const isKnown = !withPlaceholders.some((value) => hasPlaceholder(plainText(value)));
+  return (PLACEHOLDER_SAFE_FUNCTIONS.get(name) ?? (isKnown ? EXACT_FUNCTIONS.get(name) : undefined))?.(
+    ...withPlaceholders,
+  );
 }
 
 /**
- * Text such as `[parameters(siteUrl)]`. It has no quote and no `@`, so it is safe inside the string of a flow's
- * expression.
+ * The text that stands for an ARM expression of unknown value, such as `[parameters(siteUrl)]`. It has no quote and no
+ * `@`, so it cannot break a string in a flow's expression.
  */
 export function placeholderFor(source: string): string {
   const plain = source.replace(/['@]/g, "").replace(/\s+/g, " ").replaceAll(" (", "(").trim();
@@ -84,9 +91,11 @@ function format(pattern: string, args: Json[]): string | undefined {
   );
 }
 
-function replace(whole: string, old: string, fresh: string): string | undefined {
+function replace(whole: string, old: string, replacement: string): string | undefined {
   const parts = whole.split(old);
-  return old === "" || parts.length * fresh.length > MAX_TEMPLATE_CHARACTERS ? undefined : parts.join(fresh);
+  return old === "" || parts.length * replacement.length > MAX_TEMPLATE_CHARACTERS
+    ? undefined
+    : parts.join(replacement);
 }
 
 /** The resource id from `/providers` on, which is enough to name a connector or a child workflow. */

@@ -16,8 +16,8 @@ interface ArmResource {
 }
 
 /**
- * What evaluation has used, nested deployments included. Without a limit, variables that double each other would fill
- * the memory.
+ * The characters that evaluating a template has produced, and its current depth of recursion, nested deployments
+ * included. Both are limited, since variables that each repeat the previous one twice would fill the memory.
  */
 interface EvaluationCost {
   characters: number;
@@ -37,7 +37,8 @@ export function workflowsIn(
     // Microsoft Sentinel's solutions and template specs keep a nested template under `mainTemplate`.
     const key = ["template", "mainTemplate"].find((key) => valueAt(resource, "properties", key) !== undefined);
     if (key === undefined) return workflowsIn(resource, path, evaluator);
-    // A nested template without its own scope is evaluated twice, which is why its own expressions begin with `[[`.
+    // Unless a nested template has its own scope, the outer template evaluates it first. That turns the nested
+    // template's escaped `[[…]` into expressions `[…]`.
     const written = valueAt(resource, "properties", key) ?? null;
     const isAsWritten = key === "template" && isJsonObject(written) && hasOwnScope(resource, template);
     const nested = objectAt(isAsWritten ? written : evaluator.resolve(written));
@@ -74,7 +75,7 @@ class ArmEvaluator {
   readonly #passed: PassedParameters;
   readonly #cost: EvaluationCost;
   /** The parameters and variables being evaluated, so that one which refers to itself does not loop forever. */
-  readonly #open = new Set<string>();
+  readonly #inProgress = new Set<string>();
 
   constructor(
     template: JsonObject,
@@ -95,7 +96,7 @@ class ArmEvaluator {
   }
 
   resolve(value: Json): Json {
-    return this.#deeper(() => {
+    return this.#withinLimits(() => {
       if (typeof value === "string") return this.#resolveText(value);
       if (Array.isArray(value)) return value.map((item) => this.resolve(item));
       if (!isJsonObject(value)) return value;
@@ -121,7 +122,7 @@ class ArmEvaluator {
   /** Undefined for a value that only a real deployment knows. */
   #evaluate(expression: Expression): Json | undefined {
     if (expression.kind === "literal") return expression.value;
-    return this.#deeper(() => {
+    return this.#withinLimits(() => {
       if (expression.kind === "call") return this.#call(expression);
       const keys = expression.accessors.map(({ key }) => this.#evaluate(key));
       return keys.reduce(memberOf, this.#evaluate(expression.root));
@@ -140,18 +141,18 @@ class ArmEvaluator {
   }
 
   #lookUp(section: "parameters" | "variables", name: Json | undefined): Json | undefined {
-    if (typeof name !== "string" || this.#open.has(`${section}/${name}`)) return undefined;
+    if (typeof name !== "string" || this.#inProgress.has(`${section}/${name}`)) return undefined;
     const passed = section === "parameters" ? this.#passed(name) : undefined;
     if (passed !== undefined) return passed;
     const declared = valueAt(this.#template, section, name);
     const written = section === "variables" ? declared : defaultOf(declared);
-    this.#open.add(`${section}/${name}`);
+    this.#inProgress.add(`${section}/${name}`);
     const value = written === undefined ? undefined : this.resolve(written);
-    this.#open.delete(`${section}/${name}`);
+    this.#inProgress.delete(`${section}/${name}`);
     return value;
   }
 
-  #deeper<Value extends Json | undefined>(work: () => Value): Value {
+  #withinLimits<Value extends Json | undefined>(work: () => Value): Value {
     if (++this.#cost.depth > 2 * MAX_JSON_DEPTH) throw templateTooLarge();
     const value = work();
     this.#cost.depth--;
@@ -162,7 +163,8 @@ class ArmEvaluator {
 }
 
 /**
- * Ignores an empty default, which is meant to be filled in, and a secure default, which must not appear in a report.
+ * A parameter's default value. Undefined for an empty default, which is meant to be filled in, and for a secure one,
+ * which must not appear in a report.
  */
 function defaultOf(parameter: Json | undefined): Json | undefined {
   const value = valueAt(parameter, "defaultValue");
@@ -181,8 +183,8 @@ function memberOf(owner: Json | undefined, key: Json | undefined): Json | undefi
 }
 
 /**
- * Whether a placeholder breaks a flow's expression that would parse once deployed, as in `@add(1,
- * [parameters(count)])`.
+ * Whether a placeholder stands outside a string in a flow's expression, which then does not parse: `@add(1,
+ * [parameters(n)])`.
  */
 function isBrokenByPlaceholder(value: Json): boolean {
   return typeof value === "string" && hasPlaceholder(value) && templatesIn(value).some(({ error }) => error);

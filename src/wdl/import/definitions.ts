@@ -15,7 +15,7 @@ export interface FoundDefinition {
   resource: JsonObject;
 }
 
-/** A part of a file that stands for a flow but has no usable definition. */
+/** A place in a file where a flow should be, but where no usable definition is. */
 interface MissingDefinition {
   path: JsonPath;
 }
@@ -49,18 +49,19 @@ function wrappedIn(resource: JsonObject, path: JsonPath): FoundDefinition | Miss
   return undefined;
 }
 
-/** Scripts often save JSON as a string of JSON. */
+/** The value as an object. A string is parsed first, since scripts often save a definition as JSON text inside JSON. */
 function objectOf(value: Json | undefined): JsonObject {
   return objectAt(typeof value === "string" ? tryParseJson(value) : value);
 }
 
 /**
- * A template, or too shallow a `ConvertTo-Json`, leaves text or a list in place of the steps. That must not be read as
- * a flow without steps.
+ * Refuses a definition whose `triggers` or `actions` is text or a list, which would otherwise be read as a flow without
+ * steps. An unevaluated ARM expression leaves that, and so does PowerShell's `ConvertTo-Json` with too small a depth.
  */
 function checkStepLists(found: FoundDefinition): FoundDefinition | MissingDefinition {
-  const isAmiss = (steps: Json | undefined) => (typeof steps === "string" || Array.isArray(steps)) && steps.length > 0;
-  const key = ["triggers", "actions"].find((key) => isAmiss(valueAt(found.definition, key)));
+  const isMalformed = (steps: Json | undefined) =>
+    (typeof steps === "string" || Array.isArray(steps)) && steps.length > 0;
+  const key = ["triggers", "actions"].find((key) => isMalformed(valueAt(found.definition, key)));
   return key === undefined ? found : { path: [...found.path, key] };
 }
 
@@ -72,7 +73,10 @@ function inClientData(row: JsonObject, path: JsonPath): FoundDefinition | Missin
   return wrappedIn({ ...row, ...objectOf(text) }, within) ?? { path: within };
 }
 
-/** Other JSON has `actions` or `triggers` too, so without WDL's `$schema` their members must look like steps. */
+/**
+ * Unrelated JSON can have `actions` or `triggers` too. So unless the value has WDL's `$schema`, those lists must hold
+ * something like steps, or both be empty.
+ */
 function isDefinition(value: JsonObject): boolean {
   if (hasSchema(value)) return true;
   const lists = listsOf(value);

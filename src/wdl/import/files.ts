@@ -1,4 +1,5 @@
-// The files and folders of an export, which look alike on a disk and in a zip, and the errors of reading them.
+// One interface for an export's files and folders, whether they are on a disk or in a zip, and a collector of read
+// errors.
 
 import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
@@ -8,7 +9,7 @@ import { systemCause } from "../../core/system-error.ts";
 import { detectEncoding } from "../../core/text-encoding.ts";
 import type { ExportLocation, ExportReadError } from "../definitions/model.ts";
 import { MalformedDocument } from "./json-document.ts";
-import { MAX_DOCUMENT_BYTES, requireAtMost } from "./limits.ts";
+import { MAX_DOCUMENT_BYTES, requireBytesAtMost } from "./limits.ts";
 
 interface Located {
   name: string;
@@ -135,7 +136,7 @@ function fileAt(path: string, folder: ExportFolder): ExportFile {
     name: basename(path),
     at: { file: path },
     async read(maxBytes) {
-      requireAtMost(maxBytes, (await stat(path)).size, "The file");
+      requireBytesAtMost(maxBytes, (await stat(path)).size, "The file");
       return readFile(path);
     },
   };

@@ -14,7 +14,7 @@ interface ImportedFlows {
   errors: ExportReadError[];
 }
 
-/** Counts files on the disk: a zip counts as one. */
+/** `done` and `total` count files on the disk, so a zip counts as one. */
 type OnImportProgress = (done: number, total: number) => void;
 
 const EXPORT = /\.(?:jsonc?|zip)$/i;
@@ -104,7 +104,10 @@ class Importer {
   }
 }
 
-/** A solution's zip also holds apps and web resources. Their JSON is skipped, so errors in it are not reported. */
+/**
+ * Whether a JSON file in a zip is worth parsing. A solution also holds the JSON of apps and web resources, whose syntax
+ * errors should not be reported.
+ */
 function mayHoldFlow({ name, folder }: ExportFile, text: string): boolean {
   return /^workflows$/i.test(folder.name) || NAMED_BY_FOLDER.test(name) || SIGN_OF_A_FLOW.test(text);
 }

@@ -15,8 +15,8 @@ import { ImportBudget } from "./limits.ts";
 export interface JsonDocument {
   value: Json;
   /**
-   * The position of the value's key, or else of the nearest value around it that the text has. Keys match in any letter
-   * case.
+   * The position of the key at this path. If the text lacks that key, the position of its nearest ancestor. Keys match
+   * in any letter case.
    */
   positionOf(path: JsonPath): TextPosition;
 }
@@ -24,14 +24,14 @@ export interface JsonDocument {
 type TextPosition = Pick<ExportLocation, "line" | "column">;
 
 /**
- * Every value of the text in order, as three arrays indexed by the value's number. A tree of objects would take many
- * times the memory of the text.
+ * Where each JSON value is in the text. Values are numbered in order of appearance, and that number indexes all three
+ * arrays. A tree of objects would take many times the memory of the text.
  */
 interface Outline {
   /** The offset of each value's key, or of the value itself if it has no key. */
   offsets: number[];
   keys: (string | undefined)[];
-  /** For each value, the number of the first later value that is not inside it. */
+  /** For each value, the number of the first value that comes after it and all of its contents. */
   ends: number[];
 }
 
@@ -81,12 +81,13 @@ export function tryParseJson(text: string): Json | undefined {
  * page.
  */
 function mask(text: string): string {
-  // Escaped quotes are hidden first: a pattern that steps over escapes overflows the stack in a string with millions.
+  // Escaped quotes and backslashes are hidden first, so that the pattern for a string can be simple. A pattern that
+  // handled escapes would overflow the stack on a string with millions of them.
   return replaceEach(text.replace(/\\["\\]/g, "__"), STRING_COMMENT_OR_ODD_SPACE, ({ 0: token, index }) => {
     if (token.startsWith('"')) return text.slice(index, index + token.length).replace(CONTROL, blank);
     if (token.startsWith("/")) return token;
-    // Long white space becomes a comment: the parser collects white space a character at a time, but skips a comment at
-    // once.
+    // A long run of white space becomes a comment of the same length, which is faster to parse: the parser copies white
+    // space character by character, but skips a comment.
     return token.length < 4 ? blank(token) : `/*${blank(token.slice(4))}*/`;
   });
 }
@@ -95,7 +96,10 @@ function blank({ length }: string): string {
   return " ".repeat(length);
 }
 
-/** The parser reads `masked`, which has the same offsets as `text`. */
+/**
+ * Parses `masked` for the structure, and takes keys and values from the same offsets in `text`, where strings are
+ * unaltered.
+ */
 function build(text: string, masked: string): Json {
   const top: Json[] = [];
   const open: (Json[] | JsonObject)[] = [];
@@ -153,7 +157,9 @@ function tooDeep(position: TextPosition): MalformedDocument {
   return new MalformedDocument(position, { code: "too-deep", problem, mend: "Flatten it." });
 }
 
-/** `masked` is what the parser reads. It has the same offsets as `text`. */
+/**
+ * Makes `positionOf`. Offsets come from parsing `masked`, and lines are counted in `text`, which has the same length.
+ */
 function locatorFor(text: string, masked: string): (path: JsonPath) => TextPosition {
   const outline = outlineOf(masked);
   const positionAt = positionsIn(text);
@@ -161,7 +167,7 @@ function locatorFor(text: string, masked: string): (path: JsonPath) => TextPosit
   return (path) => {
     let owner = 0;
     for (const key of path) {
-      const child = getOrMake(finders, owner, () => finderIn(owner, outline))(key);
+      const child = getOrMake(finders, owner, () => childFinderFor(owner, outline))(key);
       if (child === undefined) break;
       owner = child;
     }
@@ -201,7 +207,7 @@ function outlineOf(text: string): Outline {
   return outline;
 }
 
-function finderIn(owner: number, { keys, ends }: Outline): FindChild {
+function childFinderFor(owner: number, { keys, ends }: Outline): FindChild {
   const children: number[] = [];
   for (let child = owner + 1; child < (ends[owner] ?? 0); child = ends[child] ?? Infinity) children.push(child);
   if (keys[owner + 1] === undefined) return (key) => (typeof key === "number" ? children[key] : undefined);

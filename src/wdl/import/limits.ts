@@ -10,7 +10,8 @@ const MB = 2 ** 20;
 export const MAX_DOCUMENT_BYTES = 64 * MB;
 export const MAX_ZIP_BYTES = 512 * MB;
 /**
- * This limit and the next count a zip together with the zips inside it. An entry that is never read counts no bytes.
+ * The entry and byte limits below are totals for a zip and all zips inside it. Only entries that are read count as
+ * unpacked bytes.
  */
 export const MAX_ZIP_ENTRIES = 50_000;
 export const MAX_UNPACKED_BYTES = 128 * MB;
@@ -18,21 +19,22 @@ export const MAX_ZIP_DEPTH = 3;
 
 /**
  * Five times what Power Automate allows. Each action has a few sets with one bit for every action, so memory grows with
- * the square.
+ * the square of the number of actions.
  */
 const MAX_ACTIONS = 2_500;
 
 /**
- * Memory is counted in parts, and a plain JSON value costs one part. This limit allows some thousands of ordinary
- * flows.
+ * Memory is estimated in "parts": one part is what a plain JSON value takes once parsed. This limit allows some
+ * thousands of ordinary flows.
  */
 const MAX_PARTS = 5_000_000;
 const PARTS_PER_FLOW = 100;
 const PARTS_PER_STEP = 20;
 
 /**
- * The parts that each character costs, by its code. Control characters cost a little. Characters count inside strings
- * too, since a string may hold JSON or expressions.
+ * The estimated memory, in parts, for each ASCII character of a file, by character code. A character costs what it
+ * tends to start: `@` an expression, `{` an object. It counts inside a string too, since a string may hold JSON or
+ * expressions.
  */
 const PARTS_BY_CODE = new Float64Array(128).fill(0.2, 0, " ".charCodeAt(0));
 const PARTS_OF_CHARACTERS: [characters: string, parts: number][] = [
@@ -54,7 +56,7 @@ export function requireFewActions(count: number): void {
   });
 }
 
-export function requireAtMost(limit: number, bytes: number, what: string): void {
+export function requireBytesAtMost(limit: number, bytes: number, what: string): void {
   if (bytes <= limit) return;
   throw new Problem({
     code: "too-large",
@@ -64,9 +66,9 @@ export function requireAtMost(limit: number, bytes: number, what: string): void 
 }
 
 /**
- * Limits the memory that one file or zip may take to read and check. Size in bytes is a poor guide: `[0,0,0]` takes a
- * hundred times the memory of a text as long, and packs a thousand to one. A refused file is not counted, so the
- * smaller files of a zip are still read.
+ * Limits the memory that one file or zip may take to read and check. Its size in bytes is a poor guide: once parsed,
+ * `[0,0,0,…]` takes a hundred times the memory of a string as long, and in a zip it shrinks a thousandfold. A refused
+ * file uses none of the budget, so a zip's smaller files are still read.
  */
 export class ImportBudget {
   #used = 0;

@@ -99,8 +99,8 @@ function environmentOf(definition: JsonObject, { environment }: ProjectContext):
 }
 
 /**
- * A solution holds every value as text. Undefined if the text does not fit the parameter's type, so that the default
- * applies.
+ * Converts an environment variable's value, which a solution stores as text, to the parameter's type. Undefined if the
+ * text does not fit that type, so that the parameter's default applies.
  */
 function asParameterType(text: string | undefined, parameter: Json): Json | undefined {
   const type = textAt(parameter, "type")?.toLowerCase() ?? "string";

@@ -35,7 +35,8 @@ interface SolutionContext {
 type Pair = [key: string, value: string];
 
 /**
- * Standard projects and packages give each flow's file one of these names, in a folder that is named after the flow.
+ * Logic Apps Standard projects and Power Automate packages give each flow's file one of these names, in a folder that
+ * identifies the flow.
  */
 export const NAMED_BY_FOLDER = /^(?:workflow|definition)\.json$/i;
 
@@ -102,7 +103,8 @@ async function readSolution(root: ExportFolder, errors: ReadErrors): Promise<Sol
 }
 
 async function namesIn(file: ExportFile): Promise<Pair[]> {
-  // Forms and views make up nearly all of a customizations.xml, so only the opening `<Workflow>` tags are parsed.
+  // Only the opening `<Workflow>` tags are parsed, to save time and memory: nearly all of a customizations.xml is forms
+  // and views.
   const tags = (await readText(file)).match(/<Workflow\s(?:[^<>"]|"[^<"]*")*>/g) ?? [];
   const list = await readXml(`<Workflows>${tags.map((tag) => tag.replace(/\/?>$/, "/>")).join("")}</Workflows>`);
   return Array.from(list?.getElementsByTagName("Workflow") ?? []).flatMap((workflow): Pair[] => {

@@ -8,11 +8,14 @@ import { groupBy } from "../../core/collections.ts";
 import { Problem } from "../../core/problem.ts";
 import { formatNumber } from "../../core/text.ts";
 import { type ExportFile, type ExportFolder, type ExportItem, sortedByName } from "./files.ts";
-import { MAX_UNPACKED_BYTES, MAX_ZIP_BYTES, MAX_ZIP_DEPTH, MAX_ZIP_ENTRIES, requireAtMost } from "./limits.ts";
+import { MAX_UNPACKED_BYTES, MAX_ZIP_BYTES, MAX_ZIP_DEPTH, MAX_ZIP_ENTRIES, requireBytesAtMost } from "./limits.ts";
 
 const MAX_FOLDER_DEPTH = 64;
 
-/** How deep a zip lies in other zips. All of them share `used`, so nesting cannot multiply a limit. */
+/**
+ * How deep a zip lies in other zips. The outermost zip and all zips inside it share one `used`, so nesting cannot get
+ * around a limit.
+ */
 export interface ZipNesting {
   depth: number;
   used: { entries: number; bytes: number };
@@ -37,8 +40,8 @@ export async function openZip(
 
 async function listEntries(bytes: Buffer, { used }: ZipNesting): Promise<PackedEntry[]> {
   const { fromBufferPromise, getFileNameLowLevel } = await import("yauzl");
-  // If yauzl decodes the names, it refuses a whole zip for one name that begins with a slash. Nothing is written to
-  // disk here, so such a name is harmless.
+  // Names are decoded below and not by yauzl, which would refuse the whole zip if one name began with a slash. Such a
+  // name is harmless here, since nothing is written to disk.
   const zip = await fromBufferPromise(bytes, { decodeStrings: false });
   if (used.entries + zip.entryCount > MAX_ZIP_ENTRIES) {
     throw zipTooLarge(`The zip has more than ${formatNumber(MAX_ZIP_ENTRIES)} entries.`);
@@ -57,8 +60,8 @@ async function listEntries(bytes: Buffer, { used }: ZipNesting): Promise<PackedE
 
 /** The entry's stated size can be relied on: yauzl stops reading an entry that grows past that size. */
 async function unpack(zip: ZipFile, entry: Entry, maxBytes: number, used: ZipNesting["used"]): Promise<Buffer> {
-  requireAtMost(maxBytes, entry.uncompressedSize, "Unpacked, the file");
-  requireAtMost(MAX_UNPACKED_BYTES, used.bytes + entry.uncompressedSize, "Unpacked, the zip");
+  requireBytesAtMost(maxBytes, entry.uncompressedSize, "Unpacked, the file");
+  requireBytesAtMost(MAX_UNPACKED_BYTES, used.bytes + entry.uncompressedSize, "Unpacked, the zip");
   if (entry.isEncrypted()) {
     throw new Problem({ code: "zip-encrypted", problem: "The zip has a password.", mend: "Unpack it first." });
   }

@@ -33,37 +33,40 @@ export const isCatch = memoised(({ runAfter }: Step) =>
   runAfter.some((dependency) => catches(dependency) && !dependency.statuses.includes("Succeeded")),
 );
 
-/** The actions that run when the step fails. If there are none, those of the nearest container that has some. */
+/**
+ * A step's handlers: the actions set to run if it fails or times out. A step without any takes those of its nearest
+ * container that has some.
+ */
 export function handlersOf(step: Step): Step[] {
   return [step, ...containersOf(step)].map(handlersAt).find((handlers) => handlers.length > 0) ?? [];
 }
 
 /** The handlers, the sibling actions that come after them, and all actions nested in either. */
-export function pathsFrom(handlers: Step[]): StepSet {
+export function actionsFrom(handlers: Step[]): StepSet {
   return unionOf(handlers.map((handler) => onwardsFrom(handler)));
 }
 
-/** Whether `step` runs though `failed` has failed, with no condition between them that could stop it. */
+/** Whether `step` is or follows a handler of `failed`, with no condition on the way that could stop it. */
 export function followsFailureOf(failed: Step, step: Step, flow: Flow): boolean {
   const chain = successChainOf(step);
   return overlap(chain, allHandlersOf(failed)) && !overlap(chain, conditionsIn(flow));
 }
 
 /** Whether a condition in or after the handlers tests for a duplicate-key error. */
-export function namesDuplicateError(handlers: Step[], flow: Flow): boolean {
-  return handlers.length > 0 && overlap(pathsFrom(handlers), testsForDuplicates(flow));
+export function testsForDuplicateError(handlers: Step[], flow: Flow): boolean {
+  return handlers.length > 0 && overlap(actionsFrom(handlers), testsForDuplicates(flow));
 }
 
 export const conditionsIn = memoised((flow: Flow) => setOf(flow.allActions.filter(isCondition)));
 
 const testsForDuplicates = memoised((flow: Flow): StepSet => {
-  const names = (value: Json | undefined) => DUPLICATE_ERROR.test(writeJson(value ?? null));
-  const filters = setOf(
-    flow.allActions.filter(({ type, inputs }) => isOneOf(type, ["Query", "Compose"]) && names(inputs)),
+  const mentionsDuplicate = (value: Json | undefined) => DUPLICATE_ERROR.test(writeJson(value ?? null));
+  const dataOperations = setOf(
+    flow.allActions.filter(({ type, inputs }) => isOneOf(type, ["Query", "Compose"]) && mentionsDuplicate(inputs)),
   );
   const isTest = (test: Step) =>
-    [valueAt(test.json, "expression"), ...test.branches.map(({ value }) => value)].some(names) ||
-    overlap(sourcesOf(test, flow), filters);
+    [valueAt(test.json, "expression"), ...test.branches.map(({ value }) => value)].some(mentionsDuplicate) ||
+    overlap(sourcesOf(test, flow), dataOperations);
   return setOf(flow.allActions.filter((step) => isCondition(step) && isTest(step)));
 });
 

@@ -1,4 +1,5 @@
-// Which branches a flow takes for each status that the connector's "Claim an effect" action can answer.
+// Which branches a flow takes for each status of a ledger claim, which the flow makes with Onceflow's "Claim an effect"
+// action.
 
 import { memoised } from "../../../core/collections.ts";
 import { isJsonObject, type Json } from "../../../core/json.ts";
@@ -11,91 +12,94 @@ import { templatesIn, templatesOf } from "../../../wdl/definitions/templates.ts"
 import { valueAt } from "../../../wdl/definitions/values.ts";
 import type { Expression } from "../../../wdl/expressions/parser.ts";
 
-/** The statuses that mean that this run has not won the claim. */
+/** The statuses of a ledger claim that mean that this run must not cause the effect. */
 export const NOT_CLAIMED = ["done", "in-progress", "outcome-unknown"];
-const ANSWERS = ["claimed", ...NOT_CLAIMED];
+const CLAIM_STATUSES = ["claimed", ...NOT_CLAIMED];
 
-/** The value of a condition. Undefined if the claim's status alone does not decide the condition. */
+/** The value of a condition. Undefined if the ledger claim's status alone does not decide the condition. */
 type Truth = boolean | undefined;
 
 export function isClaim(step: Step): boolean {
   return onceflowOperationOf(step) === "ClaimEffect";
 }
 
-/** The actions that a run does not reach unless it has won the claim. */
+/** The actions that a run reaches only if the `claim` action has returned the status `claimed`. */
 export function guardedBy(claim: Step, flow: Flow): StepSet {
-  const indirect = testsOf(claim, flow).filter((test) => isIndirect(test, flow));
-  const skippedOnAll = NOT_CLAIMED.reduce((skipped, answer) => skipped & skippedOn(claim, answer, flow), ~NO_STEPS);
-  return unionOf([skippedOnAll, ...indirect.flatMap((test) => [inside(test.branches), decidedAfter(test)])]);
+  const indirect = testsOf(claim, flow).filter((test) => testsStatusIndirectly(test, flow));
+  const skippedUnlessClaimed = NOT_CLAIMED.reduce(
+    (skipped, status) => skipped & skippedOn(claim, status, flow),
+    ~NO_STEPS,
+  );
+  return unionOf([skippedUnlessClaimed, ...indirect.flatMap((test) => [actionsIn(test.branches), decidedAfter(test)])]);
 }
 
-/** The actions that a run does not reach when the claim gives this answer. */
-export function skippedOn(claim: Step, answer: string, flow: Flow): StepSet {
+/** The actions that a run does not reach when the `claim` action returns this status. */
+export function skippedOn(claim: Step, status: string, flow: Flow): StepSet {
   const skippedBy = (test: Step) => {
-    const taken = new Set(branchesTaken(test, answer));
+    const taken = new Set(branchesTaken(test, status));
     const endsRun = [...taken].every(({ actions }) => actions.some(({ type }) => type === "Terminate"));
-    const notTaken = inside(test.branches.filter((branch) => !taken.has(branch)));
+    const notTaken = actionsIn(test.branches.filter((branch) => !taken.has(branch)));
     return endsRun ? notTaken | (decidedAfter(test) & ~stepAndNested(test)) : notTaken;
   };
   return unionOf(testsOf(claim, flow).map(skippedBy));
 }
 
-/** The conditions and loops that read the claim. */
+/** The conditions and loops that use the output of the `claim` action. */
 const testsOf = memoised((claim: Step, flow: Flow): Step[] =>
   [...stepsIn(readersOf(claim, flow), flow)].filter(({ type, branches }) => branches.length > 0 && type !== "Scope"),
 );
 
-function inside(branches: Branch[]): StepSet {
+function actionsIn(branches: Branch[]): StepSet {
   return unionOf(branches.flatMap(({ actions }) => actions.map(stepAndNested)));
 }
 
 /**
- * Whether the condition tests the result of a comparison that an earlier action or a child flow made of the claim's
- * status. Such a test is assumed to be right.
+ * Whether the condition leaves comparing the ledger claim's status to an earlier action or a child flow, and tests only
+ * their result. Such a condition cannot be evaluated here, so it is assumed to be a correct guard.
  */
-function isIndirect(test: Step, flow: Flow): boolean {
-  const tellsApart = ANSWERS.some((answer) => branchesTaken(test, answer).length < test.branches.length);
-  return !tellsApart && overlap(sourcesOf(test, flow), possibleComparersIn(flow));
+function testsStatusIndirectly(test: Step, flow: Flow): boolean {
+  const comparesStatus = CLAIM_STATUSES.some((status) => branchesTaken(test, status).length < test.branches.length);
+  return !comparesStatus && overlap(sourcesOf(test, flow), stepsThatMayCompareStatus(flow));
 }
 
-const possibleComparersIn = memoised(({ allActions }: Flow): StepSet => {
+const stepsThatMayCompareStatus = memoised(({ allActions }: Flow): StepSet => {
   const compares = (step: Step) => templatesOf(step).some(({ text }) => text.includes("'claimed'"));
   return setOf(allActions.filter((step) => compares(step) || step.type === "If" || step.type === "Workflow"));
 });
 
-function branchesTaken(test: Step, answer: string): Branch[] {
-  return branchesByAnswer(test).get(answer) ?? test.branches;
+function branchesTaken(test: Step, status: string): Branch[] {
+  return branchesByStatus(test).get(status) ?? test.branches;
 }
 
-const branchesByAnswer = memoised(
-  (test: Step) => new Map(ANSWERS.map((answer) => [answer, branchesFor(test, answer)])),
+const branchesByStatus = memoised(
+  (test: Step) => new Map(CLAIM_STATUSES.map((status) => [status, branchesFor(test, status)])),
 );
 
-function branchesFor({ type, json, branches }: Step, answer: string): Branch[] {
-  if (type === "Switch" && branches.some(({ value }) => ANSWERS.some((one) => one === value))) {
-    return [branches.find(({ value }) => value === answer) ?? branches.slice(-1)].flat();
+function branchesFor({ type, json, branches }: Step, status: string): Branch[] {
+  if (type === "Switch" && branches.some(({ value }) => CLAIM_STATUSES.some((one) => one === value))) {
+    return [branches.find(({ value }) => value === status) ?? branches.slice(-1)].flat();
   }
-  const truth = type === "If" ? truthOf(valueAt(json, "expression"), answer) : undefined;
+  const truth = type === "If" ? truthOf(valueAt(json, "expression"), status) : undefined;
   return truth === undefined ? branches : branches.filter(({ kind }) => kind === (truth ? "then" : "else"));
 }
 
-function truthOf(condition: Json | undefined, answer: string): Truth {
-  if (!isJsonObject(condition)) return truthOfExpression(templatesIn(condition)[0]?.expressions[0], answer);
+function truthOf(condition: Json | undefined, status: string): Truth {
+  if (!isJsonObject(condition)) return truthOfExpression(templatesIn(condition)[0]?.expressions[0], status);
   const [operator = "", written = []] = Object.entries(condition)[0] ?? [];
   const operands = [written].flat();
-  const truths = operands.map((operand) => truthOf(operand, answer));
-  return applyOperator(operator, { operands, truths, answer });
+  const truths = operands.map((operand) => truthOf(operand, status));
+  return applyOperator(operator, { operands, truths, status });
 }
 
-function truthOfExpression(expression: Expression | undefined, answer: string): Truth {
+function truthOfExpression(expression: Expression | undefined, status: string): Truth {
   if (expression?.kind !== "call") return undefined;
   const operands = expression.args.map((argument) => (argument.kind === "literal" ? argument.value : null));
-  const truths = expression.args.map((argument) => truthOfExpression(argument, answer));
-  return applyOperator(expression.name, { operands, truths, answer });
+  const truths = expression.args.map((argument) => truthOfExpression(argument, status));
+  return applyOperator(expression.name, { operands, truths, status });
 }
 
-function applyOperator(operator: string, given: { operands: Json[]; truths: Truth[]; answer: string }): Truth {
-  const { operands, truths, answer } = given;
+function applyOperator(operator: string, given: { operands: Json[]; truths: Truth[]; status: string }): Truth {
+  const { operands, truths, status } = given;
   const isUnknown = truths.includes(undefined);
   switch (operator.toLowerCase()) {
     case "and":
@@ -105,8 +109,8 @@ function applyOperator(operator: string, given: { operands: Json[]; truths: Trut
     case "not":
       return isUnknown ? undefined : !truths[0];
     case "equals":
-      if (ANSWERS.some((one) => operands.includes(one))) return operands.includes(answer);
-      // The designer wraps a boolean expression in "is equal to true".
+      if (CLAIM_STATUSES.some((one) => operands.includes(one))) return operands.includes(status);
+      // Power Automate's designer writes a boolean expression as `equals(expression, true)`.
       return operands[1] === true || operands[1] === "@true" ? truths[0] : undefined;
     default:
       return undefined;

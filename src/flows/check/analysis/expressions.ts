@@ -7,10 +7,14 @@ import { compileExpression } from "../../../wdl/expressions/compile.ts";
 import type { Expression } from "../../../wdl/expressions/parser.ts";
 
 const READS_RUN = /^(?:action|body$|outputs$|result$|item|iteration|variables$|formData|multipart|agent)/i;
-const VARIES = /^(?:trigger|parameters$|appsetting$|workflow$|listCallbackUrl$|utcNow$|get\w+Time$|guid$|rand$)/i;
+const VARIES_BETWEEN_RUNS =
+  /^(?:trigger|parameters$|appsetting$|workflow$|listCallbackUrl$|utcNow$|get\w+Time$|guid$|rand$)/i;
 
-/** For each function that reads a step's result, the start of the path that the function implies. */
-const PREFIXES = new Map([
+/**
+ * For each function that reads a step's result, where in that result it starts: `body('A')` is
+ * `actions('A').outputs.body`.
+ */
+const PATH_PREFIXES = new Map([
   ["trigger", ""],
   ["triggeroutputs", "outputs/"],
   ["triggerbody", "outputs/body/"],
@@ -28,15 +32,19 @@ interface OutputRead {
   field: string | undefined;
 }
 
-const ACTOR = /^(?:_modified(?:onbehalf)?by_value|Editor\b|LastModifiedById$|RunAsSystemUserId$)/i;
-const LOOKUPS = /^((?:modified|created)(?:onbehalf)?by|ownerid|owning(?:user|team|businessunit))(?:$|\/)/i;
-const PEOPLE = /^_?(modified|created)(?: |_x0020_)?by(?:_value)?(?:$|\/)/i;
+const ACTOR_FIELD = /^(?:_modified(?:onbehalf)?by_value|Editor\b|LastModifiedById$|RunAsSystemUserId$)/i;
+const DATAVERSE_USER_LOOKUP =
+  /^((?:modified|created)(?:onbehalf)?by|ownerid|owning(?:user|team|businessunit))(?:$|\/)/i;
+const SHAREPOINT_PERSON_LABEL = /^_?(modified|created)(?: |_x0020_)?by(?:_value)?(?:$|\/)/i;
 const OUTSIDE_BODY = /^outputs\/(?!(?:body|headers|statusCode|queries)\b)(.+)/is;
 
-/** Undefined unless the expression is a fixed path into the trigger's or an action's result. */
-export function readOf(expression: Expression | undefined): OutputRead | undefined {
+/**
+ * Which step's result the expression reads, and at what path. Undefined unless the expression is such a read with
+ * literal keys.
+ */
+export function outputReadOf(expression: Expression | undefined): OutputRead | undefined {
   if (expression?.kind !== "path") return undefined;
-  const prefix = PREFIXES.get(expression.root.name.toLowerCase());
+  const prefix = PATH_PREFIXES.get(expression.root.name.toLowerCase());
   const keys = expression.accessors.map(({ key }) => literalText(key));
   if (prefix === undefined || keys.includes(undefined)) return undefined;
   const path = prefix + keys.join("/");
@@ -54,7 +62,7 @@ export function callsFunction(expression: Expression, names: RegExp): boolean {
 
 /** The expression's value. Undefined if the value may differ between runs, or if the expression fails. */
 export function constantOf(expression: Expression | undefined): Json | undefined {
-  if (!expression || readsRun(expression) || callsFunction(expression, VARIES)) return undefined;
+  if (!expression || readsRun(expression) || callsFunction(expression, VARIES_BETWEEN_RUNS)) return undefined;
   try {
     return compileExpression(expression, "event")({ triggerOutputs: {}, now: () => 0n });
   } catch (error) {
@@ -64,31 +72,34 @@ export function constantOf(expression: Expression | undefined): Json | undefined
 }
 
 /** Replaces each outermost part of the expression for which `replacement` returns a value. */
-export function replacing(
+export function replaceParts(
   expression: Expression,
   replacement: (part: Expression) => Expression | undefined,
 ): Expression {
   const replaced = replacement(expression);
   if (replaced || expression.kind !== "call") return replaced ?? expression;
-  return { ...expression, args: expression.args.map((argument) => replacing(argument, replacement)) };
+  return { ...expression, args: expression.args.map((argument) => replaceParts(argument, replacement)) };
 }
 
 /** Whether the field names the user who made the change. */
 export function isActor(field: string): boolean {
-  return ACTOR.test(field);
+  return ACTOR_FIELD.test(field);
 }
 
-/** If the read names a field that a row trigger never has, the field of the body that the author probably meant. */
+/**
+ * If the expression reads a field that a Dataverse or SharePoint trigger never has, returns the body field that the
+ * author probably meant.
+ */
 export function fieldMeantBy({ action, path, field }: OutputRead, connector: string): string | undefined {
   if (action !== undefined) return undefined;
   if (field === undefined) return OUTSIDE_BODY.exec(path)?.[1];
   if (/^body\/./.test(field)) return field.slice("body/".length);
   if (connector === DATAVERSE) return lookupMeantBy(field);
-  const person = connector === SHAREPOINT ? PEOPLE.exec(field)?.[1] : undefined;
+  const person = connector === SHAREPOINT ? SHAREPOINT_PERSON_LABEL.exec(field)?.[1] : undefined;
   return person && (person.toLowerCase() === "modified" ? "Editor/Email" : "Author/Email");
 }
 
 export function lookupMeantBy(field: string): string | undefined {
-  const lookup = LOOKUPS.exec(field)?.[1];
+  const lookup = DATAVERSE_USER_LOOKUP.exec(field)?.[1];
   return lookup && `_${lookup.toLowerCase()}_value`;
 }

@@ -24,11 +24,22 @@ import { ExpressionError } from "../../../wdl/expressions/error.ts";
 import type { Expression } from "../../../wdl/expressions/parser.ts";
 import { passes } from "../../../wdl/odata/filter.ts";
 import { type FilterCondition, type FilterOperand, type FilterTest, parseFilter } from "../../../wdl/odata/parser.ts";
-import { callsFunction, constantOf, fieldMeantBy, isActor, readOf, readsRun, replacing } from "./expressions.ts";
+import {
+  callsFunction,
+  constantOf,
+  fieldMeantBy,
+  isActor,
+  outputReadOf,
+  readsRun,
+  replaceParts,
+} from "./expressions.ts";
 
 /**
- * What a guard does to the run that a write triggers, strongest first. `blind` means that the guard reads nothing that
- * the write changes, so the guard gives the same answer as before the write.
+ * What a guard does to the run that a write triggers, strongest first.
+ * - `stops`: the guard is false after the write.
+ * - `unsure`: only a run can tell.
+ * - `blind`: the guard reads nothing that the write changes, so it gives the same answer as before the write.
+ * - `passes`: the guard is true after the write.
  */
 const VERDICTS = ["stops", "unsure", "blind", "passes"] as const;
 export type GuardVerdict = (typeof VERDICTS)[number];
@@ -42,7 +53,10 @@ export interface ObservedWrite {
   flow: Flow;
   table: ConnectorTable;
   change: "create" | "update";
-  /** The written values, by column path in lower case. Undefined if the columns are known only at run time. */
+  /**
+   * The written values, by column (or a path such as `status/value`) in lower case. Undefined if the columns are known
+   * only at run time.
+   */
   values: Map<string, Expression> | undefined;
 }
 
@@ -60,19 +74,22 @@ export function rowFilterOf({ rowFilter }: TableWatch): FilterCondition | undefi
   }
 }
 
-/** The conditions of the branches around the step, and the negated conditions of earlier Terminate branches. */
+/**
+ * What must hold for a run to reach the step: the condition of each branch around it, and the negated condition of each
+ * earlier branch that has a Terminate action.
+ */
 export function guardsBefore(step: Step, flow: Flow): Expression[] {
   const around = [step, ...containersOf(step)].flatMap(({ within }) => (within && entryConditionOf(within)) ?? []);
   const exits = Array.from(
     stepsIn(endedBefore(step) & terminatesIn(flow), flow),
     ({ within }) => within && entryConditionOf(within),
   );
-  return [...around, ...exits.filter((entry) => entry !== undefined).map(opposite)];
+  return [...around, ...exits.filter((entry) => entry !== undefined).map(cachedNegation)];
 }
 
 const terminatesIn = memoised(({ allActions }: Flow) => setOf(allActions.filter(({ type }) => type === "Terminate")));
 
-const opposite = memoised(negated);
+const cachedNegation = memoised(negated);
 
 /** What must hold for the branch to be taken. Undefined for the body of a loop or scope. */
 export const entryConditionOf = memoised(({ owner, kind, value }: Branch): Expression | undefined => {
@@ -93,56 +110,60 @@ export function strongest(verdicts: GuardVerdict[]): GuardVerdict {
   return VERDICTS.find((verdict) => verdicts.includes(verdict)) ?? "passes";
 }
 
-export function judgeCondition(condition: Expression, write: ObservedWrite, wanted = true): GuardVerdict {
+/** `neededResult` is what the condition must give for the run to go on. Each enclosing `not` flips it. */
+export function judgeCondition(condition: Expression, write: ObservedWrite, neededResult = true): GuardVerdict {
   const [inverse] = argumentsOf(condition, "not") ?? [];
-  if (inverse) return judgeCondition(inverse, write, !wanted);
+  if (inverse) return judgeCondition(inverse, write, !neededResult);
   const all = argumentsOf(condition, "and");
-  const verdicts = (all ?? argumentsOf(condition, "or"))?.map((part) => judgeCondition(part, write, wanted));
-  if (verdicts) return (all !== undefined) === wanted ? strongest(verdicts) : weakest(verdicts);
+  const verdicts = (all ?? argumentsOf(condition, "or"))?.map((part) => judgeCondition(part, write, neededResult));
+  if (verdicts) return (all !== undefined) === neededResult ? strongest(verdicts) : weakest(verdicts);
 
   const [left, right] = argumentsOf(condition, "equals") ?? [];
   const truth = constantOf(right);
   if (left && typeof truth === "boolean" && callsFunction(left, /^(?:empty|equals|contains)$/i)) {
-    return judgeCondition(left, write, wanted === truth);
+    return judgeCondition(left, write, neededResult === truth);
   }
   return judgeTest(
-    replacing(condition, (part) => aliasOf(part, write.flow)),
+    replaceParts(condition, (part) => resolveAlias(part, write.flow)),
     write,
-    wanted,
+    neededResult,
   );
 }
 
-export function judgeFilter(filter: FilterCondition, write: ObservedWrite, wanted = true): GuardVerdict {
-  if (filter.kind === "not") return judgeFilter(filter.condition, write, !wanted);
-  if (filter.kind === "test") return judgeFilterTest(filter, write, wanted);
-  const verdicts = filter.conditions.map((part) => judgeFilter(part, write, wanted));
-  return (filter.kind === "and") === wanted ? strongest(verdicts) : weakest(verdicts);
+export function judgeFilter(filter: FilterCondition, write: ObservedWrite, neededResult = true): GuardVerdict {
+  if (filter.kind === "not") return judgeFilter(filter.condition, write, !neededResult);
+  if (filter.kind === "test") return judgeFilterTest(filter, write, neededResult);
+  const verdicts = filter.conditions.map((part) => judgeFilter(part, write, neededResult));
+  return (filter.kind === "and") === neededResult ? strongest(verdicts) : weakest(verdicts);
 }
 
 function weakest(verdicts: GuardVerdict[]): GuardVerdict {
   return VERDICTS.findLast((verdict) => verdicts.includes(verdict)) ?? "stops";
 }
 
-function decided(value: boolean, wanted: boolean): GuardVerdict {
-  return value === wanted ? "passes" : "stops";
+function verdictFor(value: boolean, neededResult: boolean): GuardVerdict {
+  return value === neededResult ? "passes" : "stops";
 }
 
-function judgeTest(test: Expression, write: ObservedWrite, wanted: boolean): GuardVerdict {
+function judgeTest(test: Expression, write: ObservedWrite, neededResult: boolean): GuardVerdict {
   const fieldOf = (part: Expression) => rowFieldOf(part, write.flow, write.table);
   const fields = nodesOf(test).flatMap((part) => fieldOf(part) ?? []);
-  if (fields.some(isActor)) return wanted ? "unsure" : "stops";
+  if (fields.some(isActor)) return neededResult ? "unsure" : "stops";
 
-  const after = replacing(test, (part) => valueAfter(part, write));
-  const value = constantOf(after) ?? presumedOutcome(test, after) ?? outcomeOfBothArms(after);
-  if (typeof value === "boolean") return decided(value, wanted);
-  const rest = replacing(test, (part) => (fieldOf(part) === undefined ? undefined : literal(null)));
-  const readsMore = readsRun(rest) || callsFunction(rest, /^trigger/i);
-  return readsMore || fields.some((field) => mayChange(field, write)) ? "unsure" : "blind";
+  const afterWrite = replaceParts(test, (part) => valueAfter(part, write));
+  const value = constantOf(afterWrite) ?? presumedOutcome(test, afterWrite) ?? outcomeOfBothArms(afterWrite);
+  if (typeof value === "boolean") return verdictFor(value, neededResult);
+  const withoutRowFields = replaceParts(test, (part) => (fieldOf(part) === undefined ? undefined : literal(null)));
+  const readsBeyondRow = readsRun(withoutRowFields) || callsFunction(withoutRowFields, /^trigger/i);
+  return readsBeyondRow || fields.some((field) => mayChange(field, write)) ? "unsure" : "blind";
 }
 
-/** Decides `equals` or `empty` for a computed value, assuming it is not empty and is the same in the next run. */
-function presumedOutcome(test: Expression, after: Expression): boolean | undefined {
-  const operands = argumentsOf(after, "equals") ?? argumentsOf(after, "empty") ?? [];
+/**
+ * The outcome of an `equals` or `empty` test of a written value that only a run can compute. The value is assumed not
+ * to be empty, and to be the same in the next run. `afterWrite` is `test` with the written values put in.
+ */
+function presumedOutcome(test: Expression, afterWrite: Expression): boolean | undefined {
+  const operands = argumentsOf(afterWrite, "equals") ?? argumentsOf(afterWrite, "empty") ?? [];
   const before = test.kind === "call" ? test.args : [];
   const written = operands.find((operand, index) => operand.source !== before[index]?.source);
   if (!written || constantOf(written) !== undefined) return undefined;
@@ -153,33 +174,36 @@ function presumedOutcome(test: Expression, after: Expression): boolean | undefin
 
 /** Decides a test of a value that is written with `if()`, if both arms of the `if()` give the same outcome. */
 function outcomeOfBothArms(test: Expression): boolean | undefined {
-  const outcomeFor = (arm: number) => constantOf(replacing(test, (part) => argumentsOf(part, "if")?.[arm]));
+  const outcomeFor = (arm: number) => constantOf(replaceParts(test, (part) => argumentsOf(part, "if")?.[arm]));
   const choices = nodesOf(test).filter((part) => argumentsOf(part, "if"));
   const outcome = choices.length === 1 ? outcomeFor(1) : undefined;
   return typeof outcome === "boolean" && outcome === outcomeFor(2) ? outcome : undefined;
 }
 
-function judgeFilterTest(test: FilterTest, write: ObservedWrite, wanted: boolean): GuardVerdict {
+function judgeFilterTest(test: FilterTest, write: ObservedWrite, neededResult: boolean): GuardVerdict {
   const fields = [test.left, test.right].flatMap((one) => (one.kind === "column" ? one.name.toLowerCase() : []));
-  if (fields.some(isActor)) return (test.name === "ne") === wanted ? "stops" : "unsure";
+  if (fields.some(isActor)) return (test.name === "ne") === neededResult ? "stops" : "unsure";
   if (!fields.some((field) => mayChange(field, write))) return "blind";
 
   const written = (operand: FilterOperand) =>
     operand.kind === "column" ? write.values?.get(operand.name.toLowerCase()) : literal(operand.value);
   const [left, right] = [constantOf(written(test.left)), constantOf(written(test.right))];
-  if (left === undefined && right === null && written(test.left)) return decided(test.name === "ne", wanted);
+  if (left === undefined && right === null && written(test.left)) return verdictFor(test.name === "ne", neededResult);
   if (left === undefined || right === undefined) return "unsure";
   try {
-    return decided(passes(test, left, right), wanted);
+    return verdictFor(passes(test, left, right), neededResult);
   } catch (error) {
     if (error instanceof ExpressionError) return "unsure";
     throw error;
   }
 }
 
-/** The field of the row that the expression reads, from the trigger or from an action that gets a row of that table. */
+/**
+ * The field that the expression reads from the trigger's body, or from an action that gets a row of `table`. In lower
+ * case.
+ */
 export function rowFieldOf(expression: Expression | undefined, flow: Flow, table: ConnectorTable): string | undefined {
-  const read = readOf(expression && (aliasOf(expression, flow) ?? expression));
+  const read = outputReadOf(expression && (resolveAlias(expression, flow) ?? expression));
   if (read?.action === undefined) return read?.field?.toLowerCase();
   const action = flow.action(read.action);
   const access = action && accessOf(action, flow);
@@ -188,11 +212,12 @@ export function rowFieldOf(expression: Expression | undefined, flow: Flow, table
 
 /** The value that a part of a guard has after the write. Undefined if the value is not known. */
 function valueAfter(part: Expression, write: ObservedWrite): Expression | undefined {
-  const read = readOf(part);
+  const read = outputReadOf(part);
   if (read && fieldMeantBy(read, write.table.connector)) return literal(null);
   const changed = /^ColumnHasChanged\/(.+)/i.exec(read?.field ?? "")?.[1]?.toLowerCase();
-  // Writing the same constant again changes nothing, so ColumnHasChanged stays true only for a computed value.
-  if (changed) return keepsChanging(changed, write) ? undefined : literal(false);
+  // Writing the same constant again changes nothing, so SharePoint's ColumnHasChanged can stay true only if the written
+  // value is computed.
+  if (changed) return mayGetComputedValue(changed, write) ? undefined : literal(false);
   const field = rowFieldOf(part, write.flow, write.table);
   if (field === "sdkmessage") return literal(write.change === "create" ? "Create" : "Update");
   return field === undefined ? undefined : write.values?.get(field);
@@ -207,7 +232,7 @@ function mayChange(field: string, { values }: ObservedWrite): boolean {
 }
 
 /** If `part` reads a Compose, a parameter or a variable that never changes, the expression which gives that value. */
-export function aliasOf(part: Expression, flow: Flow): Expression | undefined {
+export function resolveAlias(part: Expression, flow: Flow): Expression | undefined {
   const nameIn = (kind: string) => literalText(argumentsOf(part, kind)?.[0]);
   const [action, variable, parameter] = [nameIn("outputs"), nameIn("variables"), nameIn("parameters")];
   if (parameter) return expressionOf(parameterNamed(flow)(parameter)?.value || undefined);
@@ -216,7 +241,7 @@ export function aliasOf(part: Expression, flow: Flow): Expression | undefined {
   return declared?.writers.length === 0 ? expressionOf(declared.value) : undefined;
 }
 
-function keepsChanging(column: string, { values }: ObservedWrite): boolean {
+function mayGetComputedValue(column: string, { values }: ObservedWrite): boolean {
   return (
     !values || [...values].some(([path, value]) => columnNamed(path) === column && constantOf(value) === undefined)
   );

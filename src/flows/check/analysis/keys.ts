@@ -7,7 +7,7 @@ import { objectAt, valueAt } from "../../../wdl/definitions/values.ts";
 
 interface StepKey {
   kind: "claim" | "event" | "header" | "message" | "alternate" | "column";
-  /** What messages call the key, in the designer's words. */
+  /** What a finding's message calls the key, in the words of Power Automate's designer. */
   label: string;
   template: Json;
 }
@@ -59,5 +59,5 @@ function rowKey(step: Step, flow: Flow): StepKey | undefined {
 }
 
 function keyIn(kind: StepKey["kind"], label: string, template: Json | undefined): StepKey | undefined {
-  return template ? { kind, label: label, template } : undefined;
+  return template ? { kind, label, template } : undefined;
 }

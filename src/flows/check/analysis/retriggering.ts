@@ -26,15 +26,15 @@ export function judgeTrigger(write: RowWrite, { flow, trigger, watch }: TableTri
   if (!watch.table || !watch.changes.includes(write.change) || !isSameTable(watch.table, write.table)) return "stops";
   const observed = { ...write, flow };
   const filter = rowFilterOf(watch);
-  const ofUnreadFilter = watch.rowFilter ? "unsure" : "passes";
+  const withoutParsedFilter = watch.rowFilter ? "unsure" : "passes";
   return strongest([
     judgeColumns(write, watch),
-    filter ? judgeFilter(filter, observed) : ofUnreadFilter,
+    filter ? judgeFilter(filter, observed) : withoutParsedFilter,
     ...triggerGuards(trigger).map((guard) => judgeCondition(guard, observed)),
   ]);
 }
 
-/** Whether the run that `cause` has started gets as far as `effect`. */
+/** Whether a guard stops the run that the write `cause` has triggered, before that run makes the write `effect`. */
 export function judgeRun(cause: RowWrite, effect: RowWrite): GuardVerdict {
   const { guards, isUncertain, isClaimed } = pathTo(effect);
   const observed = { ...cause, flow: effect.flow };
@@ -48,14 +48,17 @@ export function judgeRun(cause: RowWrite, effect: RowWrite): GuardVerdict {
 }
 
 /**
- * Whether a write that no guard stops is sure to trigger the flow again. A write to another row is less sure: that row
- * has its own values, which a `blind` guard may refuse.
+ * Whether a write is sure to trigger its flow again, given a verdict other than `stops`. A `blind` guard lets the run's
+ * own row through again, but may refuse another row, whose other values are unknown.
  */
 export function isSureToRepeat({ isOwnRow, change }: RowWrite, verdict: GuardVerdict): boolean {
   return isOwnRow ? verdict !== "unsure" : verdict === "passes" && change === "create";
 }
 
-/** Whether the write depends on a condition over listed rows, as when a process looks for its next stage. */
+/**
+ * Whether a Condition on the result of a "list rows" action decides whether the write happens. Such a flow often works
+ * through stages and stops when the list is empty.
+ */
 export function dependsOnListing({ step, flow }: RowWrite): boolean {
   return overlap(testedSourcesOf(step, flow), listsIn(flow));
 }
@@ -68,7 +71,10 @@ const listsIn = memoised((flow: Flow) =>
   setOf(flow.allActions.filter((step) => accessOf(step, flow)?.verb === "list")),
 );
 
-/** A Dataverse trigger's Select columns match every column that an update sends, even an unchanged column. */
+/**
+ * A Dataverse trigger with a "Select columns" filter fires if an update sends one of those columns, even with an
+ * unchanged value.
+ */
 function judgeColumns({ change, columns }: RowWrite, watch: TableWatch): GuardVerdict {
   if (change === "create" || watch.columns.length === 0) return "passes";
   if (!columns) return "unsure";

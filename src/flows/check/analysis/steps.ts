@@ -1,4 +1,4 @@
-// Small facts about a single trigger or action, which several rules ask for.
+// Small facts about triggers and actions that several rules need.
 import { effectOf } from "../../../wdl/connectors/effects.ts";
 import { onceflowOperationOf } from "../../../wdl/connectors/requests.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";

@@ -9,19 +9,23 @@ import type { AccessPath, Expression, FunctionCall } from "../../../wdl/expressi
 
 interface TemplateNode {
   template: Json;
-  /** The first sought expression in this template itself. */
-  own?: Expression | undefined;
+  /**
+   * The first expression for which `isSought` holds in this template itself, without following Compose actions or
+   * variables.
+   */
+  ownMatch?: Expression | undefined;
 }
 
 interface FoundPart {
   part: Expression;
-  /** How many Compose actions or variables lie between the value and the part. */
+  /** How many Compose actions or variables were followed to reach `part`. */
   distance: number;
 }
 
 /**
- * Returns a function that finds the nearest expression in a value for which `isSought` holds, following Compose actions
- * and variables. A call for which `isHarmless` holds is skipped with its arguments. Each template is read once.
+ * Returns a function that searches a template for a subexpression for which `isSought` holds. The search follows
+ * references to Compose actions and variables, and prefers the match that takes the fewest. It does not look into a
+ * call for which `isHarmless` holds.
  */
 export function partFinder(
   flow: Flow,
@@ -36,35 +40,38 @@ export function partFinder(
     const next: TemplateNode[] = [];
     function visit(part: Expression): void {
       if (part.kind === "literal" || (part.kind === "call" && isHarmless(part))) return;
-      const behind = part.kind === "call" ? valuesBehind(part, flow) : membersBehind(part, flow);
-      if (behind.length > 0) next.push(nodeOf(behind.length === 1 ? (behind[0] ?? null) : behind));
-      else if (!node.own && isSought(part)) node.own = part;
+      const referenced = part.kind === "call" ? referencedValues(part, flow) : referencedMembers(part, flow);
+      if (referenced.length > 0) next.push(nodeOf(referenced.length === 1 ? (referenced[0] ?? null) : referenced));
+      else if (!node.ownMatch && isSought(part)) node.ownMatch = part;
       for (const argument of (part.kind === "call" ? part : part.root).args) visit(argument);
     }
     for (const { expressions } of templatesIn(node.template)) expressions.forEach(visit);
     return next;
   }
 
-  const nearestBeyond = byComponent(read, (members, below: (FoundPart | undefined)[]): FoundPart | undefined => {
-    const own = members.find((member) => member.own)?.own;
-    if (own) return { part: own, distance: 0 };
+  const nearestMatchFrom = byComponent(read, (members, below: (FoundPart | undefined)[]): FoundPart | undefined => {
+    const ownMatch = members.find((member) => member.ownMatch)?.ownMatch;
+    if (ownMatch) return { part: ownMatch, distance: 0 };
     const [nearest] = below.filter((one) => one !== undefined).sort((one, other) => one.distance - other.distance);
     return nearest && { part: nearest.part, distance: nearest.distance + 1 };
   });
 
   return (template) => {
     const node = nodeOf(template);
-    const found = nearestBeyond(node);
-    return node.own ?? found?.part;
+    const found = nearestMatchFrom(node);
+    return node.ownMatch ?? found?.part;
   };
 }
 
-/** Every value that a variable is given. The array is cached, so that all readers of the variable share one node. */
+/**
+ * Every value that a variable is given. The array is cached because `partFinder` keys its nodes by identity, and so
+ * searches it only once.
+ */
 const valuesOf = memoised(({ value, writers }: DeclaredVariable): Json[] =>
   [value, ...writers.map(({ inputs }) => valueAt(inputs, "value"))].filter((one) => one !== undefined),
 );
 
-function valuesBehind({ name, args }: FunctionCall, flow: Flow): Json[] {
+function referencedValues({ name, args }: FunctionCall, flow: Flow): Json[] {
   const argument = literalText(args[0]) ?? "";
   if (/^variables$/i.test(name)) {
     const variable = variableNamed(flow)(argument);
@@ -75,8 +82,8 @@ function valuesBehind({ name, args }: FunctionCall, flow: Flow): Json[] {
   return action?.type === "Compose" ? [action.inputs ?? null] : [];
 }
 
-function membersBehind({ root, accessors }: AccessPath, flow: Flow): Json[] {
+function referencedMembers({ root, accessors }: AccessPath, flow: Flow): Json[] {
   const keys = accessors.map(({ key }) => literalText(key) ?? "");
-  const members = valuesBehind(root, flow).filter(isJsonObject);
+  const members = referencedValues(root, flow).filter(isJsonObject);
   return members.map((object) => valueAt(object, ...keys)).filter((member) => member !== undefined);
 }

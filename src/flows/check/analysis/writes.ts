@@ -17,8 +17,8 @@ import { has, NO_STEPS, overlap, type StepSet, setOf, setOfOne, sizeOf } from ".
 import { argumentsOf, expressionOf } from "../../../wdl/definitions/templates.ts";
 import type { Expression } from "../../../wdl/expressions/parser.ts";
 import { isClaim } from "./claims.ts";
-import { readOf } from "./expressions.ts";
-import { aliasOf, guardsBefore, type ObservedWrite, rowFieldOf } from "./guards.ts";
+import { outputReadOf } from "./expressions.ts";
+import { guardsBefore, type ObservedWrite, resolveAlias, rowFieldOf } from "./guards.ts";
 
 export interface RowWrite extends Omit<ObservedWrite, "flow"> {
   /** The flow whose run makes the write, itself or through a child flow. */
@@ -29,15 +29,19 @@ export interface RowWrite extends Omit<ObservedWrite, "flow"> {
   child: { flow: Flow; step: Step } | undefined;
   /** Every column that is sent, changed or not. Undefined if the columns are known only at run time. */
   columns: string[] | undefined;
-  /** Whether the write updates the row that started the run, or a fixed row, so the next run has the same row. */
+  /**
+   * Whether the write updates the row that triggered the run, or a row with a fixed id. A run that this write triggers
+   * then writes to the same row.
+   */
   isOwnRow: boolean;
 }
 
-/** What stands between the start of a run and a write. */
+/** What could stop a run before it reaches a write. */
 interface PathToWrite {
   guards: Expression[];
-  /** Whether the write also depends on a loop's items or on a child flow's conditions. */
+  /** Whether something besides `guards` may prevent the write: a loop with no items, or a child flow's conditions. */
   isUncertain: boolean;
+  /** Whether a ledger claim comes before the write. */
   isClaimed: boolean;
 }
 
@@ -47,10 +51,10 @@ type ColumnValues = NonNullable<ObservedWrite["values"]>;
 export const writesOf = memoised((flow: Flow, group: Flow[]): RowWrite[] => {
   const throughChildren = flow.allActions.flatMap((step) => {
     const child = childFlowOf(step, group);
-    const writes = child ? withChildFlows(child, group).flatMap((one) => ownWrites(one)) : [];
+    const writes = child ? withChildFlows(child, group).flatMap((one) => directWritesOf(one)) : [];
     return writes.map((write) => ({ ...write, flow, step, child: { flow: write.flow, step: write.step } }));
   });
-  const all = [...ownWrites(flow), ...throughChildren];
+  const all = [...directWritesOf(flow), ...throughChildren];
   const rows = rowsWrittenBy([...new Map(all.map((write) => [write.step, write])).values()]);
   return all.map((write) => {
     const row = write.isOwnRow && write.values && rows(write);
@@ -58,13 +62,13 @@ export const writesOf = memoised((flow: Flow, group: Flow[]): RowWrite[] => {
   });
 });
 
-/** The write, with the values that its row holds once the run's later writes are done too. */
+/** A copy of the write whose `values` are what its row holds after the run's last write to that row. */
 export function atEndOfRun(write: RowWrite, all: RowWrite[]): RowWrite {
   const last = write.isOwnRow ? rowsWrittenBy(all)(write).lastAfter(write.step) : undefined;
   return { ...write, values: last?.values ?? write.values };
 }
 
-/** Returns a function that gives the history of the row to which an `isOwnRow` write goes. */
+/** Returns a function that gives, for an `isOwnRow` write, the history of all `isOwnRow` writes to the same table. */
 const rowsWrittenBy = memoised((writes: RowWrite[]) => {
   const own = writes.filter(({ isOwnRow }) => isOwnRow);
   const index = new TableIndex(own, (alike) => alike);
@@ -73,18 +77,19 @@ const rowsWrittenBy = memoised((writes: RowWrite[]) => {
 });
 
 export const pathTo = memoised(({ flow, step, child }: RowWrite): PathToWrite => {
-  const places = child ? [{ flow, step }, child] : [{ flow, step }];
+  const stepsOnPath = child ? [{ flow, step }, child] : [{ flow, step }];
   return {
     guards: guardsBefore(step, flow),
     isUncertain:
-      places.some((place) => containersOf(place.step).some(isForeach)) ||
+      stepsOnPath.some((one) => containersOf(one.step).some(isForeach)) ||
       (child !== undefined && guardsBefore(child.step, child.flow).length > 0),
-    isClaimed: places.some((place) => overlap(claimsIn(place.flow), endedBefore(place.step))),
+    isClaimed: stepsOnPath.some((one) => overlap(claimsIn(one.flow), endedBefore(one.step))),
   };
 });
 
 const claimsIn = memoised((flow: Flow) => setOf(flow.allActions.filter(isClaim)));
 
+/** A copy of `write` whose `values` are what its row holds after all the writes of `inOrder`. */
 export function withValuesOf(inOrder: RowWrite[], write: RowWrite): RowWrite {
   if (!write.isOwnRow || !write.values) return write;
   const values = new Map<string, Expression>();
@@ -98,7 +103,7 @@ export function isSameRow(one: RowWrite, other: RowWrite): boolean {
   return one.isOwnRow && other.isOwnRow && isSameTable(one.table, other.table);
 }
 
-const ownWrites = memoised((flow: Flow): RowWrite[] =>
+const directWritesOf = memoised((flow: Flow): RowWrite[] =>
   flow.allActions.flatMap((step) => {
     const access = accessOf(step, flow);
     if (!access || !["create", "update", "upsert"].includes(access.verb)) return [];
@@ -118,7 +123,10 @@ const ownWrites = memoised((flow: Flow): RowWrite[] =>
   }),
 );
 
-/** Whether `row` is a fixed id or the trigger row's id, and not a lookup such as `_parentid_value`. */
+/**
+ * Whether `row` is a fixed id or the id of the triggering row, and not a reference to another row such as
+ * `_parentid_value`.
+ */
 function isRowId(row: string, flow: Flow, table: ConnectorTable): boolean {
   if (isStatic(row)) return true;
   const [part] = argumentsOf(expressionOf(row), "concat") ?? [];
@@ -126,22 +134,28 @@ function isRowId(row: string, flow: Flow, table: ConnectorTable): boolean {
   return /^[^_/][^/]*$/.test(rowFieldOf(id, flow, table) ?? "") || isIdOfOwnUpdate(id, flow, table);
 }
 
-/** An update returns the row, so a later update may take the row's id from that reply. */
+/**
+ * Whether `id` is read from the reply of another update of the triggering row. An update returns the row that it has
+ * changed.
+ */
 function isIdOfOwnUpdate(id: Expression | undefined, flow: Flow, table: ConnectorTable): boolean {
-  const { action = "", field = "" } = readOf(id) ?? {};
+  const { action = "", field = "" } = outputReadOf(id) ?? {};
   const update = /^id$/i.test(field) ? flow.action(action) : undefined;
   const access = update && accessOf(update, flow);
   if (access?.verb !== "update" || !isSameTable(access.table, table)) return false;
   return rowFieldOf(expressionOf(access.row), flow, table) === "id";
 }
 
-/** Leaves out a column that is only set to its current value, as SharePoint demands for required columns. */
+/**
+ * The values that an action writes. A column that is set to its current value is left out: SharePoint makes a flow
+ * resend required columns.
+ */
 function valuesOf({ columns, table }: TableAccess, flow: Flow): ObservedWrite["values"] {
   if (!columns) return undefined;
   const values = Object.entries(columns).flatMap(([key, template]): [string, Expression][] => {
     const path = key.toLowerCase().replace(/^(.+)@odata\.bind$/, "_$1_value");
     const value = expressionOf(template);
-    return !value || rowFieldOf(value, flow, table) === path ? [] : [[path, aliasOf(value, flow) ?? value]];
+    return !value || rowFieldOf(value, flow, table) === path ? [] : [[path, resolveAlias(value, flow) ?? value]];
   });
   return new Map(values);
 }
@@ -151,8 +165,11 @@ class RowHistory {
   /** The earliest first. */
   readonly #writes: RowWrite[];
   readonly #steps: StepSet;
-  /** The last scan. In a chain of writes, the next call continues this scan, which keeps the total work linear. */
-  #last = emptyScan();
+  /**
+   * Where the last `valuesBefore` stopped. A call for a later write continues from there, so a chain of writes takes
+   * linear time.
+   */
+  #lastScan = emptyScan();
 
   constructor(writes: RowWrite[]) {
     const ranked = writes.map((write) => ({ write, rank: sizeOf(endedBefore(write.step)) }));
@@ -163,17 +180,17 @@ class RowHistory {
   /** The values left by the writes that end before the step. The next call may change the returned map. */
   valuesBefore(step: Step): ColumnValues {
     const earlier = endedBefore(step) & this.#steps;
-    const known = (earlier & this.#last.passed) === this.#last.steps ? this.#last : emptyScan();
-    for (; known.steps !== earlier; known.count++) {
-      const write = this.#writes[known.count];
+    const scan = (earlier & this.#lastScan.visited) === this.#lastScan.applied ? this.#lastScan : emptyScan();
+    for (; scan.applied !== earlier; scan.count++) {
+      const write = this.#writes[scan.count];
       if (!write) break;
-      known.passed |= setOfOne(write.step);
+      scan.visited |= setOfOne(write.step);
       if (!has(earlier, write.step)) continue;
-      for (const [path, value] of write.values ?? []) known.values.set(path, value);
-      known.steps |= setOfOne(write.step);
+      for (const [path, value] of write.values ?? []) scan.values.set(path, value);
+      scan.applied |= setOfOne(write.step);
     }
-    this.#last = known;
-    return known.values;
+    this.#lastScan = scan;
+    return scan.values;
   }
 
   lastAfter(step: Step): RowWrite | undefined {
@@ -182,7 +199,10 @@ class RowHistory {
   }
 }
 
-/** A scan has seen the first `count` writes, whose steps are `passed`, and applied `steps` to `values`. */
-function emptyScan(): { count: number; passed: StepSet; steps: StepSet; values: ColumnValues } {
-  return { count: 0, passed: NO_STEPS, steps: NO_STEPS, values: new Map() };
+/**
+ * A scan of a row's writes has visited the first `count`, whose steps are `visited`. `values` holds what the `applied`
+ * ones among them wrote.
+ */
+function emptyScan(): { count: number; visited: StepSet; applied: StepSet; values: ColumnValues } {
+  return { count: 0, visited: NO_STEPS, applied: NO_STEPS, values: new Map() };
 }

@@ -1,9 +1,10 @@
-// The areas of the HTML report's go-live review. Rules cover what an export shows, and questions cover the rest.
+// The HTML report's checklist for putting flows into production, by area. An area has the rules that can be checked
+// from an export, and questions that only a person can answer.
 import type { RuleDescription, RuleTopic } from "../rule.ts";
 
 export interface ReviewArea {
   name: string;
-  /** The rules of these topics belong to this area, unless another area lists them in `rules`. */
+  /** A rule with one of these topics belongs to this area, unless another area has the rule's id in `rules`. */
   topics: RuleTopic[];
   rules: string[];
   questions: string[];

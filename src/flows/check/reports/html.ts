@@ -18,7 +18,7 @@ import {
   type CheckResult,
   contentsOf,
   countFindings,
-  type RuleTally,
+  type RuleFindings,
   type SuppressedFinding,
   summaryOf,
   talliesOf,
@@ -40,16 +40,16 @@ const TONES: Record<FindingSeverity, Tone> = { error: "bad", warning: "warning",
 
 export function htmlReport(result: CheckResult): string {
   const checked = worstFirst(result.checked);
-  const tallies = worstFirst(talliesOf({ ...result, checked }));
+  const byRule = worstFirst(talliesOf({ ...result, checked }));
   const anchors = new Map(checked.map((one, index) => [one, `flow-${index + 1}`]));
   const rules = new Map(result.rules.map((rule) => [rule.id, rule]));
   const sections = [...anchors].map(([one, anchor], index) =>
     flowSection(one, rules, anchor, index < MAX_OPEN_SECTIONS),
   );
-  const body = html`${bannerFor(result)}${summary(result)}${unchecked(result)}${byRule(tallies, anchors)}
+  const body = html`${bannerFor(result)}${summary(result)}${notCheckedSection(result)}${findingsByRuleSection(byRule, anchors)}
 <h2 id="go-live">Go-live review</h2>
-<div class="areas">${AREAS.map((area) => areaCard(area, tallies))}</div>
-<h2 id="flows">Flows, the worst first</h2>${sections.length > 0 ? sections : nothing("No flow was read.")}`;
+<div class="areas">${AREAS.map((area) => areaCard(area, byRule))}</div>
+<h2 id="flows">Flows, the worst first</h2>${sections.length > 0 ? sections : mutedParagraph("No flow was read.")}`;
   const title = `Review of ${checked.length === 1 ? checked[0]?.name : contentsOf(checked)}`;
   return writePage({ title, subtitle: summaryOf(result), body, contents: CONTENTS, styles: STYLES });
 }
@@ -86,13 +86,13 @@ function summary({ checked }: CheckResult): Html {
   ]);
 }
 
-function unchecked({ errors }: CheckResult): Html | false {
+function notCheckedSection({ errors }: CheckResult): Html | false {
   const rows = errors.map(({ place, message }) => [html`<code>${writePlace(place)}</code>`, message]);
   return rows.length > 0 && html`<h2>Not checked</h2>${table(["Place", "Problem"], rows)}`;
 }
 
-function byRule(tallies: RuleTally[], anchors: Map<CheckedItem, string>): Html {
-  const rows = tallies
+function findingsByRuleSection(byRule: RuleFindings[], anchors: Map<CheckedItem, string>): Html {
+  const rows = byRule
     .filter(({ findings }) => findings.length > 0)
     .map(({ rule, findings, among }) => [
       badgesOf(findings),
@@ -100,25 +100,25 @@ function byRule(tallies: RuleTally[], anchors: Map<CheckedItem, string>): Html {
       html`${among.slice(0, MAX_LINKS).map((one) => html`<a class="where" href="#${anchors.get(one)}">${one.name}</a>`)}
 ${among.length > MAX_LINKS && html`<span class="muted">and ${among.length - MAX_LINKS} more</span>`}`,
     ]);
-  const found = rows.length > 0 ? table(["Found", "Rule", "Where"], rows) : nothing("No rule found anything.");
+  const found = rows.length > 0 ? table(["Found", "Rule", "Where"], rows) : mutedParagraph("No rule found anything.");
   return html`<h2 id="rules">Findings by rule</h2>${found}`;
 }
 
-function nothing(text: string): Html {
+function mutedParagraph(text: string): Html {
   return html`<p class="muted">${text}</p>`;
 }
 
-function areaCard(area: ReviewArea, all: RuleTally[]): Html {
-  const tallies = all.filter(({ rule }) => areaOf(rule) === area);
-  const findings = tallies.flatMap((tally) => tally.findings);
-  const lines = tallies.map(({ rule, findings: { length } }) =>
+function areaCard(area: ReviewArea, all: RuleFindings[]): Html {
+  const byRule = all.filter(({ rule }) => areaOf(rule) === area);
+  const findings = byRule.flatMap((ofRule) => ofRule.findings);
+  const lines = byRule.map(({ rule, findings: { length } }) =>
     length > 0
       ? html`<li><a href="#rule-${rule.id}">${rule.title}</a><b>${length}</b></li>`
       : html`<li class="muted">${rule.title}<span>none</span></li>`,
   );
   return html`<section class="card"><div class="heading"><h3>${area.name}</h3>
-${tallies.length > 0 ? badgesOf(findings) : html`<span class="muted">No rule applied</span>`}</div>
-${tallies.length > 0 && html`<h4>Checked for, and found</h4><ul class="checked">${lines}</ul>`}
+${byRule.length > 0 ? badgesOf(findings) : html`<span class="muted">No rule applied</span>`}</div>
+${byRule.length > 0 && html`<h4>Checked for, and found</h4><ul class="checked">${lines}</ul>`}
 <h4>Only a person can answer</h4>
 ${area.questions.map((question) => html`<label><input type="checkbox">${question}</label>`)}</section>`;
 }
@@ -136,7 +136,7 @@ function flowSection(checked: CheckedItem, rules: Map<string, RuleDescription>, 
   const findings = SEVERITIES.flatMap((severity) => checked.findings.filter((one) => one.severity === severity));
   const byAction = groupBy(findings.entries(), ([, { action }]) => action);
   const graph = flow && graphPanel(flow, ({ name }) => markOf(byAction.get(name) ?? [], anchor));
-  // The anchor is inside the `details` element, since a browser opens a closed `details` around the target of a link.
+  // The id is on an element inside `details`, so that following a link to it makes the browser open a closed `details`.
   return html`<details class="card flow"${isOpen && html` open`}><summary><h3>${name}</h3>
 <span class="muted">${kind === "flow" ? count(actions, "action") : kind}</span>${badgesOf(findings)}</summary>
 <div class="sides" id="${anchor}">${graph}<div class="findings">
@@ -146,11 +146,16 @@ ${unsupported.length > 0 && html`<p class="muted">Of a type that Onceflow does n
 ${suppressed.map(suppressedLine)}</div></div></details>`;
 }
 
-/** `findings` are one step's findings, the most severe first, each with its index among the flow's findings. */
+/**
+ * The mark on a step in the flow's drawing. `findings` are the step's findings, the most severe first, each with its
+ * index among the flow's findings.
+ */
 function markOf(findings: [number, Finding][], anchor: string): StepMark | undefined {
-  const gravest = findings[0]?.[1];
+  const mostSevere = findings[0]?.[1];
   const numbers = findings.map(([index]) => index + 1);
-  return gravest && { tone: TONES[gravest.severity], label: numbers.join(", "), anchor: `${anchor}-${numbers[0]}` };
+  return (
+    mostSevere && { tone: TONES[mostSevere.severity], label: numbers.join(", "), anchor: `${anchor}-${numbers[0]}` }
+  );
 }
 
 function findingCard(finding: Finding, number: number, anchor: string, description: RuleDescription | undefined): Html {

@@ -1,4 +1,5 @@
-// Rules for failures that go unnoticed: catches that are missing or hide the failure, and messages completed too early.
+// Rules for failures that go unnoticed: catches that are missing or hide the failure, and Service Bus messages or
+// Onceflow jobs that are completed before their work is done.
 import { memoised } from "../../../core/collections.ts";
 import { effectOf, isBookkeeping } from "../../../wdl/connectors/effects.ts";
 import { onceflowField, onceflowOperationOf } from "../../../wdl/connectors/requests.ts";
@@ -10,14 +11,14 @@ import { findIn, NO_STEPS, overlap, setOf, setOfOne, unionOf } from "../../../wd
 import { countAt } from "../../../wdl/definitions/step-settings.ts";
 import { literal } from "../../../wdl/definitions/templates.ts";
 import {
+  actionsFrom,
   catches,
   conditionsIn,
   handlersOf,
   isCatch,
   isOnFailurePath,
   linksTo,
-  namesDuplicateError,
-  pathsFrom,
+  testsForDuplicateError,
 } from "../analysis/catches.ts";
 import { isClaim, skippedOn } from "../analysis/claims.ts";
 import { keyOf } from "../analysis/keys.ts";
@@ -54,11 +55,11 @@ export const catchMissesTimeout: FlowRule = {
     const covered = new Set(
       dependencies.filter(({ statuses }) => statuses.includes("TimedOut")).map(({ step }) => step),
     );
-    const isBare = ({ runAfter }: Step) =>
+    const missesTimeout = ({ runAfter }: Step) =>
       runAfter.some(
         (one) => catches(one) && one.step && !covered.has(one.step) && withAllIn(one.step).some(callsAnotherSystem),
       );
-    const [step, ...others] = allActions.filter((one) => isCatch(one) && !expectsOneError(one) && isBare(one));
+    const [step, ...others] = allActions.filter((one) => isCatch(one) && !expectsOneError(one) && missesTimeout(one));
     if (!step) return;
     yield {
       step,
@@ -69,7 +70,10 @@ export const catchMissesTimeout: FlowRule = {
   },
 };
 
-/** Whether the handler expects one error, such as "not found". A timeout is then meant to fail the run. */
+/**
+ * Whether the catch seems meant for one particular error, such as "not found". Its author then wants a timeout to fail
+ * the run.
+ */
 function expectsOneError(handler: Step): boolean {
   const isEmpty = handler.type === "Scope" && withAllIn(handler).length === 1;
   const followsRead = handler.runAfter.every(({ step }) => step && effectOf(step).kind === "read");
@@ -85,22 +89,24 @@ export const catchHidesFailure: FlowRule = {
   *find(flow) {
     const reports = flow.allActions.filter((step) => reportsFailure(step, flow));
     const reporting = setOf(reports);
-    // A catch also reports the failure if it leaves a value that a later reply carries or a later Terminate depends on.
+    // A catch also reports the failure indirectly, if one of the `reports` actions uses a value that the catch sets, or
+    // runs depending on it.
     const reportSources = unionOf(reports.flatMap((end) => [sourcesOf(end, flow), decisiveSourcesOf(end, flow)]));
     for (const failed of flow.allActions.filter((one) => failureMatters(one) && !isCatch(one))) {
       const handlers = failed.successors.filter((next) => runsAfter(next, failed, "Failed"));
       const step = handlers.find((handler) => isCatch(handler) || failed.type === "Scope");
       if (!step || stillFails(failed)) continue;
-      const path = pathsFrom(handlers);
+      const path = actionsFrom(handlers);
       if (overlap(path, reporting) || overlap(path | setOfOne(failed), reportSources)) continue;
       const handling = handlers.flatMap(withAllIn);
-      const goesOn = containersOf(failed).some(isForeach);
+      const isInLoop = containersOf(failed).some(isForeach);
       yield {
         step,
-        // A loop is often meant to go on with its other items, and a catch may do the work another way.
-        severity: goesOn || (failed.type !== "Scope" && handling.some(failureMatters)) ? "note" : "warning",
+        // Only a note where hiding may be intended: a loop goes on with its other items, or the catch does the work in
+        // another way.
+        severity: isInLoop || (failed.type !== "Scope" && handling.some(failureMatters)) ? "note" : "warning",
         message: `When "${failed.name}" fails, "${step.name}" runs, and neither a Terminate nor a failure reply follows.`,
-        mend: goesOn
+        mend: isInLoop
           ? "Note the failure in a variable. After the loop, test it and end with Terminate as Failed."
           : "End the catch with Terminate, with Status set to Failed, or with a Response whose status code is 500.",
         paste: '{ "type": "Terminate", "inputs": { "runStatus": "Failed" } }',
@@ -109,13 +115,19 @@ export const catchHidesFailure: FlowRule = {
   },
 };
 
-/** A failed read often just means "not found", and a Do until tries a failed step again. */
+/**
+ * Whether a failure of the step should be reported. A failed read often just means "not found", and a "Do until" loop
+ * tries a failed step again.
+ */
 function failureMatters(step: Step): boolean {
   if (containersOf(step).some(({ type }) => type === "Until")) return false;
   return step.type === "Scope" || withAllIn(step).some(changesAnotherSystem);
 }
 
-/** A failure still fails the scope or run if some path from the failed action has only skipped actions. */
+/**
+ * Whether the step's failure fails its scope or run despite a catch. It does if some chain of successors is skipped all
+ * the way to its end.
+ */
 function stillFails(failed: Step): boolean {
   return failed.successors.length === 0 || skippedAfter(failed, "Failed").some((next) => isSkippedToAnEnd(next));
 }
@@ -126,8 +138,8 @@ const isSkippedToAnEnd = anyReached(
 );
 
 /**
- * The successors that are skipped when the step ends with `status`. An action that runs after a timeout is left out: it
- * belongs to the catch.
+ * The successors that are skipped when the step ends with `status`. A catch that runs only after a timeout is skipped
+ * too, but is left out because it is part of the error handling.
  */
 function skippedAfter(step: Step, status: "Failed" | "Skipped"): Step[] {
   return step.successors.filter((next) => !runsAfter(next, step, status) && !isCatch(next));
@@ -136,12 +148,15 @@ function skippedAfter(step: Step, status: "Failed" | "Skipped"): Step[] {
 function reportsFailure(step: Step, flow: Flow): boolean {
   if (step.type === "Terminate") return runStatusOf(step) !== "succeeded";
   if (step.type === "Response") return isFailureReply(step, flow);
-  const ours = onceflowOperationOf(step);
-  if (ours === "ReportOutcome") return onceflowField(step, "status") !== "succeeded";
-  return /abandon|dead-?letter/i.test(ours ?? step.operation?.id ?? "");
+  const onceflowOperation = onceflowOperationOf(step);
+  if (onceflowOperation === "ReportOutcome") return onceflowField(step, "status") !== "succeeded";
+  return /abandon|dead-?letter/i.test(onceflowOperation ?? step.operation?.id ?? "");
 }
 
-/** Every reply to an app or a parent flow counts: its status is always 200, and its body reports any failure. */
+/**
+ * Whether a Response action may report a failure. One to a Power App or a parent flow always may, since its status is
+ * always 200 and only its body tells.
+ */
 function isFailureReply(reply: Step, { triggers }: Flow): boolean {
   const isHttp = [reply, ...triggers].every((step) => kindOf(step) === "http");
   return !isHttp || (countAt(reply.inputs, "statusCode") ?? 500) >= 400;
@@ -160,16 +175,16 @@ export const doneOrFailed: FlowRule = {
   *find(flow) {
     for (const step of flow.allActions) {
       if (isClaim(step)) yield* failsWhenDone(step, flow);
-      else if (keyOf(step, flow)?.kind === "column") yield* catchesAllAlike(step, flow);
+      else if (keyOf(step, flow)?.kind === "column") yield* handlesDuplicateLikeFailure(step, flow);
     }
   },
 };
 
-function* catchesAllAlike(create: Step, flow: Flow): Iterable<RuleViolation> {
+function* handlesDuplicateLikeFailure(create: Step, flow: Flow): Iterable<RuleViolation> {
   const handlers = handlersOf(create);
   const [step] = handlers;
-  if (!step || namesDuplicateError(handlers, flow)) return;
-  const conditions = pathsFrom(handlers) & conditionsIn(flow);
+  if (!step || testsForDuplicateError(handlers, flow)) return;
+  const conditions = actionsFrom(handlers) & conditionsIn(flow);
   if ([create, ...containersOf(create)].some((failing) => overlap(conditions, readersOf(failing, flow)))) return;
   yield {
     step,
@@ -180,7 +195,10 @@ function* catchesAllAlike(create: Step, flow: Flow): Iterable<RuleViolation> {
 }
 
 function* failsWhenDone(claim: Step, flow: Flow): Iterable<RuleViolation> {
-  const step = findIn(failingEndsOf(flow) & skippedOn(claim, "claimed", flow) & ~skippedOn(claim, "done", flow), flow);
+  const step = findIn(
+    failingTerminatesOf(flow) & skippedOn(claim, "claimed", flow) & ~skippedOn(claim, "done", flow),
+    flow,
+  );
   if (!step) return;
   yield {
     step,
@@ -190,7 +208,7 @@ function* failsWhenDone(claim: Step, flow: Flow): Iterable<RuleViolation> {
 }
 
 /** The Terminate actions that fail the run, except those in error handling. */
-const failingEndsOf = memoised(({ allActions }: Flow) =>
+const failingTerminatesOf = memoised(({ allActions }: Flow) =>
   setOf(allActions.filter((end) => runStatusOf(end) === "failed" && !isOnFailurePath(end))),
 );
 

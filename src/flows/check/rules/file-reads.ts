@@ -12,13 +12,16 @@ import { handlersOf } from "../analysis/catches.ts";
 import { partFinder } from "../analysis/value-parts.ts";
 import type { FlowRule } from "../rule.ts";
 
-/** Blob stores are left out: a blob has no id but its name, and appears only once it is whole. */
+/**
+ * The connectors that the rules below apply to. Blob stores are left out: a blob has no id but its name, and appears
+ * only once it is whole.
+ */
 const FILE_STORE = /sharepoint|onedrive|azurefile|filesystem|ftp|dropbox|^box$|googledrive/;
 const ON_FILE = /On(?:New|Updated)File|whenFiles?(?:Is|Are)/i;
 const BY_PATH = /GetFile(?:Content|Metadata)ByPath/i;
 const READS_CONTENT = /GetFileContent|^ConvertFile|\/files\/.*\/content$/i;
 /** Operations that may not yet see a file which the flow has just written. A read by the file's id does see it. */
-const LAGS_BEHIND = /^ConvertFile|ByPath/i;
+const MAY_MISS_NEW_FILE = /^ConvertFile|ByPath/i;
 const CREATES = /^(?:CreateFile|CopyFile)|^POST .*\/(?:files|copyFile)$/i;
 
 export const fileReadByName: FlowRule = {
@@ -46,17 +49,17 @@ export const fileReadTooSoon: FlowRule = {
   title: "Reads a file straight after its creation",
   why: "A new file can be listed while it is still being written or locked, so the read fails or gets only a part.",
   *find(flow) {
-    const onArrival = flow.triggers.find((trigger) => isFileStep(trigger, ON_FILE));
+    const fileTrigger = flow.triggers.find((trigger) => isFileStep(trigger, ON_FILE));
     const creations = setOf(flow.allActions.filter((one) => isFileStep(one, CREATES)));
     for (const step of flow.allActions.filter((one) => isFileStep(one, READS_CONTENT))) {
       const created = nearestSourceOf(step, creations, flow);
-      const maker = created ?? (takesTriggersFile(step, flow) ? onArrival : undefined);
-      if (!maker || waitsOrRetries(step, created, flow)) continue;
-      if (created && !isFileStep(step, LAGS_BEHIND)) continue;
+      const fileSource = created ?? (takesTriggersFile(step, flow) ? fileTrigger : undefined);
+      if (!fileSource || waitsOrRetries(step, created, flow)) continue;
+      if (created && !isFileStep(step, MAY_MISS_NEW_FILE)) continue;
       yield {
         step,
         severity: created ? "note" : "warning",
-        message: `"${step.name}" reads the file from "${maker.name}" at once, with no wait and no second try.`,
+        message: `"${step.name}" reads the file from "${fileSource.name}" at once, with no wait and no second try.`,
         mend: "Read it in a Do until with a Delay, until its size has stopped changing. Onceflow's folder source waits for that itself.",
       };
     }
@@ -79,10 +82,10 @@ function takesTriggersFile({ operation, inputs }: Step, flow: Flow): boolean {
     valueAt(inputs, "path") ?? null,
     valueAt(inputs, "queries") ?? null,
   ];
-  return triggersPartOf(flow)(address) !== undefined;
+  return triggerReadFinder(flow)(address) !== undefined;
 }
 
-const triggersPartOf = memoised((flow: Flow) => partFinder(flow, isFromTrigger));
+const triggerReadFinder = memoised((flow: Flow) => partFinder(flow, isFromTrigger));
 
 function isFromTrigger(part: Expression): boolean {
   return part.kind === "path" && /^trigger/i.test(part.root.name);

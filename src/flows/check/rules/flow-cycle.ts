@@ -15,13 +15,16 @@ import {
 import { isSameRow, type RowWrite, withValuesOf, writesOf } from "../analysis/writes.ts";
 import type { FlowRule, RuleViolation } from "../rule.ts";
 
-/** An edge between writes: one write triggers another flow, whose run then makes the write `to`. */
+/** An edge from one write to the next: the first write triggers another flow, whose run makes the write `to`. */
 interface Link {
   to: RowWrite;
   isSure: boolean;
 }
 
-/** Each write is judged against each trigger on its table. A thousand flows on one table make this many pairs. */
+/**
+ * The most pairs of a write and a trigger on the same table that the rule compares. A thousand flows on one table make
+ * this many.
+ */
 const MAX_PAIRS = 1_000_000;
 
 export const flowCycle: FlowRule = {
@@ -54,14 +57,20 @@ function cycleViolation(flow: Flow, cycle: RowWrite[], isSure: boolean): RuleVio
 const SURE_LINKS = graphOf(({ isSure }) => isSure);
 const ALL_LINKS = graphOf(() => true);
 
-/** The graph of the links for which `follows` holds. `componentOf` is a write's strongly connected component. */
+/**
+ * The graph of writes, with only the edges for which `follows` holds. `componentOf` gives a write's strongly connected
+ * component: the writes that can share a cycle with it.
+ */
 function graphOf(follows: (link: Link) => boolean) {
   const next = (write: RowWrite, group: Flow[]) =>
     linksFrom(write, group).flatMap((link) => (follows(link) ? link.to : []));
   return { next, componentOf: byComponent(next, (members) => new Set(members)) };
 }
 
-/** The shortest cycle through the first write of `starts` that lies on a cycle which does not end by itself. */
+/**
+ * Tries each write of `starts` in turn, and returns the shortest cycle through it that no guard ends. Undefined if
+ * there is none.
+ */
 function firstCycle(
   starts: RowWrite[],
   group: Flow[],
@@ -73,7 +82,7 @@ function firstCycle(
     for (const write of cameFrom.keys()) {
       const targets = next(write, group).filter((target) => component.has(target));
       const path = targets.includes(start) ? pathBackFrom(write, cameFrom) : undefined;
-      if (path && !endsByItself(path)) return path;
+      if (path && !isEndedByOwnWrites(path)) return path;
       for (const target of targets) if (!cameFrom.has(target)) cameFrom.set(target, write);
     }
   }
@@ -86,8 +95,11 @@ function pathBackFrom(end: RowWrite, cameFrom: Map<RowWrite, RowWrite | undefine
   return path.reverse();
 }
 
-/** Whether a guard stops a cycle over one row, given the values of all of the cycle's writes together. */
-function endsByItself(cycle: RowWrite[]): boolean {
+/**
+ * Whether all of the cycle's writes go to one row, and together leave values in it that make one flow's guard stop the
+ * cycle.
+ */
+function isEndedByOwnWrites(cycle: RowWrite[]): boolean {
   if (!cycle.every((write) => cycle.every((other) => isSameRow(write, other)))) return false;
   return cycle.some((next, index) => {
     const rotated = [...cycle.slice(index), ...cycle.slice(0, index)];

@@ -1,5 +1,5 @@
-// Rules for idempotency keys that are missing or unsound. Only a key helps against the repeat of a single step: a claim
-// does not, because the repeat happens inside the run that holds the claim.
+// Rules for idempotency keys that are missing or unsound. When Power Automate repeats a single step, only such a key
+// helps: a ledger claim does not, because the repeat happens inside the run that holds the claim.
 import { effectOf } from "../../../wdl/connectors/effects.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { isRetried } from "../../../wdl/definitions/step-settings.ts";
@@ -20,13 +20,13 @@ const SAMPLE_KEY_HEADER = `"Idempotency-Key": "@{triggerBody()['id']}"`;
 const SEND_A_KEY =
   "Send a key from the event that the receiver honours: an Idempotency-Key header, or a reference that it refuses the second time.";
 const USE_A_KEY = "Prefer a key that the receiver honours, such as an upsert by an alternate key, or a unique column.";
-const NONE_IS_NOT_ONCE =
+const ELSE_DISABLE_RETRIES =
   "Where it takes none, Retry policy None under Settings makes a repeat rare, but the cloud may still repeat a step by itself.";
 
 const VOLATILE_FUNCTIONS = /^(?:guid|rand|utcNow|getFutureTime|getPastTime)$/i;
 
 /** Fields that Dataverse and SharePoint always send: a row's id, version and times. */
-const ALWAYS_THERE = /(?:^|\/)(?:id|\{\w+\}|versionnumber|(?:modified|created)(?:on)?|@odata\.etag)$/i;
+const ALWAYS_PRESENT = /(?:^|\/)(?:id|\{\w+\}|versionnumber|(?:modified|created)(?:on)?|@odata\.etag)$/i;
 
 export const retriedPost: FlowRule = {
   id: "retried-post",
@@ -39,7 +39,7 @@ export const retriedPost: FlowRule = {
       yield {
         step,
         message: `"${step.name}" is retried, and carries nothing by which the receiver could know a repeat.`,
-        mend: `${SEND_A_KEY} ${NONE_IS_NOT_ONCE}`,
+        mend: `${SEND_A_KEY} ${ELSE_DISABLE_RETRIES}`,
         paste: SAMPLE_KEY_HEADER,
       };
     }
@@ -58,7 +58,7 @@ export const retriedEffect: FlowRule = {
     yield {
       step,
       message: `"${step.name}" ${effectOf(step).words}, and a retry can do so twice.${andOthers(others)}`,
-      mend: `${USE_A_KEY} ${NONE_IS_NOT_ONCE}`,
+      mend: `${USE_A_KEY} ${ELSE_DISABLE_RETRIES}`,
     };
   },
 };
@@ -107,7 +107,8 @@ export const unstableKey: FlowRule = {
       const key = keyOf(step, flow);
       const part = key && changingPartOf(key.template);
       if (!key || !part) continue;
-      // A changing key still covers an action's retries, which are the only repeats of a manual or scheduled run.
+      // A key that differs between runs is still the same across one action's retries. That is enough for a manual or
+      // scheduled flow, whose runs are never duplicates of each other.
       const guardsWholeRun = key.kind === "claim" || key.kind === "alternate";
       if (!guardsWholeRun && !isStartedByEvents(flow)) continue;
       yield {
@@ -163,9 +164,10 @@ function mayBeNull(path: AccessPath, flow: Flow): boolean {
   const field = fieldsOf(path).at(-1) ?? "";
   if (!path.accessors.at(-1)?.isOptional || /^workflow$/i.test(path.root.name)) return false;
   const request = /^trigger/i.test(path.root.name) ? flow.triggers.find(({ type }) => type === "Request") : undefined;
-  const described = request ?? flow.action(literalText(path.root.args[0]) ?? "");
-  if (listAt(valueAt(described?.inputs, "schema"), "required").includes(field.replace(/^body\//, ""))) return false;
-  return request !== undefined || !(ALWAYS_THERE.test(field) || /id$/i.test(field));
+  const stepWithSchema = request ?? flow.action(literalText(path.root.args[0]) ?? "");
+  if (listAt(valueAt(stepWithSchema?.inputs, "schema"), "required").includes(field.replace(/^body\//, "")))
+    return false;
+  return request !== undefined || !(ALWAYS_PRESENT.test(field) || /id$/i.test(field));
 }
 
 function fieldsOf({ accessors }: AccessPath): string[] {

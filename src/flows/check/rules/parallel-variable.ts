@@ -6,7 +6,7 @@ import { callsIn, literalText, templatesOf } from "../../../wdl/definitions/temp
 import { type DeclaredVariable, variablesOf } from "../../../wdl/definitions/variables.ts";
 import { andOthers, type FlowRule, type RuleViolation } from "../rule.ts";
 
-/** A variable that the passes of a loop compete for. */
+/** A variable that the parallel passes of a loop all write, and may read, at the same time. */
 interface Race {
   name: string;
   loop: Step;
@@ -35,18 +35,23 @@ function racesOver({ name, writers: all }: DeclaredVariable, flow: Flow): Race[]
     if (!loop) return [];
     const setters = writers.filter(({ type }) => type === "SetVariable");
     const reads = readsIn(loop).get(name.toLowerCase());
-    // A pass that filters a growing array finds its own entry, whatever the others have added.
-    const onlyGrows = writers.every(({ type }) => type === "AppendToArrayVariable");
-    const reader = reads?.find(({ step }) => !(onlyGrows && step.type === "Query"))?.step;
-    // Counting, appending and setting a constant work in any order, if nothing in the loop reads the variable.
-    const setsItsOwn = setters.some((setter) => callsIn(templatesOf(setter)).length > 0);
+    // A "Filter array" (type Query) of an append-only variable is a safe read: a pass finds its own entry, whatever
+    // other passes have added.
+    const isAppendOnly = writers.every(({ type }) => type === "AppendToArrayVariable");
+    const reader = reads?.find(({ step }) => !(isAppendOnly && step.type === "Query"))?.step;
+    // If nothing in the loop reads the variable, only setting a computed value is a race: counting, appending and
+    // setting a constant work in any order.
+    const setsComputedValue = setters.some((setter) => callsIn(templatesOf(setter)).length > 0);
     const writer = setters[0] ?? writers[0];
-    return writer && (reader || (setsItsOwn && !onlyUnwraps(loop))) ? { name, loop, writer, reader } : [];
+    return writer && (reader || (setsComputedValue && !isAddedByDesigner(loop))) ? { name, loop, writer, reader } : [];
   });
 }
 
-/** The designer adds a loop that only sets variables by itself, to take the value out of a one-item list. */
-const onlyUnwraps = memoised(
+/**
+ * Whether the loop only sets variables. Power Automate's designer adds such a loop unasked when an author picks a field
+ * of a list, which usually has one item.
+ */
+const isAddedByDesigner = memoised(
   (loop: Step) =>
     configuredConcurrency(loop) === undefined &&
     withAllIn(loop).every((step) => step === loop || step.type === "SetVariable"),
@@ -58,7 +63,7 @@ function raceViolation({ name, loop, writer, reader }: Race, others: Race[]): Ru
     : "whichever pass ends last decides its value";
   return {
     step: writer,
-    // A loop that is parallel only by default may never have more than one item.
+    // Only a warning if the author did not ask for concurrency, since such a loop may never have more than one item.
     severity: reader && configuredConcurrency(loop) !== undefined ? "error" : "warning",
     message: `"${writer.name}" changes "${name}" while the passes of "${loop.name}" run side by side, so ${outcome}.${andOthers(others)}`,
     mend: `Use a Compose, which each pass has for itself. Or, in the Settings of "${loop.name}", set Concurrency control to 1.`,

@@ -4,7 +4,7 @@ import { watchOf } from "../../../wdl/connectors/triggers.ts";
 import { isCondition } from "../../../wdl/definitions/lineage.ts";
 import type { Step } from "../../../wdl/definitions/model.ts";
 import { literal, nodesOf, templatesOf } from "../../../wdl/definitions/templates.ts";
-import { fieldMeantBy, lookupMeantBy, readOf } from "../analysis/expressions.ts";
+import { fieldMeantBy, lookupMeantBy, outputReadOf } from "../analysis/expressions.ts";
 import { type GuardVerdict, strongest } from "../analysis/guards.ts";
 import {
   dependsOnListing,
@@ -36,8 +36,8 @@ export const selfTrigger: FlowRule = {
       for (const write of writes) {
         const verdict = judge(write, trigger);
         if (verdict === "stops") continue;
-        const endsLater = judge(atEndOfRun(write, writes), trigger) === "stops";
-        yield { step: write.step, ...describe(write, verdict, endsLater), ...fixFor(write, trigger) };
+        const isStoppedByLaterWrite = judge(atEndOfRun(write, writes), trigger) === "stops";
+        yield { step: write.step, ...describe(write, verdict, isStoppedByLaterWrite), ...fixFor(write, trigger) };
       }
     }
   },
@@ -51,12 +51,12 @@ function judge(write: RowWrite, trigger: TableTrigger): GuardVerdict {
 function describe(
   write: RowWrite,
   verdict: GuardVerdict,
-  endsLater: boolean,
+  isStoppedByLaterWrite: boolean,
 ): Pick<RuleViolation, "message" | "severity"> {
   const { step, child, change } = write;
   const through = child ? `, through "${child.step.name}" of the child flow "${child.flow.name}",` : "";
   const act = `"${step.name}"${through} ${change}s a row of the table or list that triggers this flow`;
-  if (endsLater) {
+  if (isStoppedByLaterWrite) {
     const message = `${act} before a later action sets what the guard looks at. A second run can start in between.`;
     return { message, severity: "warning" };
   }
@@ -107,7 +107,7 @@ export const absentField: FlowRule = {
 
 function* inExpressions(step: Step, connector: string): Iterable<RuleViolation> {
   for (const { expressions, path } of templatesOf(step)) {
-    for (const read of expressions.flatMap(nodesOf).flatMap((node) => readOf(node) ?? [])) {
+    for (const read of expressions.flatMap(nodesOf).flatMap((node) => outputReadOf(node) ?? [])) {
       const meant = fieldMeantBy(read, connector);
       if (!meant) continue;
       yield {

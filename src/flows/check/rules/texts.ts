@@ -5,8 +5,11 @@ import { textAt } from "../../../wdl/definitions/values.ts";
 import { secretIn } from "../../../wdl/secret-shapes.ts";
 import type { FlowRule, RuleViolation } from "../rule.ts";
 
-/** A retired Power Automate URL names the trigger `manual`. Sovereign clouds use other hosts, which are not retired. */
-const OLD_URL = /\.logic\.azure\.com(?::443)?\/workflows\/[\da-f]{32}\/triggers\/([^/]{1,80})\//i;
+/**
+ * A trigger URL on logic.azure.com, which Power Automate has retired. Captures the trigger's name, which in Power
+ * Automate is `manual`. Government clouds use other hosts, which still work.
+ */
+const RETIRED_URL = /\.logic\.azure\.com(?::443)?\/workflows\/[\da-f]{32}\/triggers\/([^/]{1,80})\//i;
 
 interface FlowText {
   text: string;
@@ -22,7 +25,7 @@ interface Owner {
 }
 
 /** The keys of a step that hold nested steps or metadata, and are not searched as the step's own text. */
-const NOT_OWN = /^(?:actions|else|cases|default|tools|metadata|runAfter)$/i;
+const UNSEARCHED_KEYS = /^(?:actions|else|cases|default|tools|metadata|runAfter)$/i;
 
 export const plainSecret: FlowRule = {
   id: "plain-text-secret",
@@ -50,7 +53,7 @@ export const retiredUrl: FlowRule = {
   why: "Power Automate's trigger URLs on logic.azure.com ended on 30 November 2025. Only Azure Logic Apps still answer there.",
   find: (flow) =>
     violationsInTexts(flow, ({ text, holder }) => {
-      const trigger = OLD_URL.exec(text)?.[1];
+      const trigger = RETIRED_URL.exec(text)?.[1];
       if (!trigger) return undefined;
       return {
         severity: flow.origin === "power-automate" && trigger === "manual" ? undefined : "note",
@@ -71,14 +74,14 @@ function violationsInTexts(flow: Flow, judge: (text: FlowText) => RuleViolation 
     if (!Array.isArray(value) && !isJsonObject(value)) return;
     for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
       path.push(key);
-      const own = key === "value" ? textAt(value, "name") : key;
-      collect(item, typeof own === "string" ? own : label, path, owner);
+      const itemLabel = key === "value" ? textAt(value, "name") : key;
+      collect(item, typeof itemLabel === "string" ? itemLabel : label, path, owner);
       path.pop();
     }
   }
 
   for (const step of [...flow.triggers, ...flow.allActions]) {
-    for (const [key, value] of Object.entries(step.json).filter(([one]) => !NOT_OWN.test(one))) {
+    for (const [key, value] of Object.entries(step.json).filter(([one]) => !UNSEARCHED_KEYS.test(one))) {
       const label = step.type === "Compose" && key === "inputs" ? step.name : key;
       collect(value, label, [...step.path, key], { step, holder: `"${step.name}"` });
     }

@@ -26,7 +26,7 @@ const SECONDS_IN = new Map(
 interface Slowness {
   step: Step;
   severity: FindingSeverity;
-  doing: string;
+  activity: string;
 }
 
 export const waitWithoutTimeout: FlowRule = {
@@ -65,7 +65,7 @@ export const callWithoutTimeout: FlowRule = {
   },
 };
 
-/** Whether the step may get a 202 and then poll for its result. A read is assumed to be answered at once. */
+/** Whether the step may get HTTP 202 and then poll for its result. A read is assumed to be answered at once. */
 function mayBePolled(step: Step): boolean {
   if (effectOf(step).kind === "read") return false;
   return (step.type === "Http" || step.type === "Workflow") && !hasOption(step, "DisableAsyncPattern");
@@ -111,16 +111,16 @@ function loopViolation(loop: Step, flow: Flow): RuleViolation | undefined {
 
 function canEnd(loop: Step, flow: Flow): boolean {
   const readsClock = callsIn(templatesOf(loop), "utcnow", "getpasttime", "getfuturetime", "rand").length > 0;
-  // A parallel branch can change a variable too.
-  const beside = plainActionsIn(flow) & ~endedBefore(loop) & ~begunAfter(loop);
-  return readsClock || overlap(sourcesOf(loop, flow), stepAndNested(loop) | beside);
+  // Actions that run in parallel with the loop can also change a variable that its condition reads.
+  const inParallel = leafActionsIn(flow) & ~endedBefore(loop) & ~begunAfter(loop);
+  return readsClock || overlap(sourcesOf(loop, flow), stepAndNested(loop) | inParallel);
 }
 
 function takesTime(step: Step): boolean {
   return step.type === "Wait" || callsAnotherSystem(step);
 }
 
-const plainActionsIn = memoised(({ allActions }: Flow) =>
+const leafActionsIn = memoised(({ allActions }: Flow) =>
   setOf(allActions.filter(({ branches }) => branches.length === 0)),
 );
 
@@ -142,7 +142,10 @@ function isCheckedAfter(loop: Step, flow: Flow): boolean {
   );
 }
 
-/** The actions whose results are tested by a Condition in a step, or in the sibling steps after it. */
+/**
+ * The actions whose results some Condition tests, counting the Conditions in the given step and in the siblings that
+ * run after it.
+ */
 const testedFrom = unionOverReachable<Step, [Flow]>(
   ({ successors }: Step) => successors,
   (step, flow: Flow) => unionOf(withAllIn(step).flatMap((one) => (one.type === "If" ? sourcesOf(one, flow) : []))),
@@ -169,7 +172,7 @@ export const slowBeforeResponse: FlowRule = {
     yield {
       step: worst.step,
       severity: worst.severity,
-      message: `"${worst.step.name}" ${worst.doing} before the caller gets its answer.`,
+      message: `"${worst.step.name}" ${worst.activity} before the caller gets its answer.`,
       mend: "Answer first, with status 202, and do the work after. Or turn on Asynchronous response in the Settings of the Response.",
       paste: '"operationOptions": "Asynchronous"',
     };
@@ -179,13 +182,13 @@ export const slowBeforeResponse: FlowRule = {
 function slownessOf(step: Step): Slowness | undefined {
   const severity = isConditional(step) ? "warning" : "error";
   if (awaitsCallback(step))
-    return { step, severity: step.operation ? severity : "warning", doing: "waits for an answer" };
-  if (secondsOf(step) >= CALLER_WAITS_SECONDS) return { step, severity, doing: "waits for two minutes or more" };
+    return { step, severity: step.operation ? severity : "warning", activity: "waits for an answer" };
+  if (secondsOf(step) >= CALLER_WAITS_SECONDS) return { step, severity, activity: "waits for two minutes or more" };
   if (step.type !== "Until" && step.type !== "Foreach") return undefined;
   const inside = withAllIn(step);
-  if (inside.some(({ type }) => type === "Wait")) return { step, severity: "warning", doing: "waits on each pass" };
+  if (inside.some(({ type }) => type === "Wait")) return { step, severity: "warning", activity: "waits on each pass" };
   const callsOut = inside.some(callsAnotherSystem);
-  return callsOut ? { step, severity: "note", doing: "calls another system on each pass" } : undefined;
+  return callsOut ? { step, severity: "note", activity: "calls another system on each pass" } : undefined;
 }
 
 function secondsOf({ type, inputs }: Step): number {

@@ -10,7 +10,7 @@ import { argumentsOf, conditionOf, literalText, negated, nodesOf } from "../../.
 import { textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import type { Expression } from "../../../wdl/expressions/parser.ts";
 import { mayHoldSecret } from "../../../wdl/secret-shapes.ts";
-import { callsFunction, constantOf, readOf, readsRun } from "../analysis/expressions.ts";
+import { callsFunction, constantOf, outputReadOf, readsRun } from "../analysis/expressions.ts";
 import { entryConditionOf, triggerGuards } from "../analysis/guards.ts";
 import { kindOf, runStatusOf } from "../analysis/steps.ts";
 import type { FlowRule, RuleViolation } from "../rule.ts";
@@ -25,7 +25,7 @@ const SECONDS_IN = new Map([
 
 const DATAVERSE_PUSH = 'Use Dataverse\'s trigger "When a row is added, modified or deleted".';
 
-/** For each connector, the fix that has the source push its changes. */
+/** For each polled connector, how to have its system push changes instead. */
 const PUSH_ALTERNATIVES: [connector: RegExp, mend: string][] = [
   [new RegExp(`^(?:${DATAVERSE}|commondataservice|dynamicscrmonline)$`), DATAVERSE_PUSH],
   [
@@ -42,7 +42,7 @@ const IN_POWER_AUTOMATE = {
   paste: '"triggerAuthenticationType": "User", "triggerAllowedUsers": "<object id of the caller>"',
 };
 
-/** A logic app's access control is set outside its definition, where the rule cannot see it. */
+/** Only a note, because a logic app's access control is set outside its definition, where the rule cannot see it. */
 const IN_LOGIC_APPS: Omit<RuleViolation, "step"> = {
   severity: "note",
   message: "Nothing in the definition checks the caller, so the URL may be all that is needed to start the workflow.",
@@ -67,7 +67,7 @@ export const unfilteredTrigger: FlowRule = {
       const isDataverse = step.operation?.connector === DATAVERSE;
       yield {
         step,
-        // A row is created or deleted only once, and a flow may well want every such event.
+        // Only a note without updates: a row is created or deleted once, and a flow may well want every such event.
         severity: watch.changes.includes("update") ? undefined : "note",
         message: `"${step.name}" has no trigger condition, column filter or row filter, so every ${watch.changes.join(" or ")} starts a run.`,
         mend: isDataverse ? "In the trigger, fill in Filter rows and, for updates, Select columns." : ADD_CONDITION,
@@ -87,7 +87,7 @@ export const lateFilter: FlowRule = {
     const all = setOf(work);
     const [step, ...parallel] = work.filter((one) => !overlap(endedBefore(one), all));
     if (step?.type !== "If" || parallel.length > 0 || isAwaited(flow)) return [];
-    const condition = conditionToGoOn(step, work.length === 1);
+    const condition = conditionToContinue(step, work.length === 1);
     if (!condition || readsRun(condition) || !callsFunction(condition, /^trigger/i)) return [];
     return [
       {
@@ -106,14 +106,14 @@ function isAwaited({ triggers, allActions }: Flow): boolean {
   return triggers.some(isManual) || allActions.some(({ type }) => type === "Response");
 }
 
-function conditionToGoOn({ branches }: Step, isLast: boolean): Expression | undefined {
-  const ends = ({ actions }: Branch) => (actions.length === 0 ? isLast : actions.every(isQuietEnd));
+function conditionToContinue({ branches }: Step, isLast: boolean): Expression | undefined {
+  const ends = ({ actions }: Branch) => (actions.length === 0 ? isLast : actions.every(endsRunWithoutFailure));
   const [idle, ...others] = branches.filter(ends);
   const entry = idle && others.length === 0 ? entryConditionOf(idle) : undefined;
   return entry && negated(entry);
 }
 
-function isQuietEnd(step: Step): boolean {
+function endsRunWithoutFailure(step: Step): boolean {
   return step.type === "Terminate" && runStatusOf(step) !== "failed";
 }
 
@@ -135,7 +135,8 @@ export const frequentPolling: FlowRule = {
         step,
         mend: `${mend} Or poll less often.`,
         message: `"${poller.name}" asks for changes ${times} times a day.`,
-        // The designer itself sets a connector's trigger to poll every minute or so.
+        // Only a note for a polling trigger with an interval of a minute or more, since Power Automate's designer sets
+        // that by default.
         severity: poller === step && seconds >= 60 ? "note" : undefined,
       };
     }
@@ -178,7 +179,9 @@ export const constantCondition: FlowRule = {
   *find(flow) {
     for (const step of [...flow.triggers, ...flow.allActions]) {
       for (const condition of writtenConditionsOf(step)) {
-        const mistake = nodesOf(condition).flatMap((node) => codeAsLabel(node, flow) ?? contradiction(node) ?? [])[0];
+        const mistake = nodesOf(condition).flatMap(
+          (node) => statusComparedWithText(node, flow) ?? contradiction(node) ?? [],
+        )[0];
         const explanation = mistake ?? fixedOutcome(condition, step);
         // Only a warning for a Condition action, since authors use a fixed Condition on purpose to switch a branch off.
         if (explanation)
@@ -217,8 +220,11 @@ function fixedOutcome(condition: Expression, { role }: Step): Explanation | unde
   return { message: `The condition reads nothing from the run, so it is always ${value}.`, mend };
 }
 
-/** Dataverse gives a state or status as a number, and `equals` never finds a number equal to a string. */
-function codeAsLabel(node: Expression, flow: Flow): Explanation | undefined {
+/**
+ * Finds a comparison of a Dataverse state or status, which is a number, with text. `equals` is always false for such a
+ * pair.
+ */
+function statusComparedWithText(node: Expression, flow: Flow): Explanation | undefined {
   const operands = argumentsOf(node, "equals") ?? [];
   const fields = operands.map((operand) => dataverseFieldOf(operand, flow) ?? "");
   const code = fields.find((field) => STATUS_CODE_FIELD.test(field));
@@ -231,21 +237,24 @@ function codeAsLabel(node: Expression, flow: Flow): Explanation | undefined {
 }
 
 function dataverseFieldOf(operand: Expression, flow: Flow): string | undefined {
-  const read = readOf(operand);
+  const read = outputReadOf(operand);
   const source = read?.action === undefined ? flow.triggers[0] : flow.action(read.action);
   return source?.operation?.connector === DATAVERSE ? read?.field : undefined;
 }
 
-/** "Is A and is B" never holds, and "is not A or is not B" always does. */
+/**
+ * Finds tests of one value against two different constants that cannot vary: `x = A and x = B` is never true, and `x ≠
+ * A or x ≠ B` always is.
+ */
 function contradiction(node: Expression): Explanation | undefined {
-  const either = argumentsOf(node, "or")?.map((part) => argumentsOf(part, "not")?.[0]);
+  const negatedAlternatives = argumentsOf(node, "or")?.map((part) => argumentsOf(part, "not")?.[0]);
   const requiredValues = new Map<string, string>();
-  for (const part of either ?? argumentsOf(node, "and") ?? []) {
+  for (const part of negatedAlternatives ?? argumentsOf(node, "and") ?? []) {
     const [subject, value] = argumentsOf(part, "equals") ?? [];
     if (!subject || subject.kind === "literal" || value?.kind !== "literal" || typeof value.value === "boolean")
       continue;
     if ((requiredValues.get(subject.source) ?? value.source) !== value.source) {
-      return either
+      return negatedAlternatives
         ? {
             message: 'Two "is not equal to" tests of one value are joined by Or, which is always true.',
             mend: "Join them by And.",

@@ -37,8 +37,9 @@ export const unguardedEffect: FlowRule = {
   why: "Events arrive at least once. Each repeat or resubmitted run sends the e-mail or creates the row again.",
   *find(flow, group) {
     if (!isStartedByEvents(flow) || isFedByOnceflow(flow)) return;
-    // Looking for the row first does stop a later repeat. The rule list-then-create reports the race that remains.
-    const [step, ...others] = unguardedWorkOf(flow, group).filter((one) => !lookupBefore(one, flow, group));
+    // A flow that lists a table before creating a row there is safe from a later repeat. The rule list-then-create
+    // reports the race between simultaneous runs.
+    const [step, ...others] = unguardedWorkOf(flow, group).filter((one) => !existenceCheckBefore(one, flow, group));
     if (!step) return;
     yield {
       step,
@@ -70,7 +71,10 @@ export const upsertAsLock: FlowRule = {
   },
 };
 
-/** Dataverse's "Update a row" is an upsert too, but with a row's id it is meant as an update and not a lock. */
+/**
+ * Whether the step is an upsert that seems meant as a lock. Dataverse's "Update a row" is always an upsert, so the step
+ * must also use an alternate key, or have names that suggest a lock.
+ */
 function looksLikeLock(step: Step, flow: Flow): boolean {
   const access = accessOf(step, flow);
   if (access?.verb !== "upsert") return false;
@@ -91,13 +95,13 @@ export const claimNotTested: FlowRule = {
     for (const claim of claims) {
       const effect = findIn(effects & begunAfter(claim) & ~skippedOn(claim, "claimed", flow), flow);
       if (!effect) continue;
-      const answers = NOT_CLAIMED.filter((answer) => !has(skippedOn(claim, answer, flow), effect));
+      const statuses = NOT_CLAIMED.filter((status) => !has(skippedOn(claim, status, flow), effect));
       const readers = readersOf(claim, flow);
       const isTestedElsewhere = !overlap(readers, decidersOf(effect)) && overlap(readers, containers);
       yield {
         step: claim,
         severity: isTestedElsewhere ? "warning" : "error",
-        message: `"${effect.name}" also runs when "${claim.name}" answers ${answers.join(" or ")}.`,
+        message: `"${effect.name}" also runs when "${claim.name}" answers ${statuses.join(" or ")}.`,
         mend: `Put "${effect.name}" in the True branch of a Condition on the claim's Status.`,
         paste: `@equals(body(${literal(claim.name).source})?['status'], 'claimed')`,
       };
@@ -113,7 +117,8 @@ export const claimNotCompleted: FlowRule = {
   why: "Finished work then looks like interrupted work: the claim expires to outcome-unknown and waits for a person.",
   *find(flow, group) {
     const claim = flow.allActions.find(isClaim);
-    // A child flow may return the claim's status, and leave completing the claim to its caller.
+    // A flow with callers is skipped: a child flow may return the ledger claim's status, and leave completing the claim
+    // to its caller.
     if (!claim || callersOf(flow, group).length > 0 || withChildFlows(flow, group).some(completesEffect)) return;
     yield {
       step: claim,
@@ -136,36 +141,41 @@ export const listThenCreate: FlowRule = {
   *find(flow, group) {
     const reported = new Set<Step>();
     for (const step of unguardedEffectsOf(flow, group)) {
-      const lookup = lookupBefore(step, flow, group);
-      if (!lookup || reported.has(lookup)) continue;
+      const listing = existenceCheckBefore(step, flow, group);
+      if (!listing || reported.has(listing)) continue;
       const loop = parallelLoopAround(step, flow);
-      const racesItself = loop !== undefined && containersOf(lookup).includes(loop);
+      const racesItself = loop !== undefined && containersOf(listing).includes(loop);
       if (runsOneAtATime(flow) && !racesItself) continue;
-      reported.add(lookup);
+      reported.add(listing);
       yield {
         step,
-        // Manual and scheduled runs seldom overlap, and a loop's passes clash only over a repeated item.
+        // Only a note for a manual or scheduled flow: its runs seldom overlap, and its loop's passes clash only if an
+        // item occurs twice.
         severity: isStartedByEvents(flow) ? "warning" : "note",
-        message: `"${step.name}" creates a row depending on what "${lookup.name}" found, and another ${racesItself ? "pass" : "run"} can write in between.`,
+        message: `"${step.name}" creates a row depending on what "${listing.name}" found, and another ${racesItself ? "pass" : "run"} can write in between.`,
         mend: "Let the table decide: give it an alternate key or a column with unique values, then upsert, or create and catch the duplicate. Failing that, set Concurrency control to 1.",
       };
     }
   },
 };
 
-/** The action that lists the table where the step creates a row, if that listing decides whether the step runs. */
-function lookupBefore(step: Step, flow: Flow, group: Flow[]): Step | undefined {
+/**
+ * If the step creates a row: the earlier "list rows" action on the same table whose result decides whether the step
+ * runs.
+ */
+function existenceCheckBefore(step: Step, flow: Flow, group: Flow[]): Step | undefined {
   const tested = testedSourcesOf(step, flow);
   if (tested === NO_STEPS) return undefined;
   const lists = unionOf(tablesOf(step, "create", flow, group).flatMap((table) => listsIn(flow, group).find(table)));
-  // A loop over the listed rows copies them, which is not a test of whether a row exists.
+  // A listing that a surrounding loop iterates over is left out: the loop copies those rows, and does not test whether
+  // a row exists.
   const copied = unionOf(containersOf(step).flatMap((loop) => (isForeach(loop) ? sourcesOf(loop, flow) : [])));
-  const lookups = lists & tested & ~copied;
+  const listings = lists & tested & ~copied;
   const condition =
-    lookups === NO_STEPS
+    listings === NO_STEPS
       ? undefined
-      : nearestDecider(step, (one) => isCondition(one) && overlap(sourcesOf(one, flow), lookups));
-  return condition && nearestSourceOf(condition, lookups, flow);
+      : nearestDecider(step, (one) => isCondition(one) && overlap(sourcesOf(one, flow), listings));
+  return condition && nearestSourceOf(condition, listings, flow);
 }
 
 const testedSourcesOf = unionOverDeciders((decider, flow: Flow) =>
@@ -179,15 +189,15 @@ const listsIn = memoised((flow: Flow, group: Flow[]) => {
   return new TableIndex(lists, (all) => setOf(all.map(({ step }) => step)));
 });
 
-/** The tables that an action, or the child flow that it starts, uses with a verb. */
+/** The tables on which an action, or the child flow that it starts, performs `verb`. */
 function tablesOf(step: Step, verb: TableVerb, flow: Flow, group: Flow[]): ConnectorTable[] {
   const child = childFlowOf(step, group);
-  const uses = child ? usesThrough(child, group) : [accessOf(step, flow) ?? []].flat();
+  const uses = child ? tableUsesOf(child, group) : [accessOf(step, flow) ?? []].flat();
   return uses.filter((use) => use.verb === verb).map(({ table }) => table);
 }
 
 /** The distinct uses of tables by a flow and by all of its child flows. */
-const usesThrough = byComponent<Flow, [Flow[]], { table: ConnectorTable; verb: TableVerb }[]>(
+const tableUsesOf = byComponent<Flow, [Flow[]], { table: ConnectorTable; verb: TableVerb }[]>(
   childFlowsOf,
   (flows, below) => {
     const own = flows.flatMap((flow) => flow.allActions.flatMap((step) => accessOf(step, flow) ?? []));

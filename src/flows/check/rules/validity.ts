@@ -16,7 +16,10 @@ import { valueAt } from "../../../wdl/definitions/values.ts";
 import { variablesOf } from "../../../wdl/definitions/variables.ts";
 import type { FlowRule, RuleViolation } from "../rule.ts";
 
-/** Microsoft's own templates pass this function extra arguments, so Power Automate may well ignore them. */
+/**
+ * This error is only a warning: Microsoft's own templates pass this function extra arguments, so Power Automate
+ * probably ignores them.
+ */
 const TOLERATED_ERROR = /encodeUriComponent\(\) takes 1 argument, but is given [^0]/;
 
 const REFERENCE_FIXES: Record<NameReference["kind"], string> = {
@@ -26,7 +29,10 @@ const REFERENCE_FIXES: Record<NameReference["kind"], string> = {
   parameter: "Declare the parameter, or pick the environment variable again from the dynamic content.",
 };
 
-/** A spelling hint compares a name with every known name. After this many comparisons, further findings get no hint. */
+/**
+ * A "Did you mean" hint compares a name with every known name. After this many comparisons in one flow, further
+ * findings get no hint.
+ */
 const MAX_COMPARISONS = 100_000;
 
 interface Limit<Subject> {

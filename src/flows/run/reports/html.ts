@@ -7,7 +7,7 @@ import { type ActionStatus, passesOf, type RunRecord } from "../../../wdl/interp
 import { GRAPH_PANEL_STYLES, graphPanel, type StepMark } from "../../report/graph.ts";
 import { type Html, type HtmlContent, html } from "../../report/html.ts";
 import { badge, banner, figures, SMALL_HEADING, type Tone, writePage } from "../../report/page.ts";
-import { type CaseOutcome, callsOf, hasPassed, isMadeUp, leadingRun, type RunReport } from "../outcome.ts";
+import { type CaseOutcome, callsOf, hasMadeUpReply, hasPassed, leadingRun, type RunReport } from "../outcome.ts";
 import {
   type ActionRow,
   excerpt,
@@ -36,7 +36,7 @@ export function htmlReport(report: RunReport): string {
   const subtitle = isMocked ? "A run against mocks. Nothing left the machine, and times are simulated." : "A live run.";
   const idOf = (index: number) => `case-${index + 1}`;
   const failed = outcomes.filter((one) => !hasPassed(one)).map(({ name }) => name);
-  const tally =
+  const overallBanner =
     failed.length > 0
       ? banner("bad", tallyOf(outcomes), `Failed: ${failed.join("; ")}.`)
       : banner("good", tallyOf(outcomes), "Each is drawn below.");
@@ -44,7 +44,7 @@ export function htmlReport(report: RunReport): string {
   const contents = outcomes.flatMap((one, index): [string, string][] =>
     one.name === undefined ? [] : [[idOf(index), `${hasPassed(one) ? "✓" : "✗"} ${one.name}`]],
   );
-  const body = [outcomes.length > 1 && tally, sections];
+  const body = [outcomes.length > 1 && overallBanner, sections];
   return writePage({ title: flow.name, subtitle, body, contents, styles: STYLES });
 }
 
@@ -77,7 +77,7 @@ function summaryOf(run: RunRecord): Html {
     { amount: having("bad"), label: "Failed or timed out", tone: "bad" },
     { amount: having("muted") + having("warning"), label: "Skipped or cancelled" },
     { amount: actions.reduce((sum, action) => sum + callsOf(action), 0), label: "Calls" },
-    { amount: actions.filter(isMadeUp).length, label: "Made up", tone: "warning" },
+    { amount: actions.filter(hasMadeUpReply).length, label: "Made up", tone: "warning" },
   ]);
 }
 
@@ -86,7 +86,7 @@ function runSection(run: RunRecord, id: string, { flow, family }: RunReport): Ht
   function markOf(step: Step): StepMark | undefined {
     const [action, anchor] = [run.actions[step.name], anchors.get(step)];
     if (!action || !anchor) return undefined;
-    const label = action.status === "Succeeded" && isMadeUp(action) ? "Made up" : statusLabel(action.status);
+    const label = action.status === "Succeeded" && hasMadeUpReply(action) ? "Made up" : statusLabel(action.status);
     return { tone: label === "Made up" ? "warning" : TONES[action.status], label, anchor };
   }
   return html`<div class="card sides">${graphPanel(flow, markOf)}<div class="steps">
@@ -100,7 +100,7 @@ function actionEntry({ step, action, shownPass, inner }: ActionRow, anchors: Map
   const passes = passesOf(action);
   const heading = html`<b>${step.name.replaceAll("_", " ")}</b><span class="muted">${remarksOn(action)}</span>
 <span class="muted time">${hasRun(action) && writeElapsed(action)}</span>${badge(TONES[action.status], statusLabel(action.status))}`;
-  // The anchor is inside the `details` element, since a browser opens a closed `details` around the target of a link.
+  // The id is on an element inside `details`, so that following a link to it makes the browser open a closed `details`.
   const details = html`<p class="muted" id="${anchors.get(step)}">${action.type} · ${shownPass.code}
 ${passes.length > 1 && passes.includes(shownPass) && ` · pass ${passes.indexOf(shownPass) + 1} of ${passes.length}`}</p>
 ${error && html`<p class="error">${error.message}</p>`}${shownValue("Inputs", inputs)}${shownValue("Outputs", outputs)}`;

@@ -3,7 +3,10 @@ import type { Flow } from "../../../wdl/definitions/model.ts";
 import type { RunRecord } from "../../../wdl/interpreter/index.ts";
 import { type CaseOutcome, hasPassed, leadingRun, type RunReport } from "../outcome.ts";
 
-/** The top level always has the fields of a single run: the first run that went wrong, or else the first run. */
+/**
+ * The report's top level describes a single run: the first that went wrong, or else the first. `cases` and `runs` list
+ * them all, if there are more.
+ */
 export function jsonReport({ flow, isMocked, outcomes }: RunReport): string {
   const leading = outcomes.find((one) => !hasPassed(one)) ?? outcomes[0];
   const cases = outcomes.flatMap((one) => (one.name === undefined ? [] : { name: one.name, ...ofOutcome(one, flow) }));

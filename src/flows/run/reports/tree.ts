@@ -5,7 +5,7 @@ import { childFlowOf } from "../../../wdl/definitions/child-flows.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { inRunOrder } from "../../../wdl/definitions/order.ts";
 import { type ActionRecord, type ActionStatus, passesOf, type RunRecord } from "../../../wdl/interpreter/index.ts";
-import { type CaseOutcome, callsOf, hasPassed, isMadeUp, type RunReport } from "../outcome.ts";
+import { type CaseOutcome, callsOf, hasMadeUpReply, hasPassed, type RunReport } from "../outcome.ts";
 
 const SIGNS: Record<ActionStatus, string> = {
   Succeeded: "✓",
@@ -22,11 +22,11 @@ const UNITS = [
   ["s", 1_000],
 ] as const;
 
-/** An action's line in the tree. `under` holds a second line for the action's error, if it has an error. */
+/** An action's line in the tree. `errorLines` is printed under it. */
 interface Line {
   label: string;
-  facts: string;
-  under: string[];
+  details: string;
+  errorLines: string[];
 }
 
 /** An action of a run, with the actions that it contains or that its child flow ran. */
@@ -49,13 +49,16 @@ export function outcomeTree(outcome: CaseOutcome, report: RunReport): string {
     .join("\n\n");
 }
 
-function runTree(run: RunRecord, which: string, { flow, family, isMocked }: RunReport): string[] {
+function runTree(run: RunRecord, runNumber: string, { flow, family, isMocked }: RunReport): string[] {
   const lines = linesOf(rowsOf(run, flow, family), "");
   const width = lines.reduce((widest, { label }) => Math.max(widest, label.length), 0);
   const { error, response } = run;
   return [
-    `${flow.name}${which}: ${statusLabel(run.status)} after ${writeElapsed(run)}${isMocked ? " of simulated time" : ""}`,
-    ...lines.flatMap(({ label, facts, under }) => [`${label.padEnd(width)}  ${facts}`.trimEnd(), ...under]),
+    `${flow.name}${runNumber}: ${statusLabel(run.status)} after ${writeElapsed(run)}${isMocked ? " of simulated time" : ""}`,
+    ...lines.flatMap(({ label, details, errorLines }) => [
+      `${label.padEnd(width)}  ${details}`.trimEnd(),
+      ...errorLines,
+    ]),
     ...(error ? [`Error: ${error.code}: ${error.message}`] : []),
     ...(response ? [`Response: ${response.statusCode} ${excerpt(writeJson(response.body))}`] : []),
   ];
@@ -68,9 +71,9 @@ function linesOf(rows: ActionRow[], indent: string): Line[] {
     const time = hasRun(action) ? writeElapsed(action) : "";
     const line = {
       label: `${indent}${isLast ? "└─" : "├─"} ${SIGNS[action.status]} ${step.name}`,
-      facts: `${statusLabel(action.status).padEnd(9)} ${time.padStart(8)}  ${remarksOn(action)}`,
-      // A container's error is left out where an action inside shows the same failure.
-      under:
+      details: `${statusLabel(action.status).padEnd(9)} ${time.padStart(8)}  ${remarksOn(action)}`,
+      // The error of a scope, loop or child flow is left out if an action inside it has an error, which is the cause.
+      errorLines:
         error && !inner.some((row) => row.shownPass.error) ? [`${innerIndent}  ${error.code}: ${error.message}`] : [],
     };
     return [line, ...linesOf(inner, innerIndent)];
@@ -122,13 +125,13 @@ export function remarksOn(action: ActionRecord): string {
     isRepeated && (passes.length === 1 ? "1 pass" : `${passes.length} passes`),
     isRepeated && failed > 0 && `${failed} failed`,
     calls > 0 && count(calls, "call"),
-    isMadeUp(action) && "made up",
+    hasMadeUpReply(action) && "made up",
   ]
     .filter(Boolean)
     .join(", ");
 }
 
-/** Sentences on runs that were held back, and on inputs that were made up. */
+/** Sentences on the runs that did not start, and on the inputs that the mock generated because the user gave none. */
 export function notesOn({ heldBack, madeUp }: CaseOutcome): string[] {
   return [
     ...[...new Set(heldBack)].map((reason) => {
