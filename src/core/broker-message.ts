@@ -1,4 +1,4 @@
-// What a broker source keeps of a message, in a form that a broker target can send on.
+// What a source for a broker, such as RabbitMQ, keeps of a message, in a form that a target can send to a broker again.
 import { isJsonObject, type JsonObject } from "./json.ts";
 import { readJson } from "./json-reader.ts";
 
@@ -15,8 +15,8 @@ export interface BrokerMessage {
 export const BROKER_HEADER_PREFIX = ":";
 
 /**
- * The header that holds all of a message's properties, as JSON. One header for each would keep neither a name's case
- * nor a value's type.
+ * The header that holds all of a message's properties, as JSON. With a header for each property, names would lose their
+ * letter case and values their type.
  */
 export const PROPERTIES_HEADER = `${BROKER_HEADER_PREFIX}properties`;
 

@@ -1,4 +1,4 @@
-// What the end of an HTTP call means. Targets, local flows and the drill all ask here, so that they cannot disagree.
+// Classifies how an HTTP call ended. Targets, local flows and the drill all use this, so that they cannot disagree.
 import type { TargetTrouble } from "./job.ts";
 import { type Json, member } from "./json.ts";
 
@@ -8,11 +8,14 @@ export const SWITCHED_OFF = "WorkflowTriggerIsNotEnabled";
 /** The error code of a run that ended without reaching its Response action. */
 export const NO_RESPONSE = "NoResponse";
 
-/** The request was not taken up, and the same one may be later. */
+/** With these statuses the server did not begin the work, and the same request may succeed later. */
 const TRY_LATER_STATUSES = new Set([408, 423, 425, 429, 503]);
 /** "Not implemented" and "version not supported": the server did not begin the work. */
 const REFUSING_SERVER_STATUSES = new Set([501, 505]);
-/** The codes with which Power Automate and Logic Apps turn a caller away. Another API's 403 may be about one record. */
+/**
+ * The error codes with which Power Automate and Logic Apps refuse a caller. Only these make a 403 a fault of the whole
+ * target: another API's 403 may be about one record.
+ */
 const PLATFORM_CODE = /^(?:Workflow|Trigger|DirectApi|ClientIp|SecurityToken)|OAuth|AuthorizationFailed$/;
 const TRIGGER_PATH = /^[^?]*\/workflows\/[^/?]+\/triggers\//i;
 
@@ -23,7 +26,10 @@ export interface CallReply {
   errorCode?: string | undefined;
   /** The value of {@link RUN_ID_HEADER}. */
   runId?: string | undefined;
-  /** Whether the call went to a flow's trigger, where every error without a run id is the platform's own. */
+  /**
+   * Whether the call went to a flow's trigger. There, an error without a run id comes from Power Automate or Logic
+   * Apps, and not from the flow.
+   */
   isFromTrigger?: boolean | undefined;
 }
 
@@ -57,7 +63,7 @@ export function classifyCall(end: CallEnd): CallClass {
   if (status === 429) return { kind: "transient", trouble: "throttled" };
   if (status === 503) return { kind: "transient", trouble: "unreachable" };
   if (TRY_LATER_STATUSES.has(status)) return { kind: "transient" };
-  // A server gives 500 after half of its work, and a gateway gives 502, 504 or a code of its own while the work goes on.
+  // Other 5xx are in doubt: a 500 may come after half of the work, and a gateway's error while the work goes on.
   return { kind: status < 500 || REFUSING_SERVER_STATUSES.has(status) ? "permanent" : "unknown" };
 }
 
@@ -66,7 +72,7 @@ export function isWorthRetrying(reply: CallReply): boolean {
   return reply.status >= 500 || reply.status === 401 || ["transient", "unknown"].includes(classifyCall(reply).kind);
 }
 
-/** "Found" and "See Other" are how a server that has done the work points to its result. */
+/** A server that has done the work may redirect to its result with 302 (Found) or 303 (See Other). */
 export function mayPointToResult(status: number): boolean {
   return status === 302 || status === 303;
 }
@@ -75,7 +81,7 @@ export function hasRunBegun({ runId, errorCode }: CallReply): boolean {
   return runId !== undefined || errorCode === NO_RESPONSE;
 }
 
-/** From the `{"error": {"code": …}}` that Power Automate and Logic Apps answer with. */
+/** Reads the code from a body such as `{"error": {"code": …}}`, the form of Power Automate's and Logic Apps' errors. */
 export function errorCodeIn(body: Json | undefined): string | undefined {
   const code = member(member(body, "error"), "code");
   return typeof code === "string" ? code : undefined;

@@ -14,7 +14,7 @@ export interface Clock {
   after(delayMs: number, callback: () => void): () => void;
 }
 
-/** Node runs a longer timer at once. */
+/** The longest delay that `setTimeout` takes. With a longer delay, it would call back at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export const systemClock: Clock = {

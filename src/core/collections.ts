@@ -11,16 +11,16 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 }
 
 /**
- * Memoises a function by its first argument, for as long as that object lives. Further arguments must follow from the
- * first.
+ * Caches a function's result by its first argument, for as long as that object lives. Other arguments are not part of
+ * the cache key, so they must always be the same for one first argument.
  */
-export function memoised<Key extends object, Rest extends unknown[], Fact>(
-  workOut: (key: Key, ...rest: Rest) => Fact,
-): (key: Key, ...rest: Rest) => Fact {
-  const facts = new WeakMap<Key, Fact>();
+export function memoised<Key extends object, Rest extends unknown[], Result>(
+  compute: (key: Key, ...rest: Rest) => Result,
+): (key: Key, ...rest: Rest) => Result {
+  const results = new WeakMap<Key, Result>();
   return (key, ...rest) => {
-    if (!facts.has(key)) facts.set(key, workOut(key, ...rest));
-    return facts.get(key) as Fact;
+    if (!results.has(key)) results.set(key, compute(key, ...rest));
+    return results.get(key) as Result;
   };
 }
 
@@ -35,8 +35,8 @@ export function getOrMake<Key, Value>(map: Map<Key, Value>, key: Key, make: () =
 }
 
 /**
- * An unordered collection for things that come and go thousands of times a second. A Set or a Map would do, but each
- * table that they outgrow keeps its items and its successor alive, so that every item ends up in the old heap.
+ * An unordered collection for items that are added and removed thousands of times a second. With a Set or a Map, V8's
+ * discarded hash tables keep removed items alive until a full garbage collection, so memory grows.
  */
 export class Bag<Item extends object> {
   readonly #slots: (Item | undefined)[] = [];
@@ -58,8 +58,8 @@ export class Bag<Item extends object> {
 }
 
 /**
- * A copy to replace a busy map with after each round of changes. As with `Bag`, this keeps its items out of the old
- * heap.
+ * Replace a map that changes often with this copy after each round of changes. Otherwise, as explained at `Bag`, its
+ * removed items stay in memory until a full garbage collection.
  */
 export function freshCopy<Key, Value>(map: Map<Key, Value>): Map<Key, Value> {
   return new Map(map);

@@ -1,4 +1,4 @@
-// A route's status in one word, for both the console's badge and the command line.
+// Concerns, and the one-word status of a route that the console and the command line derive from them.
 import type { PauseCause } from "./job.ts";
 
 export const CONCERN_KINDS = [
@@ -17,8 +17,8 @@ export const CONCERN_KINDS = [
 ] as const;
 
 /**
- * Something that an operator should know now. It is a line on the overview and, if it needs action, an alert.
- * An `alert` is what only a written rule finds. A `signal` is an alert channel, heartbeat or collector that fails.
+ * Something that an operator should know now. The kind `alert` is a firing alert rule from the configuration. The kind
+ * `signal` is a fault in monitoring itself, such as a failing channel, heartbeat or trace collector.
  */
 export interface Concern {
   kind: (typeof CONCERN_KINDS)[number];
@@ -52,10 +52,10 @@ export function ofSource(source: string, concern: SourceConcern): Concern {
 /** The kinds of concern that say why a route's jobs make no progress. */
 const BLOCKING_CONCERNS = ["failing", "overdue", "stalled"] as const;
 
-const PAUSES = { operator: "paused", target: "target-down", budget: "budget-spent" } as const;
+const STATUS_BY_PAUSE_CAUSE = { operator: "paused", target: "target-down", budget: "budget-spent" } as const;
 
 export type RouteStatus =
-  | (typeof PAUSES)[PauseCause]
+  | (typeof STATUS_BY_PAUSE_CAUSE)[PauseCause]
   | (typeof BLOCKING_CONCERNS)[number]
   | "removed"
   | "misconfigured"
@@ -67,6 +67,7 @@ interface RouteFacts {
   name: string;
   configured: boolean;
   paused: { by: PauseCause; awaitsMending?: boolean | undefined } | null;
+  /** Set while calls are held back because the target answered 429. */
   heldUntil: unknown;
 }
 
@@ -75,7 +76,7 @@ export function statusOfRoute(
   concerns: Pick<Concern, "kind" | "route" | "needsAction">[],
 ): RouteStatus {
   if (!configured) return "removed";
-  if (paused) return paused.awaitsMending ? "misconfigured" : PAUSES[paused.by];
+  if (paused) return paused.awaitsMending ? "misconfigured" : STATUS_BY_PAUSE_CAUSE[paused.by];
   const urgent = concerns.filter(({ route, needsAction }) => route === name && needsAction);
   if (urgent.length > 0)
     return BLOCKING_CONCERNS.find((one) => urgent.some(({ kind }) => kind === one)) ?? "needs-attention";

@@ -4,7 +4,7 @@ export function digest(content: string | Uint8Array): string {
   return hash("sha256", content, "hex");
 }
 
-/** 132 bits, for a digest that is stored with every event or row. */
+/** SHA-256 cut to 132 bits, to save space where a digest is stored with every event or row. */
 export function shortDigest(content: string | Uint8Array): string {
   return hash("sha256", content, "base64url").slice(0, 22);
 }

@@ -6,14 +6,14 @@ export const MAX_FIELD_LENGTH = 512;
 
 /** What an event says about itself. */
 export interface EventFields {
-  /** The sender's id for the event, or one that we made when it gave none. */
+  /** The sender's id for the event or, if the sender gave none, an id that Onceflow made. */
   eventId: string;
   type: string | null;
   /** The id of the entity that changed. */
   subject: string | null;
   version: string | null;
   actor: string | null;
-  /** As the sender wrote it. */
+  /** When the change happened, in the sender's own format. */
   occurredAt: string | null;
   correlationId: string;
 }
@@ -27,7 +27,7 @@ export interface Trigger {
   payload: Payload;
   /** Lower-case names. The source has taken out every credential, so none is stored or forwarded. */
   headers: Record<string, string>;
-  /** The URL's query, without credentials too. */
+  /** The query parameters of the request's URL, without credentials. */
   queries: Record<string, string>;
   /** Set if the event stands for a file. The payload then only describes the file. */
   file?: EventFile | undefined;
@@ -36,13 +36,13 @@ export interface Trigger {
 /** An event as its source hands it over. */
 export interface IncomingEvent extends Trigger {
   /**
-   * The fields that the sender's convention gives. The user's expressions override them, and usual names in the body
-   * fill the gaps.
+   * The fields that the source knows from the event's format, such as a CloudEvent's `id`. Expressions in the
+   * configuration override them. A field that is still missing is looked for in the body, under its usual names.
    */
   fields: { [Name in keyof EventFields]?: string | undefined };
-  /** Set when ids are unique only together with this, as with the `source` of a CloudEvent. */
+  /** Set if the event's id is unique only within this scope, such as the `source` attribute of a CloudEvent. */
   idScope?: string | undefined;
-  /** Set if the source took `fields.eventId` from the body by its name alone. */
+  /** Set if `fields.eventId` is only a guess: the body had a property with a name such as `id`. */
   isIdGuessed?: boolean | undefined;
   /** The event's index among the items of one request. */
   indexInBatch?: number | undefined;
@@ -51,13 +51,13 @@ export interface IncomingEvent extends Trigger {
   /** Why the source finds the event invalid. It becomes a dead letter `invalid` on every route. */
   defect?: string | undefined;
   /**
-   * Why the same change will arrive again under another id. The event becomes a dead letter, except on routes whose
-   * `changed` gate will drop the second event.
+   * Set, to the reason, if the same change will arrive again as a second event with another id. This event then becomes
+   * a dead letter, except on routes whose `changed` gate will drop the second event.
    */
   resentBecause?: string | undefined;
   /** Why the source takes the event for a possible repeat. It becomes a dead letter `conflict` on every route. */
   conflictBecause?: string | undefined;
-  /** Why the event is only recorded. It is shown as filtered on every route. */
+  /** Set, to the reason, if the event is to be stored but must make no job. It is shown as filtered on every route. */
   filteredBecause?: string | undefined;
   /** Who sent the event, for the log: an IP address, or the name of a token. */
   sender?: string | undefined;

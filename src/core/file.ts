@@ -11,7 +11,7 @@ export interface Snapshot {
 
 /** The file that an event stands for. Only a source can set it: nothing in a body or a header does. */
 export interface EventFile {
-  /** From the source's folder, with forward slashes. */
+  /** Relative to the source's folder, with forward slashes. */
   path: string;
   name: string;
   contentType: string;
@@ -34,7 +34,7 @@ export interface Download {
   expiresAt: number;
 }
 
-/** Offsets from 0, both included. */
+/** Offsets count from 0, and the range includes the byte at `end`. */
 export interface ByteRange {
   start: number;
   end: number;
@@ -46,19 +46,25 @@ export const ALL_BYTES: ByteRange = { start: 0, end: Number.POSITIVE_INFINITY };
 export interface SnapshotStorage {
   /** Where the storage is, in words for a message. It holds no secret. */
   location: string;
-  /** Resolves once the bytes are durable. `size` is what is expected. An error of `content` is passed on as it is. */
+  /**
+   * Resolves once the bytes are durable. `size` is the expected number of bytes. If reading `content` throws, this
+   * rejects with that same error.
+   */
   write(id: string, content: AsyncIterable<Uint8Array>, size: number, signal?: AbortSignal): Promise<void>;
-  /** Rejects with the problem `snapshot-missing` if there is none. The bytes can be left unread, as nothing is held open. */
+  /**
+   * Rejects with the problem `snapshot-missing` for an unknown id. Nothing is held open, so the caller need not read
+   * the result.
+   */
   read(id: string, range?: ByteRange): Promise<AsyncIterable<Uint8Array>>;
   /** Removes a snapshot, or what a failed write has left of it. A snapshot that is not there is no error. */
   remove(id: string): Promise<void>;
 }
 
-export function snapshotMissing(place: string): Problem {
+export function snapshotMissing(location: string): Problem {
   return new Problem({
     code: "snapshot-missing",
     status: 410,
-    problem: `The file's snapshot is not in ${place}.`,
+    problem: `The file's snapshot is not in ${location}.`,
     mend: "Check that every node has the same snapshots setting, and that nothing else removes files there.",
   });
 }
@@ -66,7 +72,7 @@ export function snapshotMissing(place: string): Problem {
 /** The prefix of the temporary names that Onceflow gives to files. */
 export const TEMPORARY_PREFIX = ".onceflow-";
 
-/** In characters, so that the whole name has under 255 bytes in any script. */
+/** Limits in characters, chosen so that a file's name stays under 255 bytes even at four bytes a character. */
 const MAX_STEM_LENGTH = 44;
 const MAX_EXTENSION_LENGTH = 12;
 

@@ -12,7 +12,10 @@ export function readGuid(text: string): string | undefined {
   return WHOLE_GUID.exec(text)?.[1]?.toLowerCase();
 }
 
-/** The one spelling of an id that systems write in different ways: a GUID, an address or an account's name. */
+/**
+ * Normalises an id that systems spell in different ways, such as a GUID or an e-mail address, so that ids can be
+ * compared.
+ */
 export function foldId(id: string): string {
   return readGuid(id) ?? id.toLowerCase();
 }

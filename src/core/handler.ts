@@ -4,11 +4,11 @@
 /** A whole number that a `number` cannot hold exactly is a `bigint`. */
 export type Json = null | boolean | number | bigint | string | readonly Json[] | { [key: string]: Json | undefined };
 
-/** A file as it was copied, whatever has become of the original. */
+/** Onceflow's copy of a file. It can be read even if the original has since been changed or removed. */
 export interface HandlerFile {
   /** The file's name comes from outside: check it before it becomes part of a path. */
   readonly name: string;
-  /** From the source's folder, with forward slashes. */
+  /** Relative to the source's folder, with forward slashes. */
   readonly path: string;
   readonly size: number;
   /** SHA-256, in hex. */
@@ -28,7 +28,7 @@ export interface HandlerEvent<Body = unknown> {
   readonly subject: string | null;
   readonly version: string | null;
   readonly actor: string | null;
-  /** As the sender wrote it. */
+  /** When the change happened, in the sender's own format. */
   readonly occurredAt: string | null;
   /** What `triggerBody()` gives, as {@link Json}. Only a source's `contract` checks that it is a `Body`. */
   readonly body: Body;
@@ -53,8 +53,9 @@ export interface HandlerContext {
   /** Aborted when the attempt must end. The handler's process is killed a second later. */
   readonly signal: AbortSignal;
   /**
-   * Runs `effect` unless the ledger has it under this key, and gives its result as stored: `undefined` as `null`.
-   * An effect that throws is in doubt, unless it throws {@link RetryLater} or {@link Rejection}, or could not connect.
+   * Runs `effect`, unless the ledger already has an effect under this key. Gives the result as the ledger stores it, so
+   * `undefined` becomes `null`. An effect that throws is in doubt, unless it throws {@link RetryLater} or {@link
+   * Rejection}, or could not connect.
    */
   // biome-ignore lint/suspicious/noConfusingVoidType: an effect need not return anything
   readonly once: <Result extends Json | void>(
@@ -68,7 +69,9 @@ export interface HandlerContext {
 /** The default export of a handler's module. What it returns is the reply, if a sender waits for one. */
 export type Handler<Body = unknown> = (event: HandlerEvent<Body>, context: HandlerContext) => unknown;
 
-/** The default export of a module that stands for one of a flow's operations. Left out, the status is 200. */
+/**
+ * The default export of a module that runs in place of one of a flow's operations. The reply's status defaults to 200.
+ */
 export type FlowOperation<Inputs = Record<string, Json>> = (
   /** A connector's parameters under their names in Power Automate, such as `item/Title`, or an action's inputs. */
   inputs: Inputs,
@@ -95,7 +98,7 @@ export class Rejection extends Error {
   readonly code = "onceflow-rejection";
 }
 
-/** Thrown by a handler or an effect that has done nothing which it may not do again: the job is retried. */
+/** Thrown by a handler or an effect to have the job retried. Throw it only if all that was done is safe to repeat. */
 export class RetryLater extends Error {
   override readonly name: string = "RetryLater";
   readonly code = "onceflow-retry-later";

@@ -1,11 +1,11 @@
-// What it means when an event's id, its content or its key has been seen before.
+// Decides what follows when an event's id, content or route key has been seen before.
 
 import { HOUR_MS } from "./clock.ts";
 import { isEqualJson } from "./json.ts";
 import { readJson } from "./json-reader.ts";
 
 const UTF8 = new TextDecoder("utf-8", { fatal: true });
-/** With no id and no key, the same content within this time may be a sender's retry. */
+/** If an event has no id and no route key, the same content within this time may be a sender's retry. */
 export const SAME_CONTENT_MS = HOUR_MS;
 /**
  * Ids are remembered at least this long, however short history is, since a sender may go on repeating for this long.
@@ -15,13 +15,16 @@ const MIN_KEY_WINDOW_MS = 30 * 24 * HOUR_MS;
 
 /** How an event is compared with the earlier ones of its source. */
 export interface Identity {
-  /** An earlier event with the same id counts if it is no older than this. Null if Onceflow made the id. */
+  /** An earlier event with the same id is a match only if it is no older than this. Null if Onceflow made the id. */
   dedupeMs: number | null;
-  /** The digest of the event's content. Null if content plays no part. */
+  /** The digest of the event's content. Null if events are not compared by content. */
   digest: string | null;
-  /** The id was taken from the body by its name alone, so it may name something other than the event. */
+  /** The id is a guess from a property with a name such as `id`, so it may identify a row and not the event. */
   isIdGuessed: boolean;
-  /** A broker brings a message back after an outage of any length, so the same content counts however old it is. */
+  /**
+   * Set if a broker has delivered the message before. An outage can delay that for any time, so an earlier event with
+   * the same content is a match however old it is.
+   */
   isRedelivered?: boolean | undefined;
 }
 
@@ -33,16 +36,16 @@ export interface Identity {
  */
 export type Resemblance = "reusedId" | "sameContent" | "correction";
 
-/** The earlier events that a new one may repeat, inside their windows. */
+/** The earlier events that a new event may repeat. Events that are too old to be a match are left out. */
 export interface EarlierMatches<Event> {
   /**
-   * The earlier event with the same id. If there have been corrections, the latest: a waiting sender must not be told
-   * of a refusal that has since been fixed.
+   * The earlier event with the same id. If corrections were sent under that id, this is the latest of them, so that a
+   * sender that waits for a reply is not given a failure that has since been corrected.
    */
   withId: Event | undefined;
   /** The earlier event with the same content and, if the new event has an id, the same id. */
   withContent: Event | undefined;
-  /** Whether, on one of the new event's routes, the latest job under its id had no effect. */
+  /** Whether, on any of the new event's routes, the latest job for this event id failed without effect. */
   hasFailed: boolean;
 }
 
@@ -51,8 +54,8 @@ export interface Recognition<Event> {
   resemblance?: Resemblance;
 }
 
-export function recognise<Event>(identity: Identity, lookalikes: EarlierMatches<Event>): Recognition<Event> {
-  const { withId, withContent, hasFailed } = lookalikes;
+export function recognise<Event>(identity: Identity, matches: EarlierMatches<Event>): Recognition<Event> {
+  const { withId, withContent, hasFailed } = matches;
   if (identity.dedupeMs === null) return withContent ? { resemblance: "sameContent" } : {};
   if (!withId) return {};
   if (withContent) return { duplicateOf: withContent };
@@ -69,14 +72,14 @@ export function isSameJson(one: Uint8Array | undefined, other: Uint8Array): bool
   }
 }
 
-/** A key is held for `keepMs` from the creation of its job, and beyond that while the job is unresolved. */
+/** A job holds its key for `keepMs` after the job was made, and longer if the job is still open or a dead letter. */
 export interface KeyWindow {
   keepMs: number;
   /** Whether the key is also held for as long as its job is in the history. */
   lastsWithJob: boolean;
 }
 
-/** Without `dedupe`, an id counts for as long as its event is in the history. */
+/** How long an event's id is remembered. Without the `dedupe` setting, as long as the event is in the history. */
 export function idWindowMs(dedupe: number | undefined): number {
   return dedupe ?? Number.MAX_SAFE_INTEGER;
 }
@@ -85,7 +88,7 @@ export function keyWindow(keepKeys?: number): KeyWindow {
   return { keepMs: keepKeys ?? MIN_KEY_WINDOW_MS, lastsWithJob: keepKeys === undefined };
 }
 
-/** A job that a new event may collide with, as far as the rules of identity care. */
+/** An earlier job with the same key or event id as a new event. */
 export interface EarlierJob {
   id: number;
   /** Null once the job has been removed from the history. */
@@ -98,9 +101,9 @@ export interface EarlierJob {
 }
 
 /**
- * What a new job does about the earlier job that holds its key. A key guards an effect, so a dead letter that had no
- * effect gives the key up. A discarded job that had no effect has given it up already, unless an operator blocked the
- * key.
+ * Decides what a new event does when an earlier job holds its key. A key exists to prevent a repeated effect, so a dead
+ * letter that had no effect gives the key up. (A discarded job that had no effect holds its key only if an operator
+ * blocked the key.) `replaces` is the route's `onDuplicate: replace`.
  */
 export function claimOnKey(holder: EarlierJob, replaces: boolean): "duplicate" | "replace" | "take-over" {
   if (holder.state === "dead-lettered" && holder.hadNoEffect) return "take-over";
@@ -108,15 +111,14 @@ export function claimOnKey(holder: EarlierJob, replaces: boolean): "duplicate" |
 }
 
 /**
- * Why a job that passed the gates may not be new work, if there is such a reason. The job then waits for a person to
- * decide.
+ * Why a job that passed the gates may still be a repeat, and so starts as a dead letter. Undefined if the job may run.
  */
 export function conflictOf(
   resemblance: Resemblance | undefined,
   { hasKey, takesOverFrom }: { hasKey: boolean; takesOverFrom: EarlierJob | undefined },
 ): "reusedId" | "sameContent" | undefined {
   if (resemblance === "sameContent") return hasKey ? undefined : resemblance;
-  // Work under this key has failed without effect, so the event should run whichever reading is right.
-  const isWanted = takesOverFrom !== undefined && takesOverFrom.reason !== "conflict";
-  return resemblance === "reusedId" && !isWanted ? resemblance : undefined;
+  // The earlier job with this key failed without effect, so this event should run, whether it is new or a retry.
+  const retriesFailedJob = takesOverFrom !== undefined && takesOverFrom.reason !== "conflict";
+  return resemblance === "reusedId" && !retriesFailedJob ? resemblance : undefined;
 }

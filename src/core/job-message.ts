@@ -12,7 +12,7 @@ export function downloadMessage({ file, url, token, expiresAt }: Download): Json
   return { name, path, size, hash, contentType, url, token, expiresAt: new Date(expiresAt).toISOString() };
 }
 
-/** A job as one JSON object, for consumers whose designers offer fields and not headers. */
+/** A job as one JSON object, for consumers such as flows, which read a body's fields more easily than headers. */
 export function jobMessage(
   { lease, attempt, idempotencyKey, event, trigger }: Omit<Delivery, "timeoutMs">,
   download: Download | undefined,

@@ -13,7 +13,7 @@ export type JobState = (typeof JOB_STATES)[number];
 /** A job in one of these states moves on by itself. */
 export const LIVE_STATES: readonly JobState[] = ["queued", "processing", "waiting"];
 
-/** A job in one of these states holds its key, however old that is. */
+/** A job in one of these states holds its key, however old the job is. */
 export const UNRESOLVED_STATES: readonly JobState[] = [...LIVE_STATES, "dead-lettered"];
 
 /** How a job came to be `completed`. Only with `succeeded` did the target itself say that the work was done. */
@@ -27,7 +27,7 @@ export type JobResult = (typeof JOB_RESULTS)[number];
 export const DECISION_ACTIONS = ["reprocess", "discard", "confirm", "withdraw"] as const;
 export type DecisionAction = (typeof DECISION_ACTIONS)[number];
 
-/** The jobs that a decision can be about: their state, what they are called, and their path in the API. */
+/** The jobs that an action applies to: their state and their name in messages. Also the action's path in the API. */
 export function scopeOfDecision(action: DecisionAction) {
   return action === "withdraw"
     ? ({ state: "queued", noun: "queued job", path: `/jobs/${action}` } as const)
@@ -56,7 +56,7 @@ export type DeadLetterReason = (typeof DEAD_LETTER_REASONS)[number];
  * - `unknown`: the call went out and may have taken effect.
  * - `permanent`: the target refused, and would again.
  * - `invalid`: the call could not be made from this event, so nothing went out.
- * - `gone`: the record that the route fetches is no more, so there was nothing to deliver.
+ * - `gone`: the record that the route fetches no longer exists, so there was nothing to deliver.
  */
 export const OUTCOME_KINDS = [
   "done",
@@ -72,7 +72,7 @@ export type OutcomeKind = (typeof OUTCOME_KINDS)[number];
 
 /**
  * What a `waiting` job waits for. A URL to poll may hold a secret. `timer` means that a local flow is asleep. A lookup
- * `isEarly` if it is asked before the work has had time to end, so that only a "yes" can be trusted.
+ * `isEarly` if the target may still be working, so that its answer "not done" cannot be trusted.
  */
 export type Wait =
   | { for: "poll"; url: string }
@@ -97,14 +97,13 @@ export interface Lease {
   token: string;
 }
 
-/** A target's whole answer. */
 export interface TargetReply {
   status: number;
   contentType: string | null;
   body: Uint8Array;
 }
 
-/** What came of one attempt. */
+/** How one attempt ended. */
 export interface Outcome {
   kind: OutcomeKind;
   /** One sentence for an operator. It is logged, so it holds no secret and no part of a payload or reply. */
@@ -114,14 +113,14 @@ export interface Outcome {
   runId?: string | undefined;
   /** The start of the target's reply, which is kept with the attempt and never logged. */
   excerpt?: string | undefined;
-  /** How long the target asked to be left alone. */
+  /** How long the target asked Onceflow to wait before the next call. */
   retryAfterMs?: number | undefined;
   /** Set when the kind is `pending`. */
   wait?: Wait | undefined;
   trouble?: TargetTrouble | undefined;
   /** The attempt failed inside Onceflow before any call, and so says nothing about the target's health. */
   isLocal?: boolean | undefined;
-  /** On `transient`: Onceflow itself could not make the call, so the attempt is not counted. */
+  /** On `transient`: no call was made, for a reason inside Onceflow, so the attempt is not counted. */
   isUnmade?: boolean | undefined;
   /** On `permanent`, `transient` or `invalid`: some of the work took effect, or may have, before it failed. */
   isPartial?: boolean | undefined;
@@ -129,9 +128,6 @@ export interface Outcome {
   reply?: TargetReply | undefined;
 }
 
-/**
- * Why a route is paused. An operator's pause does not end by itself, nor does a pause for a target that lost the order
- * of jobs.
- */
+/** Why a route is paused: by an operator, by a fault of its target, or because its daily budget of calls is spent. */
 export const PAUSE_CAUSES = ["operator", "target", "budget"] as const;
 export type PauseCause = (typeof PAUSE_CAUSES)[number];

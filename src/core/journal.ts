@@ -2,7 +2,7 @@ import type { Lease } from "./job.ts";
 import type { Json } from "./json.ts";
 import type { EffectName } from "./ledger/effect.ts";
 
-/** The journal's note in which a target summarises its runs. It is the only part of a journal that is ever shown. */
+/** The name of the journal note that summarises a local flow's runs. No other part of a journal is ever shown. */
 export const RUNS_NOTE = "runs";
 
 /**
@@ -12,22 +12,24 @@ export const RUNS_NOTE = "runs";
  */
 export interface Journals {
   read(lease: Lease): Promise<{ entries: string[]; notes: Map<string, string> }>;
-  /** Entries count from 0. Refused with the problem `lease-lost` unless the lease is still held. */
+  /** `number` is the entry's index, from 0. Refused with the problem `lease-lost` unless the lease is still held. */
   append(lease: Lease, number: number, entry: string): Promise<void>;
   /** Writing a note needs no lease: what has happened must be recorded in any case. */
   note(lease: Lease, name: string, text: string): Promise<void>;
 }
 
 export interface RunEffect extends EffectName {
-  /** The run's id, which outlasts attempts, nodes and reprocessing. */
+  /** The id of the local flow's run, which stays the same across attempts, nodes and reprocessing. */
   owner: string;
   lease: Lease;
 }
 
-/** `in-doubt`: the effect was reserved before, and nobody has said how it ended. */
+/** `reserved`: the caller may cause the effect. `in-doubt`: it was reserved before, and no outcome was recorded. */
 export type Reservation = { status: "reserved" | "in-doubt" | "done"; result: Json };
 
-/** The ledger as a run with a journal sees it. Its methods reject as those of `AttemptLedger` do. */
+/**
+ * The ledger as a local flow uses it. A method rejects with a problem if it is refused or the store is out of reach.
+ */
 export interface RunLedger {
   reserve(effect: RunEffect, ttlMs: number): Promise<Reservation>;
   complete(effect: RunEffect): Promise<void>;

@@ -1,5 +1,5 @@
-// A JSON reader for payloads from outside. JSON.parse rounds 64-bit numbers and quotes the payload in its errors. The
-// libraries that keep digits recurse without a limit, and take a `__proto__` key for the prototype.
+// A JSON reader for payloads from outside. JSON.parse will not do: it rounds 64-bit numbers, and quotes the payload in
+// its errors. The libraries that keep all digits recurse without a limit, and let a `__proto__` key set the prototype.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { ExactNumber, type Json, type JsonObject, setMember } from "./json.ts";
 import { Problem } from "./problem.ts";
@@ -8,8 +8,8 @@ export const MAX_JSON_DEPTH = 128;
 
 /** Notes the text that each object and array was read from, so that a part can be passed on unchanged. */
 export class JsonSpans {
-  // A body can have millions of objects, and few are asked for. A Map of them all would take longer to build than the
-  // JSON takes to read.
+  // Arrays are used because a body can have millions of objects, and building a Map of them would take longer than
+  // reading the JSON. `#bounds` has a start and an end offset for each value.
   readonly #values: Json[] = [];
   readonly #bounds: number[] = [];
   #text = "";
@@ -20,7 +20,7 @@ export class JsonSpans {
     this.#bounds.push(start, end);
   }
 
-  /** The original text of each of these values that was read. */
+  /** The original text of each given object or array. Values that the reader did not make are left out. */
   textsOf(values: Json[]): Map<Json, string> {
     const wanted = new Set(values);
     const texts = new Map<Json, string>();
@@ -47,7 +47,7 @@ export async function readJsonInTurns(text: string): Promise<Json> {
 }
 
 /** An array or an object whose end has not been read yet. In an object, the next value belongs under `key`. */
-interface Open {
+interface OpenContainer {
   value: Json[] | JsonObject;
   start: number;
   key: string;
@@ -58,7 +58,7 @@ const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids these characters inside a string
 const PLAIN_CHARACTERS = /[^"\\\u0000-\u001f]*/y;
 const ESCAPE = /\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/y;
-/** What people write that JSON does not allow, by how it starts. */
+/** Common mistakes in JSON, recognised by the text at which the reader stopped, each with its fix. */
 const COMMON_MISTAKES: [start: RegExp, mend: string][] = [
   [/^```/, "Remove the Markdown code fence."],
   [/^\/[/*]/, "Remove the comment."],
@@ -69,7 +69,7 @@ const COMMON_MISTAKES: [start: RegExp, mend: string][] = [
 class JsonReader {
   readonly #text: string;
   readonly #spans: JsonSpans | undefined;
-  readonly #open: Open[] = [];
+  readonly #open: OpenContainer[] = [];
   #at = 0;
 
   constructor(text: string, spans: JsonSpans | undefined) {
@@ -77,7 +77,7 @@ class JsonReader {
     this.#spans = spans;
   }
 
-  /** Reads on for about this many characters. Gives the whole value once it has come to the end. */
+  /** Reads about `length` more characters. Gives the whole value if the text has ended, and otherwise undefined. */
   read(length: number): Json | undefined {
     for (const pauseAt = this.#at + length; this.#at <= pauseAt; ) {
       let value = this.#value();
@@ -130,7 +130,7 @@ class JsonReader {
 
   /** Adds a value to the innermost open array or object. Gives that array or object if it ends here. */
   #add(item: Json): Json | undefined {
-    const open = this.#open[this.#open.length - 1] as Open;
+    const open = this.#open[this.#open.length - 1] as OpenContainer;
     const { value } = open;
     const isArray = Array.isArray(value);
     if (isArray) value.push(item);
@@ -220,11 +220,11 @@ class JsonReader {
       code: "malformed-json",
       status: 400,
       problem: `The JSON is malformed at ${this.#position()}${ends}.`,
-      mend: this.#slip() ?? `It needs ${what} there.`,
+      mend: this.#commonMistakeFix() ?? `It needs ${what} there.`,
     });
   }
 
-  #slip(): string | undefined {
+  #commonMistakeFix(): string | undefined {
     const [before, rest] = [this.#text.slice(0, this.#at), this.#text.slice(this.#at)];
     if (/^[\]}]/.test(rest) && before.trimEnd().endsWith(",")) return "Remove the comma before the closing bracket.";
     return COMMON_MISTAKES.find(([start]) => start.test(rest))?.[1];

@@ -31,7 +31,7 @@ export function setMember(object: JsonObject, key: string, value: Json): void {
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-/** A string, or a number's digits. Anything else, and the empty string, cannot name a thing. */
+/** The value as a name or an id: a string that is not empty, or a number's digits. Undefined for anything else. */
 export function asName(value: Json | undefined): string | undefined {
   if (value instanceof ExactNumber) return value.text;
   if (typeof value === "number") return String(value);
@@ -52,7 +52,7 @@ function holdsExactNumber(value: Json | undefined): boolean {
 function writeExactly(value: Json): string {
   if (value instanceof ExactNumber) return value.text;
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
-  // Unlike `join`, adding texts does not copy them, so a deep value is not copied again at each of its levels.
+  // `+=` is used because `join` would copy a nested value's text again at each level of nesting.
   let text = "";
   if (Array.isArray(value)) {
     for (const item of value) text += text === "" ? writeExactly(item) : `,${writeExactly(item)}`;
@@ -64,8 +64,8 @@ function writeExactly(value: Json): string {
 }
 
 /**
- * Deep equality, in which the order of keys does not count and the spelling of numbers does. Node's own comparison is
- * many times slower.
+ * Deep equality that ignores the order of keys, but tells `1` from `1.0`. Node's `isDeepStrictEqual` is many times
+ * slower.
  */
 export function isEqualJson(one: Json | undefined, other: Json | undefined): boolean {
   if (one === other) return true;

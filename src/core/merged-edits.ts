@@ -1,15 +1,17 @@
 // A feed gives an item's latest state, so one event can stand for several edits, and its actor made only the last.
 
-/** The header that lists the actors of the earlier edits, as JSON. The colon keeps an HTTP sender from setting it. */
+/**
+ * The header that lists who made the edits before the last, as JSON. No HTTP sender can set a name that has a colon.
+ */
 export const EARLIER_ACTORS_HEADER = ":earlier-actors";
 
-/** Null stands for edits whose actor the service does not tell. */
+/** Null stands for edits whose actor is not known. */
 export type EarlierActors = (string | null)[];
 
 /** One entry of an item's version history. */
 export interface PastVersion {
   at: number;
-  /** Equal for the versions of one editor, even if that editor has no name as an actor. */
+  /** Identifies who made the version, even where `actor` is null. */
   editor: string;
   actor: string | null;
 }
@@ -17,8 +19,8 @@ export interface PastVersion {
 /** What is known of the edits that an event stands for. */
 interface MergedEdits {
   /**
-   * The most edits that there can have been: how far the item's version counter has risen. The counter also counts some
-   * changes that make no version.
+   * An upper bound on the number of edits: how far the item's version counter has risen. There may be fewer, since some
+   * changes raise the counter without adding to the version history.
    */
   maxCount: number;
   /** The time of the version that was last seen before these edits, if that is known. */
@@ -32,28 +34,28 @@ export function earlierActorsHeader(actors: EarlierActors = []): Record<string, 
 }
 
 /**
- * Who made the edits before the last one. `history` is newest first. Where the service keeps no versions, it is empty
- * or has only the latest.
+ * Who made the edits before the last edit. `history` is newest first. If the list or drive has versioning off,
+ * `history` is empty or has only the latest version.
  */
-export function earlierActorsIn(history: PastVersion[], { maxCount: most, after, until }: MergedEdits): EarlierActors {
+export function earlierActorsIn(history: PastVersion[], { maxCount, after, until }: MergedEdits): EarlierActors {
   const versions = history.filter(({ at }) => secondOf(at) <= secondOf(until));
-  const seen = after === undefined ? most : indexOfSeen(versions, secondOf(after));
-  const [last, ...earlier] = versions.slice(0, Math.min(most, seen));
+  const unseenCount = after === undefined ? maxCount : indexOfLastSeen(versions, secondOf(after));
+  const [last, ...earlier] = versions.slice(0, Math.min(maxCount, unseenCount));
   const actors = earlier.filter(({ editor }) => editor !== last?.editor).map(({ actor }) => actor);
-  const reachesBack = last !== undefined && versions.length > Math.min(most - 1, seen);
-  return reachesBack ? actors : [...actors, null];
+  const isHistoryComplete = last !== undefined && versions.length > Math.min(maxCount - 1, unseenCount);
+  return isHistoryComplete ? actors : [...actors, null];
 }
 
 /**
- * The index of the version that was last seen. Of several versions in that second it takes the oldest, so that no edit
- * is overlooked.
+ * The index of the version that was last seen, found by its time in seconds. If several versions share that second, the
+ * oldest is taken, so that no edit is overlooked.
  */
-function indexOfSeen(versions: PastVersion[], second: number): number {
+function indexOfLastSeen(versions: PastVersion[], second: number): number {
   const same = versions.findLastIndex(({ at }) => secondOf(at) === second);
   return same >= 0 ? same : versions.filter(({ at }) => secondOf(at) > second).length;
 }
 
-/** An item's own time has whole seconds, and a version's may have more. */
+/** Times are compared in whole seconds, since an item's time has no fraction and a version's time may have one. */
 function secondOf(ms: number): number {
   return Math.floor(ms / 1_000);
 }

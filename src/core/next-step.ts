@@ -13,7 +13,7 @@ export const NO_RETRY: RetryPolicy = { attempts: 1, delayMs: 0, maxDelayMs: 0 };
 
 export type NextStep =
   | { state: "completed"; result: JobResult }
-  /** `isFree` gives the attempt back, as if it had not been made. */
+  /** With `isFree`, the attempt does not count towards the route's limit of attempts. */
   | { state: "queued"; delayMs: number; isFree?: true }
   | { state: "waiting"; delayMs: number; wait: Wait }
   | { state: "dead-lettered"; reason: DeadLetterReason };
@@ -23,7 +23,7 @@ interface AttemptContext {
   attempt: number;
   retry: RetryPolicy;
   idempotent: boolean;
-  /** In [0, 1), drawn by the caller so that a seed can replay it. */
+  /** A random number in [0, 1). The caller draws it, so that a seeded test can repeat it. */
   jitter: number;
   untilDeadlineMs: number;
   /** What the job was waiting for, if the outcome comes from a wait and not from a call. */
@@ -34,12 +34,15 @@ interface AttemptContext {
   isTargetDown?: boolean | undefined;
 }
 
-const ASK_AGAIN_MS = 5_000;
+const DEFAULT_RECHECK_MS = 5_000;
 const MIN_WAIT_MS = 1_000;
 const IN_DOUBT: NextStep = { state: "dead-lettered", reason: "outcome-unknown" };
 
-/** Decides what becomes of a job after an outcome. A retry that falls past the deadline is ended there by the store. */
-export function nextStep(outcome: Outcome, circumstances: AttemptContext): NextStep {
+/**
+ * Decides what becomes of a job after an outcome. It may schedule a retry past the job's deadline: the store then ends
+ * the job at the deadline.
+ */
+export function nextStep(outcome: Outcome, context: AttemptContext): NextStep {
   switch (outcome.kind) {
     case "done":
       return { state: "completed", result: "succeeded" };
@@ -48,43 +51,44 @@ export function nextStep(outcome: Outcome, circumstances: AttemptContext): NextS
     case "gone":
       return { state: "completed", result: "gone" };
     case "pending":
-      return keepWaiting(outcome, circumstances);
+      return keepWaiting(outcome, context);
     case "permanent":
       return { state: "dead-lettered", reason: "rejected" };
     case "invalid":
       return { state: "dead-lettered", reason: "invalid" };
     case "unknown":
-      return afterDoubt(outcome, circumstances);
+      return afterUnknownOutcome(outcome, context);
     case "transient":
       if (outcome.isUnmade) return { state: "queued", delayMs: outcome.retryAfterMs ?? MIN_WAIT_MS, isFree: true };
-      return circumstances.isTargetDown ? { state: "queued", delayMs: 0, isFree: true } : retry(outcome, circumstances);
+      return context.isTargetDown ? { state: "queued", delayMs: 0, isFree: true } : retry(outcome, context);
   }
 }
 
 function keepWaiting(
-  { wait: asked, retryAfterMs }: Outcome,
+  { wait: requested, retryAfterMs }: Outcome,
   { waited, untilDeadlineMs, lookup }: AttemptContext,
 ): NextStep {
-  const wait = asked ?? waited;
+  const wait = requested ?? waited;
   if (wait?.for === "timer" && untilDeadlineMs <= 0) return { state: "dead-lettered", reason: "deadline" };
-  if (!wait || (waited && untilDeadlineMs <= 0)) return lookUp({ waited, lookup });
-  const askInMs = wait.for === "callback" ? untilDeadlineMs : Math.max(retryAfterMs ?? ASK_AGAIN_MS, MIN_WAIT_MS);
-  return { state: "waiting", wait, delayMs: Math.max(0, Math.ceil(Math.min(askInMs, untilDeadlineMs))) };
+  if (!wait || (waited && untilDeadlineMs <= 0)) return lookUpOrDeadLetter({ waited, lookup });
+  const recheckInMs =
+    wait.for === "callback" ? untilDeadlineMs : Math.max(retryAfterMs ?? DEFAULT_RECHECK_MS, MIN_WAIT_MS);
+  return { state: "waiting", wait, delayMs: Math.max(0, Math.ceil(Math.min(recheckInMs, untilDeadlineMs))) };
 }
 
-function afterDoubt(outcome: Outcome, circumstances: AttemptContext): NextStep {
-  const { waited, idempotent, lookup, attempt } = circumstances;
+function afterUnknownOutcome(outcome: Outcome, context: AttemptContext): NextStep {
+  const { waited, idempotent, lookup, attempt } = context;
   // Work that the target took on may still be running, so being idempotent is not enough to start it again.
   const isTakenOn = waited ? waited.for !== "consumer" : outcome.status === 202;
-  const isLastChance = lookup !== undefined && attempt >= circumstances.retry.attempts;
-  return idempotent && !isTakenOn && !isLastChance ? retry(outcome, circumstances) : lookUp(circumstances);
+  const isLastChance = lookup !== undefined && attempt >= context.retry.attempts;
+  return idempotent && !isTakenOn && !isLastChance ? retry(outcome, context) : lookUpOrDeadLetter(context);
 }
 
 /**
  * A job in doubt goes to the route's lookup. If there is no lookup, or it has been asked already, the job waits for a
  * person.
  */
-function lookUp({ waited, lookup }: Pick<AttemptContext, "waited" | "lookup">): NextStep {
+function lookUpOrDeadLetter({ waited, lookup }: Pick<AttemptContext, "waited" | "lookup">): NextStep {
   if (!lookup || waited?.for === "lookup") return IN_DOUBT;
   return lookup.afterMs === undefined
     ? { state: "waiting", wait: { for: "lookup", isEarly: true }, delayMs: MIN_WAIT_MS }
@@ -95,9 +99,9 @@ function retry(outcome: Outcome, { attempt, retry: policy, jitter }: AttemptCont
   if (attempt >= policy.attempts) return { state: "dead-lettered", reason: "attempts-exhausted" };
 
   if (outcome.retryAfterMs !== undefined) {
-    // `Retry-After: 0`, or a date gone by, would otherwise spend every attempt within a moment.
-    const leastMs = Math.min(policy.delayMs, MIN_WAIT_MS);
-    return { state: "queued", delayMs: Math.max(Math.ceil(outcome.retryAfterMs), leastMs) };
+    // Without a minimum, `Retry-After: 0` or a date in the past would use up every attempt within a moment.
+    const minDelayMs = Math.min(policy.delayMs, MIN_WAIT_MS);
+    return { state: "queued", delayMs: Math.max(Math.ceil(outcome.retryAfterMs), minDelayMs) };
   }
   const ceilingMs = backoffMs({ firstMs: policy.delayMs, maxMs: policy.maxDelayMs }, attempt);
   return { state: "queued", delayMs: Math.ceil((ceilingMs * (1 + jitter)) / 2) };

@@ -22,8 +22,8 @@ export interface StartedAttempt {
 }
 
 /**
- * Whether this is a job's first attempt. A paused route's probes use up no attempt, so each probe would otherwise count
- * as a first.
+ * Whether a job is starting for the first time. A paused route probes its target with a job without counting the
+ * attempt, so probes are left out: each would look like a first start.
  */
 export function isFirstStart({ attempt, task }: StartedAttempt): boolean {
   return attempt === 1 && task !== "probe";
@@ -38,21 +38,21 @@ export interface SettledAttempt {
   callMs?: number | undefined;
 }
 
-/** Jobs that ended without an attempt: by their age, a decision, a late report or the removal of their route. */
+/** Jobs that ended outside an attempt: by their age, a decision, a late callback or the removal of their route. */
 export interface JobsEnded {
   as: "completed" | DeadLetterReason;
   count: number;
 }
 
 /**
- * Is told what this node does, once it is committed. The methods are called for every event, so they must be quick and
- * never throw.
+ * Is told of this node's work after each commit, for metrics and the like. The methods are called for every event, so
+ * they must be quick and never throw.
  */
 export interface Observer {
   eventStored(source: string, event: { duplicate: boolean; occurredAt: string | null }): void;
   /** `code` is the code of the problem that the sender was given. */
   requestRefused(source: string, code: string): void;
-  eventRouted(route: string, fate: EventDisposition): void;
+  eventRouted(route: string, disposition: EventDisposition): void;
   attemptStarted(route: string, job: StartedAttempt): void;
   attemptSettled(route: string, settled: SettledAttempt): void;
   jobsEnded(route: string, ended: JobsEnded): void;
@@ -62,14 +62,14 @@ export interface Observer {
 
 export function allObservers(...observers: Partial<Observer>[]): Observer {
   const all =
-    <Detail>(tell: (observer: Partial<Observer>, name: string, detail: Detail) => void) =>
+    <Detail>(notify: (observer: Partial<Observer>, name: string, detail: Detail) => void) =>
     (name: string, detail: Detail) => {
-      for (const observer of observers) tell(observer, name, detail);
+      for (const observer of observers) notify(observer, name, detail);
     };
   return {
     eventStored: all((observer, source, event) => observer.eventStored?.(source, event)),
     requestRefused: all((observer, source, code) => observer.requestRefused?.(source, code)),
-    eventRouted: all((observer, route, fate) => observer.eventRouted?.(route, fate)),
+    eventRouted: all((observer, route, disposition) => observer.eventRouted?.(route, disposition)),
     attemptStarted: all((observer, route, job) => observer.attemptStarted?.(route, job)),
     attemptSettled: all((observer, route, settled) => observer.attemptSettled?.(route, settled)),
     jobsEnded: all((observer, route, ended) => observer.jobsEnded?.(route, ended)),

@@ -1,7 +1,7 @@
 import { Problem } from "./problem.ts";
 import { codeOf } from "./system-error.ts";
 
-/** The folder of package.json. This module is two folders below it in the source, in the build and in the bundle. */
+/** The folder of package.json. This module is two folders below it in src/, in dist/ and in the bundled command. */
 export const PACKAGE_ROOT = new URL("../../", import.meta.url);
 
 /** Packages that only one feature needs, and that are installed only where it is used. */

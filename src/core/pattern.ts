@@ -1,5 +1,6 @@
-// JavaScript's own matcher can take exponential time, and cannot be interrupted. The ports of RE2 have no lookaheads or
-// backreferences, which schemas use, and cannot be interrupted either. So patterns are run here, a counted step at a time.
+// A matcher for regular expressions that counts budget steps, and so can be stopped. JavaScript's own matcher can take
+// exponential time and cannot be interrupted. Nor can the ports of RE2, which also lack the lookaheads and
+// backreferences that JSON schemas use.
 import { type AST, RegExpParser, visitRegExpAST } from "@eslint-community/regexpp";
 import { type Meter, OutOfSteps } from "./step-meter.ts";
 
@@ -9,21 +10,24 @@ interface Pattern {
   toString(): string;
 }
 
-/** A lookbehind reads backwards. */
+/** The direction in which the text is read: -1 inside a lookbehind, and otherwise 1. */
 type Direction = 1 | -1;
 
 const MATCHED: Instruction = () => true;
 const WORD_CHARACTER = /\w/;
 const STEPS = { lookaround: 4, newRepetition: 50, rareCharacter: 4 };
-const COMMON_CHARACTERS = 0x800;
+const CACHED_CODE_POINTS = 0x800;
 
-/** Means what `new RegExp(source, flags)` does, and throws the same errors. Of the flags, it knows `i` and `u`. */
+/**
+ * Matches as `new RegExp(source, flags)` does, and throws the same syntax errors. Only the flags `i` and `u` are
+ * supported.
+ */
 export function compilePattern(source: string, flags: string, meter: Meter): Pattern {
   const name = String(new RegExp(source, flags));
   const parser = new RegExpParser({ ecmaVersion: 2024 });
   const tree = parser.parsePattern(source, 0, source.length, { unicode: flags.includes("u") });
   const compiler = new Compiler(tree, flags, meter);
-  const start = compiler.anywhere(tree.alternatives);
+  const start = compiler.matchAnywhere(tree.alternatives);
   return {
     test: (text) => new Search(text, 0, meter, compiler.needsMarks ? [] : undefined).run(start),
     toString: () => name,
@@ -34,7 +38,9 @@ export function compilePattern(source: string, flags: string, meter: Meter): Pat
 class Compiler {
   readonly #flags: string;
   readonly #meter: Meter;
-  /** The groups that backreferences name. The offsets of a group's brackets are the indexes of its two marks. */
+  /**
+   * The groups that backreferences refer to. Only these record where their capture starts and ends, in `Search.marks`.
+   */
   readonly #referenced = new Set<AST.CapturingGroup>();
   readonly #characterTests = new Map<AST.Node, (code: number) => boolean>();
   #forks = 0;
@@ -51,7 +57,7 @@ class Compiler {
     return this.#referenced.size > 0;
   }
 
-  anywhere(alternatives: AST.Alternative[]): Instruction {
+  matchAnywhere(alternatives: AST.Alternative[]): Instruction {
     const here = this.#either(alternatives, MATCHED, 1);
     if (alternatives.every(({ elements }) => elements[0]?.raw === "^")) return here;
     const later = this.#character(
@@ -73,8 +79,8 @@ class Compiler {
   #fork(first: Instruction, second: Instruction): Instruction {
     const fork = this.#forks++;
     return (search) => {
-      if (!search.enters(fork)) return false;
-      search.leaveOpen(second, search.at);
+      if (!search.shouldTry(fork)) return false;
+      search.saveChoice(second, search.at);
       return first;
     };
   }
@@ -114,18 +120,21 @@ class Compiler {
     const known = this.#characterTests.get(element);
     if (known) return known;
     const native = new RegExp(element.raw, this.#flags);
-    const verdicts = new Int8Array(COMMON_CHARACTERS);
+    const verdicts = new Int8Array(CACHED_CODE_POINTS);
     const verdictOn = (code: number) => (native.test(String.fromCodePoint(code)) ? 1 : -1);
     const fits = (code: number) => {
-      if (code < COMMON_CHARACTERS) verdicts[code] ||= verdictOn(code);
+      if (code < CACHED_CODE_POINTS) verdicts[code] ||= verdictOn(code);
       else this.#meter.spend(STEPS.rareCharacter);
-      return (code < COMMON_CHARACTERS ? verdicts[code] : verdictOn(code)) === 1;
+      return (code < CACHED_CODE_POINTS ? verdicts[code] : verdictOn(code)) === 1;
     };
     this.#characterTests.set(element, fits);
     return fits;
   }
 
-  /** What is left of a quantifier after `count` repetitions. It is made on first use, since `max` may be millions. */
+  /**
+   * Compiles what remains of a quantifier after `count` repetitions. Each further repetition is compiled on first use,
+   * since `max` may be millions.
+   */
   #repetitions(quantifier: AST.Quantifier, count: number, next: Instruction, direction: Direction): Instruction {
     const { min, max, greedy } = quantifier;
     if (count === max) return next;
@@ -158,17 +167,25 @@ class Compiler {
     };
   }
 
-  /** As in JavaScript, a repetition forgets what the last one captured, and an optional one must not be empty. */
+  /**
+   * Compiles one repetition. As in JavaScript, it clears the previous repetition's captures, and an optional repetition
+   * must not match empty text.
+   */
   #repetition(quantifier: AST.Quantifier, next: Instruction, direction: Direction, isOptional: boolean): Instruction {
     const { element } = quantifier;
     if (!this.needsMarks) return this.#element(element, next, direction);
-    // Marks are indexed by offsets in the pattern. No group's bracket has this offset, so the quantifier can use it.
-    const began = quantifier.end - 1;
+    // The index of the mark that records where this repetition began. Marks are indexed by offsets in the pattern, and
+    // no group's bracket is at the quantifier's last character.
+    const startMark = quantifier.end - 1;
     const inner = [...this.#referenced].filter(({ start, end }) => start >= element.start && end <= element.end);
-    const body = this.#element(element, ({ at, marks }) => !(isOptional && marks?.[began] === at) && next, direction);
+    const body = this.#element(
+      element,
+      ({ at, marks }) => !(isOptional && marks?.[startMark] === at) && next,
+      direction,
+    );
     return (search) => {
       for (const group of inner) search.mark(group.end - 1, -1);
-      search.mark(began, search.at);
+      search.mark(startMark, search.at);
       return body;
     };
   }
@@ -201,7 +218,7 @@ class Compiler {
       meter.spend(STEPS.lookaround + (marks?.length ?? 0));
       const inner = new Search(text, at, meter, marks?.slice());
       if (inner.run(start) === negate) return false;
-      for (const [index, place = -1] of inner.marks?.entries() ?? []) search.mark(index, place);
+      for (const [index, position = -1] of inner.marks?.entries() ?? []) search.mark(index, position);
       return next;
     };
   }
@@ -231,33 +248,44 @@ function backreference(group: AST.CapturingGroup, next: Instruction, direction: 
   };
 }
 
-/** One instruction of a pattern. It gives the next one, or true if the pattern has matched, or false at a dead end. */
+/**
+ * One instruction of a compiled pattern. It returns the next instruction, or true for a match, or false at a dead end.
+ */
 type Instruction = (search: Search) => Instruction | boolean;
 
-/** Most searches end within this many forks, and need not pay for remembering which forks were taken. */
+/**
+ * A fork is a choice between two ways to match. Most searches end within this many, and so skip the cost of remembering
+ * which forks were tried.
+ */
 const FORKS_BEFORE_REMEMBERING = 100;
-/** This bounds the memory of a search. */
+/** The most alternatives that a search may save for backtracking, which bounds its memory. */
 const MAX_OPEN_CHOICES = 4_000_000;
 const BYTES_PER_STEP = 8;
 const STEPS_PER_MARK = 30;
 
 /**
- * Runs a pattern's instructions on a text, and backtracks at a dead end. It takes no fork twice at the same place,
+ * Runs a pattern's instructions on a text, and backtracks at a dead end. It tries no fork twice at the same position,
  * since that could only fail again, and so its work grows with the text's length and not exponentially.
  */
 class Search {
   readonly text: string;
   readonly meter: Meter;
-  /** Places in the text that backreferences depend on. If there are any, a fork that failed once may yet succeed. */
+  /**
+   * The positions in the text at which captures start and end, indexed by the offset of the group's bracket in the
+   * pattern. Undefined if the pattern has no backreference.
+   */
   readonly marks: number[] | undefined;
   at: number;
   #forks = 0;
-  /** For each fork, a bit for each place at which it was taken. */
-  readonly #taken: (Uint8Array | undefined)[] = [];
-  /** The choices left open. Those of a loop over single characters are one entry, for a range of places. */
+  /** For each fork, a bit for each position in the text at which the fork was tried. */
+  readonly #tried: (Uint8Array | undefined)[] = [];
+  /**
+   * The stack of alternatives to backtrack to, each with a range of positions in the text. The range lets a loop such
+   * as `a*` use one entry for all of its characters.
+   */
   readonly #choices: Instruction[] = [];
-  readonly #firstPlaces: number[] = [];
-  readonly #lastPlaces: number[] = [];
+  readonly #firstPositions: number[] = [];
+  readonly #lastPositions: number[] = [];
 
   constructor(text: string, at: number, meter: Meter, marks: number[] | undefined) {
     this.text = text;
@@ -275,39 +303,45 @@ class Search {
     return next;
   }
 
-  /** Whether the fork with this number is worth taking here. */
-  enters(fork: number): boolean {
+  /**
+   * False if this fork was already tried at this position. With backreferences it is always tried again, since other
+   * captures may let it succeed.
+   */
+  shouldTry(fork: number): boolean {
     if (this.marks || ++this.#forks < FORKS_BEFORE_REMEMBERING) return true;
-    this.#taken[fork] ??= this.#newBits();
-    const taken = this.#taken[fork];
-    const byte = taken[this.at >> 3] ?? 0;
+    this.#tried[fork] ??= this.#newBits();
+    const tried = this.#tried[fork];
+    const byte = tried[this.at >> 3] ?? 0;
     const bit = 1 << (this.at & 7);
-    taken[this.at >> 3] = byte | bit;
+    tried[this.at >> 3] = byte | bit;
     return (byte & bit) === 0;
   }
 
-  /** At a dead end, the search goes on with the latest choice that was left open, from its place. */
-  leaveOpen(choice: Instruction, place: number): void {
+  /**
+   * Saves an alternative to try from `position`. At a dead end, the search goes on with the alternative that was saved
+   * last.
+   */
+  saveChoice(choice: Instruction, position: number): void {
     const top = this.#choices.length - 1;
-    if (top >= 0 && this.#choices[top] === choice && this.#lastPlaces[top] === place - 1) {
-      this.#lastPlaces[top] = place;
+    if (top >= 0 && this.#choices[top] === choice && this.#lastPositions[top] === position - 1) {
+      this.#lastPositions[top] = position;
       return;
     }
     if (top >= MAX_OPEN_CHOICES) throw new OutOfSteps();
     this.meter.spend(1);
     this.#choices.push(choice);
-    this.#firstPlaces.push(place);
-    this.#lastPlaces.push(place);
+    this.#firstPositions.push(position);
+    this.#lastPositions.push(position);
   }
 
-  /** Sets a mark until the search backtracks to before this moment. */
-  mark(index: number, place: number): void {
+  /** Sets a mark. Backtracking past this point restores the mark's earlier value. */
+  mark(index: number, position: number): void {
     const { marks = [] } = this;
     const earlier = marks[index] ?? -1;
-    if (place === earlier) return;
-    marks[index] = place;
+    if (position === earlier) return;
+    marks[index] = position;
     this.meter.spend(STEPS_PER_MARK);
-    this.leaveOpen(() => {
+    this.saveChoice(() => {
       marks[index] = earlier;
       return false;
     }, this.at);
@@ -317,12 +351,12 @@ class Search {
     const top = this.#choices.length - 1;
     if (top < 0) return false;
     const choice = this.#choices[top] ?? false;
-    this.at = this.#lastPlaces[top] ?? 0;
-    if (this.at === this.#firstPlaces[top]) {
+    this.at = this.#lastPositions[top] ?? 0;
+    if (this.at === this.#firstPositions[top]) {
       this.#choices.pop();
-      this.#firstPlaces.pop();
-      this.#lastPlaces.pop();
-    } else this.#lastPlaces[top] = this.at - 1;
+      this.#firstPositions.pop();
+      this.#lastPositions.pop();
+    } else this.#lastPositions[top] = this.at - 1;
     return choice;
   }
 

@@ -18,7 +18,7 @@ const decodeUtf8 = decoderOf("utf-8", { fatal: true });
 const lastDecoded: WeakRef<Payload>[] = [];
 const SHARED_FROM_BYTES = 16 * 2 ** 10;
 const MAX_SHARED = 32;
-/** A smaller body is decoded too quickly to keep anybody waiting. */
+/** From this size on, decoding a body in one go would block the event loop noticeably. */
 export const SLOW_TO_DECODE_BYTES = 2 ** 20;
 
 /** An event's body: the bytes as received, and what expressions see of them. */
@@ -27,7 +27,7 @@ export class Payload {
   readonly contentType: string | null;
   readonly isJson: boolean;
   #value: Json | undefined;
-  /** Why decoding ahead failed. */
+  /** Why `decodeAhead` failed. */
   #problem: Problem | undefined;
 
   /** Pass `value` when the bytes have been decoded already. */
@@ -55,7 +55,9 @@ export class Payload {
     return this.#value;
   }
 
-  /** As `value`, but bytes that are not of the declared type are given in the envelope for binary content. */
+  /**
+   * Like `value`, but bytes that are not of the declared type are given as base64, in `{"$content-type", "$content"}`.
+   */
   get valueOrEnvelope(): Json {
     try {
       return this.value;
@@ -66,8 +68,8 @@ export class Payload {
   }
 
   /**
-   * Decodes large JSON while other work gets turns, so that `value` has it at once, or throws its problem at once. That
-   * also holds for an equal payload that is made as soon as this resolves.
+   * Decodes large JSON in slices, yielding to the event loop. Afterwards `value` returns or throws without decoding,
+   * both here and on a payload with the same bytes that is made right after this resolves.
    */
   async decodeAhead(): Promise<void> {
     if (!this.isJson || this.isDecoded || this.bytes.length < SLOW_TO_DECODE_BYTES) return;
@@ -80,7 +82,9 @@ export class Payload {
     this.#share();
   }
 
-  /** Decodes as a flow's HTTP trigger does: JSON, plain text, or an envelope around any other bytes. */
+  /**
+   * Decodes as a flow's HTTP trigger does: JSON, plain text, or for any other type an object with the bytes as base64.
+   */
   decode(spans?: JsonSpans): Json {
     if (this.bytes.length === 0) return null;
     if (this.isJson) return readJson(this.#jsonText(), spans);

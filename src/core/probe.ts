@@ -22,7 +22,7 @@ export async function probeResultOf(attempt: () => Promise<string>): Promise<Pro
   }
 }
 
-/** `text` says what is not known, as in "Whether it may write." */
+/** `text` says what could not be tested, such as "Whether it may write." */
 export function untried(text: string): ProbeResult {
   return { status: "untried", text };
 }

@@ -12,7 +12,7 @@ export interface ProblemDetails {
   headers?: Record<string, string>;
 }
 
-/** A failure that we foresaw and can explain. It is safe to log and to show; any other error is a bug. */
+/** A foreseen failure, with its explanation. It is safe to log and to show. Any other error is a bug. */
 export class Problem extends Error {
   override readonly name: string = "Problem";
   readonly details: ProblemDetails;

@@ -1,18 +1,17 @@
 import { type Clock, sleep } from "./clock.ts";
 import type { Rate } from "./settings.ts";
 
-/** One wild `Retry-After` must not silence a source for days. */
+/** A pause is capped, so that one absurd `Retry-After` cannot stop a source for days. */
 const MAX_PAUSE_MS = 3_600_000;
 
 /**
- * A rate limit that all the callers of one outside service share. When the service tells one caller to wait, they all
- * wait.
+ * A rate limit shared by all that call one outside system. When that system tells one caller to wait, they all wait.
  */
 export class RateLimiter {
   readonly #clock: Clock;
   /** When the latest calls began, oldest first. */
   readonly #calls: number[] = [];
-  /** The lowest limit for each length of period. */
+  /** The most calls allowed in a period, by the period's length in milliseconds. */
   readonly #limits = new Map<number, number>();
   #pausedUntil = 0;
 
@@ -43,7 +42,7 @@ export class RateLimiter {
   }
 }
 
-/** The rate limits of one configuration on one node, by the name of the outside service. */
+/** The rate limiters of one configuration on one node. */
 export class RateLimiters {
   readonly #clock: Clock;
   readonly #byName = new Map<string, RateLimiter>();
@@ -52,11 +51,11 @@ export class RateLimiters {
     this.#clock = clock;
   }
 
-  /** `name` is whatever the outside service counts calls by, such as a tenant or an origin. */
+  /** `name` is whatever the outside system counts calls by, such as a tenant or an origin. */
   of(name: string, rate?: Rate): RateLimiter {
-    const allowance = this.#byName.get(name) ?? new RateLimiter(this.#clock);
-    this.#byName.set(name, allowance);
-    if (rate) allowance.limit(rate);
-    return allowance;
+    const limiter = this.#byName.get(name) ?? new RateLimiter(this.#clock);
+    this.#byName.set(name, limiter);
+    if (rate) limiter.limit(rate);
+    return limiter;
   }
 }

@@ -4,7 +4,7 @@ import { DAY_MS } from "./clock.ts";
 import { asName, type Json } from "./json.ts";
 import { duration } from "./settings.ts";
 
-/** As long as a cloud flow's run can last. */
+/** The longest that a run can last in Power Automate. */
 const MAX_FLOW_RUN_MS = 30 * DAY_MS;
 
 export function textUpTo(maxLength: number) {

@@ -1,5 +1,5 @@
-// The kinds of value that recur in the configuration. A message here says what is wrong and then how to fix it;
-// the loader adds the place. It never repeats the value, which may have come from a secret.
+// Schemas for the kinds of value that recur in the configuration. A message says what is wrong and how to fix it, and
+// the configuration's loader adds the file and line. No message repeats the value, which may be a secret.
 import { z } from "zod";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "./clock.ts";
 
@@ -19,7 +19,7 @@ export function readDuration(text: string): number | undefined {
   return Math.round(units.reduce((sum, ms, index) => sum + ms * Number(iso[index + 1] ?? 0), 0));
 }
 
-/** Milliseconds in the largest unit that holds them whole. */
+/** Writes a duration in the largest unit that gives a whole number, such as `90s` or `2h`. */
 export function writeDuration(ms: number): string {
   const [unit, size] = Object.entries(MS_PER_UNIT).findLast(([, size]) => ms >= size && ms % size === 0) ?? ["ms", 1];
   return `${ms / size}${unit}`;
@@ -51,7 +51,7 @@ export const size = z
   })
   .pipe(z.number({ error: NOT_A_SIZE }));
 
-/** Bytes in the largest unit that holds them whole. */
+/** Writes a size in the largest unit that gives a whole number, such as `1536KB` or `5MB`. */
 export function writeSize(bytes: number): string {
   const whole = Object.entries(BYTES_PER_UNIT).findLast(([, size]) => bytes >= size && bytes % size === 0);
   const [unit, size] = whole ?? ["b", 1];

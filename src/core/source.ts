@@ -14,11 +14,11 @@ export const MAX_BATCH_EVENTS = 5_000;
 /** All that a source sees of the rest of Onceflow. */
 export interface SourceContext {
   name: string;
-  /** Where relative paths start. */
+  /** The folder against which relative paths in the settings are resolved. */
   folder: string;
   /** The absolute paths of the folders in which Onceflow keeps its own files. */
   ownFolders: string[];
-  /** The configuration's other sources. The list is complete once any source has begun to work. */
+  /** The configuration's other sources. The list may be incomplete while the sources are still being created. */
   otherSources(): Source[];
   clock: Clock;
   log: Log;
@@ -31,13 +31,13 @@ export interface SourceContext {
    */
   accept(events: IncomingEvent[]): Promise<EventReceipt[]>;
   /**
-   * Accepts one event for a sender that waits. The reply is the event's result on the route or, after `withinMs`, where
-   * to ask for it later.
+   * Accepts one event for a sender that waits for the result of its job on `route`. If the job takes longer than
+   * `withinMs`, the reply says where to ask for the result later.
    */
   ask(event: IncomingEvent, wait: { route: string; withinMs: number }): Promise<LateReply>;
   /**
-   * Passes a hint, such as "something has changed", to the node that watches this source. A hint may be lost, which
-   * must cost nothing but time.
+   * Passes a hint, such as "something has changed", to the node that watches this source. A hint may be lost, so the
+   * source must also find the change without it.
    */
   hint(hint: string): Promise<void>;
   /** The stored event with this id, and then the later events of that subject. Empty if no event has the id. */
@@ -76,20 +76,20 @@ export interface Hook {
   maxBodyBytes: number;
   /** Refuses a request by throwing a problem with a status. */
   handle(request: HookRequest): Promise<HookReply | LateReply>;
-  /** The events that a request with this content would make, were it let in. It stores nothing. */
+  /** The events that a request with this content would make if it were authenticated. It stores nothing. */
   read(sample: Trigger): IncomingEvent[];
 }
 
-/** An event as a program or a flow states it, field by field. */
+/** An event that a program or a flow submits through the API, with its fields given explicitly. */
 export type SubmittedEvent = IncomingEvent["fields"] & Pick<IncomingEvent, "sender"> & { body: Json };
 
 export interface Source {
   hook?: Hook;
   /** Takes an event from the API, or from the program that embeds Onceflow. */
-  send?(statement: SubmittedEvent): Promise<EventReceipt>;
+  send?(event: SubmittedEvent): Promise<EventReceipt>;
   /**
-   * Looks for events until `watch.signal` is aborted. If it rejects, the error is shown, and it is called again after a
-   * wait.
+   * Looks for events until `watch.signal` is aborted. If the promise rejects, the error is shown to operators, and this
+   * method is called again after a wait.
    */
   watch?(watch: Watch): Promise<void>;
   /**
@@ -102,11 +102,14 @@ export interface Source {
    * again.
    */
   readsSubjects?: boolean;
-  /** Whether the source takes the file at this address, or moves files there. A folder's address ends with a slash. */
+  /**
+   * For a file source: whether it watches the file at this path or URL, or moves files there. An address that ends with
+   * a slash is a folder.
+   */
   covers?(address: string): boolean;
   /**
-   * Whether the source asks `hasRoom` before it receives. Events that it has received are then stored even past a
-   * backlog's limit or the source's rate.
+   * Whether the source checks `Watch.hasRoom` before it receives events. If so, events that it has received are stored
+   * even if they exceed a backlog's limit or the source's rate.
    */
   waitsForRoom?: boolean;
   /** Whether the source's events have snapshots of files. */
@@ -118,8 +121,8 @@ export interface Source {
 
 export interface SourceType<Settings extends z.ZodObject = z.ZodObject> {
   /**
-   * The source's own keys in the configuration, with `type` as a literal. The keys that all sources share are added,
-   * unless this schema has them.
+   * The schema of the source's own settings, with `type` as a literal. The settings that all sources share are added to
+   * it, except those that it defines itself.
    */
   settings: Settings;
   create(settings: z.output<Settings>, context: SourceContext): Source;

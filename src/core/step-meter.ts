@@ -1,6 +1,6 @@
 export class OutOfSteps extends Error {}
 
-/** Counts work against a budget. A step is about as much work as comparing one character with a pattern's. */
+/** Counts budget steps, and throws once they exceed the budget. A step is about the work of matching one character. */
 export class Meter {
   #budget = 0;
   #spent = 0;

@@ -6,13 +6,16 @@ import type { Rate } from "./settings.ts";
 export interface SubjectCheck {
   subject: string;
   /**
-   * The event's version: a letter for its kind (number, time…), then ASCII that sorts as versions of that kind do.
-   * Versions of two kinds are not compared.
+   * The event's version, from `sortableVersion`: a letter for its kind (number or time), then text that sorts in the
+   * order of the versions. Versions of different kinds are not compared.
    */
   version: string | null;
   /** Set if the event says that the subject has been deleted. */
   isDeletion?: boolean | undefined;
-  /** The watched columns that the event has, each as text that is equal only for equal values. */
+  /**
+   * For the `changed` gate: the event's values in the route's watched columns, as texts that are equal only for equal
+   * values.
+   */
   values: Record<string, string> | null;
   /** The most jobs that the subject may make in a period. */
   loop: Rate | null;
@@ -62,14 +65,18 @@ export function isLooping(check: SubjectCheck, memory: SubjectMemory, now: numbe
 }
 
 /**
- * Whether this event replaces the subject's untried job, whose first event came at `since`. Past `maxWaitMs` it does
- * not: the new job would join the back of the queue, and a busy subject would never reach the front.
+ * Whether this event replaces the subject's queued job. `since` is when the first of the debounced events came. After
+ * `maxWaitMs` the job is kept: each replacement joins the back of the queue, so a busy subject would never be
+ * delivered.
  */
 export function mayDebounce({ debounce }: SubjectCheck, since: number | null, now: number): boolean {
   return debounce !== null && since !== null && now < since + debounce.maxWaitMs;
 }
 
-/** The memory after an event that is neither a duplicate nor stale, whether or not it makes a job. */
+/**
+ * The subject's memory after this event. Call it for each event that is neither a duplicate nor stale, even if the
+ * event makes no job.
+ */
 export function remember(check: SubjectCheck, memory: SubjectMemory): SubjectMemory {
   const { version, values } = check;
   const keepsVersion = version === null || isIncomparable(check, memory);

@@ -1,6 +1,5 @@
 import { getSystemErrorMap } from "node:util";
 
-/** For `catch`, which may be given anything. */
 export function asError(thrown: unknown): Error {
   return thrown instanceof Error ? thrown : new Error(String(thrown));
 }
@@ -15,7 +14,7 @@ export function systemCause(error: unknown): string {
   return getSystemErrorMap().get(Number(error.errno))?.[1] ?? String(codeOf(error));
 }
 
-/** For `catch`: gives undefined if there is nothing at the path. */
+/** For a promise's `catch`: gives undefined if the file or folder does not exist, and throws any other error again. */
 export function ifAbsent(error: unknown): undefined {
   if (codeOf(error) !== "ENOENT" && codeOf(error) !== "ENOTDIR") throw error;
   return undefined;

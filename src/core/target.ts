@@ -23,15 +23,17 @@ export interface Delivery {
   /** The time that the whole attempt may take. */
   timeoutMs: number;
   untilDeadlineMs: number;
-  /** Where the flow reports how it ended, for a target that `callsBack`. It is a secret, and new for each attempt. */
+  /**
+   * For a target that `callsBack`: the URL to which the flow reports how it ended. It is a secret, and new for each
+   * attempt.
+   */
   callbackUrl?: string | undefined;
-  /** Whether a sender waits for the reply, so that the outcome is to carry it. */
+  /** Whether a sender waits for the target's reply. If so, the outcome must include `reply`. */
   keepsReply?: boolean | undefined;
   /** The W3C trace context to pass on. */
   traceparent?: string | undefined;
 }
 
-/** The target's answer to a ping. */
 export interface PingReply {
   /** An opaque summary of the answer, which is only compared with the previous ping's. */
   answer: string;
@@ -41,11 +43,11 @@ export interface PingReply {
 export interface Target {
   /** Whether a call may be repeated when nobody knows if it took effect. */
   idempotent: boolean;
-  /** Gets ready, before the first call. Rejects with a problem that stops the start. */
+  /** Prepares the target before its first call. Rejects with a problem that stops the service's start. */
   open?(): Promise<void>;
   /**
-   * Tests the target for `doctor`. It is called without `open`, which may run the user's code, and is followed by
-   * `close`.
+   * Tests the target for `doctor`, which then calls `close`. `doctor` never calls `open`, since that may run the user's
+   * code.
    */
   probe?: Probe;
   /** Throws a problem unless a flow may subscribe with this URL. Only a target that delivers to a subscriber has it. */
@@ -54,7 +56,7 @@ export interface Target {
   deliver(delivery: Delivery): Promise<Outcome>;
   /** Whether the target reports the end of its work to a callback URL. */
   callsBack?: boolean;
-  /** Whether a call may end as `accepted`, after which nobody knows when the work ends. */
+  /** Whether a call may end as `accepted`: the target answers 202, and never says when the work has ended. */
   mayOnlyAccept?: boolean;
   /**
    * Asks whether the target is up, with a request that cannot start its work. Undefined if there is no such request.
@@ -62,13 +64,13 @@ export interface Target {
    */
   ping?(timeoutMs: number): Promise<PingReply | undefined>;
   /**
-   * Asks once how work that was `pending` has ended, and never starts it again. Gives `pending` while that is not
-   * known, also when the question itself failed; else `done`, `permanent` for work that failed, or `unknown`.
+   * Asks once how `pending` work has ended, without starting it again. Gives `done`, `permanent` if the work failed, or
+   * `unknown`. Gives `pending` again if the work is still running or the poll itself failed.
    */
   poll?(url: string, delivery: Delivery): Promise<Outcome>;
   /**
-   * Resumes work that waited for a timer, or whose worker was lost. Only a target that keeps a journal has this method,
-   * and the delivery may come without its body.
+   * Resumes work that waited for a timer, or whose worker was lost. Only a target that keeps a journal has this method.
+   * The delivery may lack the event's body.
    */
   resume?(delivery: Delivery): Promise<Outcome>;
   /** Warns that `close` will follow. Work that is made of many calls should start no further call. */
@@ -82,7 +84,7 @@ export interface PullTarget {
   /** Whether a job whose lock has run out is offered again. */
   idempotent: boolean;
   lockMs: number;
-  /** How long a file's download link works, at least. */
+  /** The minimum lifetime of a file's download link. */
   linkMs: number;
   probe?: Probe;
 }
@@ -97,7 +99,8 @@ export function isPulled(target: Target | PullTarget): target is PullTarget {
 /** Asks a target whether a call in doubt took effect. */
 export interface Lookup {
   /**
-   * How long the user says that the work can take. Without this setting, a "no" may have come too early to be trusted.
+   * How long the target's work can take, according to the configuration. If undefined, the answer "not done" cannot be
+   * trusted, since the work may still be running.
    */
   afterMs: number | undefined;
   /**
@@ -110,7 +113,10 @@ export interface Lookup {
 
 /** Reads the current state of the record that an event is about. */
 export interface Fetcher {
-  /** Gives the record, or else how the attempt ends, which is never `unknown`. The promise does not reject. */
+  /**
+   * Gives the record or, if it cannot be read, the attempt's outcome, which is never in doubt. The promise does not
+   * reject.
+   */
   read(delivery: Delivery): Promise<Payload | Outcome>;
   close(): Promise<void>;
 }
@@ -120,7 +126,7 @@ export interface TargetContext {
   route: string;
   /** The name that the route first had. The route's scopes in the ledger use this name, and so outlast a renaming. */
   originalName: string;
-  /** Where relative paths start. */
+  /** The folder against which relative paths in the settings are resolved. */
   folder: string;
   clock: Clock;
   log: Log;
@@ -136,7 +142,7 @@ export interface TargetContext {
 }
 
 export interface TargetType<Settings extends z.ZodObject = z.ZodObject> {
-  /** The target's keys in the configuration, with `type` as a literal. */
+  /** The schema of the target's settings, with `type` as a literal. */
   settings: Settings;
   create(settings: z.output<Settings>, context: TargetContext): Target | PullTarget;
 }

@@ -26,7 +26,8 @@ export function decoderOf(
   options?: { fatal?: boolean; ignoreBOM?: boolean },
 ): (bytes: Uint8Array) => string {
   const decoder = new TextDecoder(encoding, options);
-  // Unless it streams, Node 20 reads Windows-1252 as Latin-1, which has no € and no curly quotes.
+  // Streaming works around a bug: without it, Node 20 decodes Windows-1252 as Latin-1, which has no € and no curly
+  // quotes.
   const streaming = { stream: decoder.encoding === "windows-1252" };
   return (bytes) => decoder.decode(bytes, streaming);
 }

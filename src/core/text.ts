@@ -23,9 +23,9 @@ export function capitalised(text: string): string {
 /** The known word that `word` was most likely meant to be, whatever its letter case and separators. */
 export function nearSpelling(word: string, known: readonly string[]): string | undefined {
   const [nearest] = known
-    .map((candidate) => ({ candidate, slips: distance(bare(word), bare(candidate)) }))
-    .filter(({ candidate, slips }) => slips <= Math.ceil(candidate.length / 3))
-    .sort((a, b) => a.slips - b.slips);
+    .map((candidate) => ({ candidate, edits: distance(normalised(word), normalised(candidate)) }))
+    .filter(({ candidate, edits }) => edits <= Math.ceil(candidate.length / 3))
+    .sort((a, b) => a.edits - b.edits);
   return nearest?.candidate;
 }
 
@@ -36,14 +36,19 @@ export function suggest(word: string, known: readonly string[]): string {
   return near ? `Did you mean "${near}"?` : `Use one of these: ${known.join(", ")}.`;
 }
 
-function bare(word: string): string {
+function normalised(word: string): string {
   return word.toLowerCase().replace(/[-_ ]/g, "");
 }
 
-/** What a terminal would obey rather than show: control characters, and the marks that reorder or break a line. */
+/**
+ * Characters that a terminal would act on instead of showing: controls, marks of writing direction and line separators.
+ */
 const UNPRINTABLE = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 
-/** Text from a sender or a target, as one line that cannot move the cursor or pose as other output. */
+/**
+ * Escapes text from a sender or a target, so that in a terminal it cannot move the cursor or fake further lines of
+ * output.
+ */
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

@@ -2,14 +2,15 @@ import { setImmediate as nextTurn, setTimeout as pause } from "node:timers/promi
 import type { Clock } from "./clock.ts";
 
 /**
- * Short, because a request takes several turns of the event loop, and may wait in each for a slice of every long task.
+ * A slice is short because a request needs several turns of the event loop, and in each turn it may wait for one slice
+ * of every long task.
  */
 const SLICE_MS = 10;
-const REST = { afterMs: 50, share: 0.25, atMostMs: 100 };
+const PAUSE = { afterMs: 50, share: 0.25, atMostMs: 100 };
 
 /**
- * Lets long work share the event loop: between two steps, `if (slice.isOver) await slice.next()`. Tasks that share one
- * slice ask with `while`, since the first to go on may use up the new slice.
+ * Lets long work yield to the event loop: between two pieces of work, write `if (slice.isOver) await slice.next()`.
+ * Tasks that share one `TimeSlice` must use `while`, since the first task to resume may use up the new slice.
  */
 export class TimeSlice {
   readonly #clock: Clock;
@@ -26,8 +27,8 @@ export class TimeSlice {
   }
 
   /**
-   * As `isOver`, for a slice that is kept between tasks. Time counts from the first call in each turn of the event
-   * loop.
+   * Like `isOver`, for a long-lived `TimeSlice` that is idle between tasks. So that idle time does not count, the slice
+   * starts at the first call in each turn of the event loop.
    */
   get isOverInThisTurn(): boolean {
     if (this.#next) return this.isOver;
@@ -46,12 +47,12 @@ export class TimeSlice {
   }
 
   /**
-   * Like `next`, for a slice that one task has to itself. After a step that took far longer than a slice, it pauses for
-   * some milliseconds. Otherwise a request would wait for one such step in each turn of the event loop that it needs.
+   * Like `next`, but after work that ran far past its slice, it also pauses so that waiting requests can finish.
+   * Otherwise they would wait for such work in every turn of the event loop. Not for a `TimeSlice` that tasks share.
    */
   async rest(): Promise<void> {
     const workedMs = this.#clock.elapsed() - this.#startedAt;
-    if (workedMs >= REST.afterMs) await pause(Math.min(workedMs * REST.share, REST.atMostMs));
+    if (workedMs >= PAUSE.afterMs) await pause(Math.min(workedMs * PAUSE.share, PAUSE.atMostMs));
     return this.next();
   }
 }

@@ -3,7 +3,7 @@ import TinyQueue from "tinyqueue";
 import type { Clock } from "./clock.ts";
 
 interface Timer {
-  /** When it is due, as elapsed time. */
+  /** When the timer is due, on the scale of `elapsed()`. */
   at: number;
   /** Of two timers that are due together, the one that was set first runs first. */
   order: number;
@@ -38,7 +38,7 @@ export class VirtualClock implements Clock {
     };
   }
 
-  /** `time` is a time of day. The promise never settles once `signal` is aborted. */
+  /** `time` is on the scale of `now()`. The promise never settles once `signal` is aborted. */
   sleepUntil(time: number, signal?: AbortSignal): Promise<void> {
     return new Promise((wake) => this.setTimer(time - this.#startedAt, wake, () => signal?.aborted === true));
   }
@@ -78,14 +78,14 @@ export class VirtualClock implements Clock {
       hasSettled = true;
     };
     work.then(settle, settle);
-    // All promise reactions have run before an immediate does.
+    // `setImmediate` waits until all pending promise callbacks have run, so time moves only when the work is idle.
     for (await setImmediate(); !hasSettled; await setImmediate()) {
       if (!this.runNextTimer()) throw new Error("The work waits for something other than virtual time.");
     }
     return work;
   }
 
-  /** `at` is elapsed time. A timer that is set in the past runs next, and time does not go back for it. */
+  /** `at` is on the scale of `elapsed()`. A timer for a past time runs next, without turning the clock back. */
   protected setTimer(at: number, callback: () => void, isCancelled = () => false): void {
     this.#timers.push({ at, order: this.#timersSet++, callback, isCancelled });
   }

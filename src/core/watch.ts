@@ -1,6 +1,4 @@
-// The interface for sources that have to look for their events, such as a folder or a polled API.
-// A source that finds many items at its first start cannot know whether they are new work or history, so it asks an
-// operator.
+// The interface for sources that watch for their events, such as a folder or a polled API.
 import type { SourceConcern } from "./concern.ts";
 import type { IncomingEvent } from "./event.ts";
 import type { ByteRange, Snapshot } from "./file.ts";
@@ -11,18 +9,17 @@ export interface Note {
   key: string;
   /** Stored as `JSON.stringify` writes it. Null removes the note. */
   value: unknown;
-  /** If set, `Watch.ended` lists this note once all the jobs of this commit's events have ended. */
+  /** If set, `Watch.ended` gives this note once all jobs have ended for the events that were committed with it. */
   awaitsEvents?: boolean | undefined;
 }
 
 /**
- * How the jobs of some events ended. An event that repeats another's id or key counts with the jobs of that other
- * event.
+ * How the jobs of a note's events ended. For a duplicate event, by id or by key, the jobs of the original event count.
  */
 export interface EventResults {
   /** Whether any job is a dead letter, or was a dead letter and was never completed. */
   hasFailed: boolean;
-  /** Whether a target has taken any of the events, or the same content before. */
+  /** Whether a target has received any of the events, or an earlier event with the same content. */
   isReceived: boolean;
   /** Whether any of the events is in a dead letter, which keeps its content. */
   isInDeadLetter: boolean;
@@ -33,7 +30,7 @@ export interface EndedNote<Value> {
   results: EventResults;
 }
 
-/** A row of a file that was split. */
+/** A row that was split from a file, and stored as an event of its own. */
 export interface StoredRow {
   seq: number;
   eventId: string;
@@ -48,11 +45,14 @@ export interface StoredRow {
   isGuardedByKey: boolean;
 }
 
-/** The kinds of a file source's notes that any node reads. */
+/** The kinds of note that a file source writes and that the store also reads, to show a file's state on any node. */
 export const FILE_NOTES = {
-  /** A file that is taken and has not ended, by its event's id. */
+  /** A file whose event is stored and whose handling has not ended. The note's key is the event's id. */
   work: "work",
-  /** A `FileEnding`, by the id of the file's snapshot, or else of its event. It is removed with the event's payload. */
+  /**
+   * A `FileEnding`. The note's key is the id of the file's snapshot or, without one, of its event. The note is removed
+   * with the event's payload.
+   */
   ending: "ending",
   waiting: "waiting",
   ignored: "ignored",
@@ -92,7 +92,7 @@ export interface UntakenFile<Reason extends string> {
   /** In whole sentences. */
   detail: string;
   since: number;
-  /** Whether an ignored file looks like work. */
+  /** Set if an ignored file looks like one that was meant to be delivered. */
   needsAction?: boolean | undefined;
 }
 export type WaitingFile = UntakenFile<WaitReason>;
@@ -111,7 +111,7 @@ export interface FileEnding {
   detail: string;
 }
 
-/** The numbers of files since the source's first start. */
+/** How many files the source has taken, and how many have ended in each way, since its first start. */
 export type FileTotals = Record<"taken" | FileEnding["state"], number>;
 export const NO_FILE_TOTALS: FileTotals = { taken: 0, done: 0, failed: 0, filtered: 0, left: 0 };
 
@@ -132,7 +132,7 @@ export interface SourceStatus {
   concerns: SourceConcern[];
   /** When the source's subscription ends, if it has one. */
   expiresAt?: number | null | undefined;
-  /** When a change notification last came. */
+  /** When the source last got a change notification or a broker's message. */
   noticedAt?: number | null | undefined;
   files?: FileCounts | undefined;
 }
@@ -154,33 +154,30 @@ export interface Watch {
    */
   commit(events: IncomingEvent[], notes: Note[]): Promise<void>;
   /**
-   * Whether events are wanted now: no backlog or disk is full, and the source's rate is not used up. If not, the
-   * overview says why.
+   * Whether the service can take events now: no backlog or disk is full, and the source's rate is not used up. If it
+   * cannot, the console's overview says why.
    */
   hasRoom(): boolean;
-  /**
-   * Answers the question about the source's first listing with the choice in the configuration, unless an operator has
-   * answered it.
-   */
+  /** Answers the `ListingQuestion` with the choice in the configuration, unless an operator has already answered it. */
   answer(choice: ListingChoice, reason: string): Promise<void>;
   note<Value>(kind: string, key: string): Promise<Value | undefined>;
-  /** The notes under these keys, where there are any. Give a few hundred keys at most. */
+  /** The notes under these keys. A key without a note is left out. Pass a few hundred keys at most. */
   notesAt<Value>(kind: string, keys: string[]): Promise<Map<string, Value>>;
   notes<Value>(kind: string): AsyncIterable<Value>;
-  /** The notes with `awaitsEvents` whose events have no live job left. */
+  /** The notes with `awaitsEvents` whose events have no queued, processing or waiting job left. */
   ended<Value>(kind: string): AsyncIterable<EndedNote<Value>>;
-  /** The rows that were split from the file with this event, and that have not lost their payloads. */
+  /** The rows that were split from this event's file, except those whose payloads have been deleted. */
   rowsOf(fileEventId: string): AsyncIterable<StoredRow>;
   /**
-   * Closes the dead letters of these rows that surely had no effect, and gives the rows that may have had an effect.
-   * Give a few hundred rows at most.
+   * Takes rows by their `seq`, a few hundred at most. Supersedes their dead letters that surely had no effect, and
+   * returns the rows that may have had an effect.
    */
   supersede(seqs: number[]): Promise<number[]>;
   /** Copies a file's content. The snapshot is deleted after this turn, unless an event that names it is committed. */
   takeSnapshot(content: AsyncIterable<Uint8Array>, size: number): Promise<Snapshot>;
   readSnapshot(snapshot: Snapshot, range?: ByteRange): Promise<AsyncIterable<Uint8Array>>;
   dropSnapshot(snapshot: Snapshot): Promise<void>;
-  /** Hears what the source's hook has passed to `hint`, on any node. */
+  /** Registers a listener for the hints that this source passes to `SourceContext.hint`, on any node. */
   onHint(listener: (hint: string) => void): void;
   /** What an earlier turn last reported. */
   lastStatus(): Promise<SourceStatus | undefined>;
@@ -199,10 +196,11 @@ export type ListingChoice = (typeof LISTING_CHOICES)[number];
 /** The kind and the key of the note that holds a source's `ListingQuestion`. */
 export const QUESTION_NOTE = "question";
 
+/** A new source cannot know whether the items that it first finds are new work or history, so it asks an operator. */
 export interface ListingQuestion {
   /** How many items the listing found. */
   count: number;
-  /** When the listing was first tried. This time tells the question from an earlier question of the same source. */
+  /** When the listing was first tried. This tells the question from an earlier question of the same source. */
   since: number;
   answer: ListingAnswer | null;
 }

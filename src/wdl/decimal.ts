@@ -1,6 +1,6 @@
-// Exact decimal numbers, for filters, digests, number formats and the function decimal(). A Dataverse column can hold an
-// Int64 or a decimal of 22 digits, and as doubles two neighbouring values of either would be equal.
-// The digits are kept as text, so that reading and comparing stay quick however many digits a payload holds.
+// Exact decimal numbers, for filters, digests, number formats and the function decimal(). Doubles will not do: a
+// Dataverse column can hold an Int64 or a decimal of 22 digits, and two such values can round to the same double. The
+// digits are kept as text, so that reading and comparing stay quick however many digits a payload holds.
 import { ExactNumber, type Json } from "../core/json.ts";
 
 /** The number `sign` × 0.`digits` × 10^`magnitude`: 0.05 has the digits "5" and the magnitude -1. */
@@ -34,7 +34,7 @@ export function readDecimal(text: string): Decimal | undefined {
 export function decimalOf(sign: number, digits: string, magnitude: number): Decimal {
   const start = digits.search(/[1-9]/);
   if (start < 0) return ZERO;
-  // /0+$/ would take quadratic time on a long run of zeros in the middle.
+  // Trailing zeros are cut by a loop, since /0+$/ would take quadratic time on a long run of zeros in the middle.
   let end = digits.length;
   while (digits[end - 1] === "0") end--;
   return { sign, digits: digits.slice(start, end), magnitude: magnitude - start };
@@ -47,7 +47,7 @@ export function compareDecimals(left: Decimal, right: Decimal): number {
   return left.sign * (left.magnitude - right.magnitude || byDigits);
 }
 
-/** Multiplies by a power of ten. */
+/** Multiplies by 10^`places`. */
 export function shiftDecimal(decimal: Decimal, places: number): Decimal {
   return decimal.sign === 0 ? decimal : { ...decimal, magnitude: decimal.magnitude + places };
 }

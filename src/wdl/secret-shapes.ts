@@ -25,15 +25,18 @@ const PLACEHOLDER =
   /^[<[{(#$%@]\S*[>\]})#%]$|^@|@\{|^__|^https?:|your|enter|insert|replace|change.?me|placeholder|example|sample|dummy|redacted|sanitized|todo|here$|xxxx|\*\*\*|\.\.\.|0{8}/i;
 
 /**
- * The kind of secret that the text holds, in words that reveal none of the secret. `label` is the name under which the
- * text stands.
+ * The kind of secret that the text holds, in words that reveal none of the secret. `label` is the name of the property
+ * or parameter whose value the text is.
  */
 export function secretIn(text: string, label: string): { kind: string; isSure: boolean } | undefined {
   if (text.length < MIN_SECRET_LENGTH) return undefined;
   const present = SHAPES.filter(([pattern]) => text.search(pattern) >= 0);
-  const shape = present.find(([pattern]) => [...text.matchAll(pattern)].some(([, secret = ""]) => isReal(secret)));
+  const shape = present.find(([pattern]) =>
+    [...text.matchAll(pattern)].some(([, secret = ""]) => looksGenuine(secret)),
+  );
   if (shape) return { kind: shape[1], isSure: true };
-  if (!SECRET_LABEL.test(label) || NOT_A_CREDENTIAL.test(label) || /\s/.test(text) || !isReal(text)) return undefined;
+  if (!SECRET_LABEL.test(label) || NOT_A_CREDENTIAL.test(label) || /\s/.test(text) || !looksGenuine(text))
+    return undefined;
   return { kind: "a password, key or token", isSure: /\d/.test(text) && /[a-z]/i.test(text) };
 }
 
@@ -44,7 +47,7 @@ export function mayHoldSecret(expression: Expression): boolean {
   return isAboutSecrets || texts.some((text) => secretIn(text, "") || /^(?=.*\d)[^\s/]{16,}$/.test(text));
 }
 
-function isReal(secret: string): boolean {
-  const onlyNamesIt = /^[a-z_-]*(?:secret|password|key|token)[a-z_-]*$/i.test(secret);
-  return !onlyNamesIt && !PLACEHOLDER.test(secret);
+function looksGenuine(secret: string): boolean {
+  const isOnlyAName = /^[a-z_-]*(?:secret|password|key|token)[a-z_-]*$/i.test(secret);
+  return !isOnlyAName && !PLACEHOLDER.test(secret);
 }

@@ -23,7 +23,7 @@ export const template = trimmed.transform((text, context) => tryCompile(compileT
 /** A template that holds at least one expression. */
 export const expression = expressionSchema(compileTemplate);
 
-/** An expression that is evaluated strictly, as a business key must be. */
+/** An expression for a route's key. Its evaluation fails where a null would become part of the key. */
 export const keyExpression = expressionSchema(compileKey);
 
 /** Any JSON value, whose strings and keys are templates. */

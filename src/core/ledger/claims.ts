@@ -12,9 +12,9 @@ const MAX_RESULT_BYTES = 256 * 2 ** 10;
 type ClaimStatus = "claimed" | Exclude<EffectStatus, "failed">;
 
 export interface OwnerCall extends EffectName {
-  /** The id of one run. */
+  /** The id of the run or attempt that is calling. */
   owner: string;
-  /** The name of the token that was used. */
+  /** Who is calling, for the effect's history, such as the name of an API token. */
   actor: string;
   lease?: Lease;
 }
@@ -45,7 +45,10 @@ interface EffectWriter {
   change(call: LedgerCall): Promise<LedgerAnswer>;
 }
 
-/** Reserves side effects and records how they ended. Flows retry their own actions, so every call can be repeated. */
+/**
+ * Claims effects in the ledger and records how they ended. Every call is safe to repeat, since flows retry their
+ * actions.
+ */
 export class EffectClaims {
   readonly #writer: EffectWriter;
 
@@ -53,7 +56,10 @@ export class EffectClaims {
     this.#writer = writer;
   }
 
-  /** `claimed` means "go ahead". An owner whose claim has run out may have gone ahead already, and is not told again. */
+  /**
+   * `claimed` tells the caller to cause the effect. Once the claim has expired, even its owner gets `outcome-unknown`,
+   * since the owner may have caused the effect already.
+   */
   async claim(call: OwnerCall, ttlMs: number): Promise<LedgerReply<ClaimStatus>> {
     const { effect, now } = await this.#change(call, { to: "claim", owner: call.owner, ttlMs });
     const status = statusAt(effect, now);
@@ -62,7 +68,10 @@ export class EffectClaims {
     return { status: effect.owner === call.owner ? "claimed" : "in-progress", result };
   }
 
-  /** As `claim`, for an owner that may have forgotten its own claim: that one is in doubt too. */
+  /**
+   * Like `claim`, but the owner's own earlier claim counts as in doubt too: after a crash, a run does not know whether
+   * it acted on that claim.
+   */
   async reserve(call: OwnerCall, ttlMs: number): Promise<Reservation> {
     const { effect, isChanged } = await this.#change(call, { to: "claim", owner: call.owner, ttlMs });
     const earlier = effect.status === "done" ? "done" : "in-doubt";
@@ -74,7 +83,7 @@ export class EffectClaims {
     return { status: "claimed", result: null };
   }
 
-  /** Answers with the result that is kept, which is the first. */
+  /** If the effect was completed before, the earlier result is kept and returned. */
   async complete(call: OwnerCall, result?: Json): Promise<LedgerReply<"done">> {
     const { effect } = await this.#change(call, { to: "complete", owner: call.owner, result: writeResult(result) });
     return { status: "done", result: readResult(effect.result) };
@@ -86,7 +95,7 @@ export class EffectClaims {
   }
 
   #change({ scope, key, actor, lease }: OwnerCall, step: LedgerStep, reason?: string): Promise<LedgerAnswer> {
-    // A lease is often a whole job, with its event.
+    // Callers often pass a whole job, with its event, as the lease. Only the lease's own fields go to the store.
     const bareLease = lease && { jobId: lease.jobId, route: lease.route, token: lease.token };
     return this.#writer.change({ scope, key, actor, reason, lease: bareLease, step });
   }

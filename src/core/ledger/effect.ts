@@ -24,11 +24,11 @@ export interface Effect {
   expiresAt: number;
 }
 
-/** What an effect's history tells about the claims that an operator may have looked at. */
+/** Facts from an effect's history, which show whether an operator's verdict could be about an earlier claim. */
 export interface EffectHistorySummary {
-  /** How often the owner that the operator named has claimed the effect or extended a claim. */
+  /** How many times the owner named in the verdict has claimed the effect or extended a claim. */
   ownersClaims: number;
-  /** Whether the effect has been in doubt before, under the named owner if the operator named one. */
+  /** Whether the effect has been in doubt before. If the verdict names an owner, only that owner's claims count. */
   wasInDoubt: boolean;
   latest: { action: EffectAction; actor: string; at: number };
 }

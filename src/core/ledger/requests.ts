@@ -2,10 +2,12 @@
 import { z } from "zod";
 import { anyJson, blankable, lifetime, name, optionalText } from "../request-fields.ts";
 
-// At four bytes a character, a scope and a key still fit into one entry of a PostgreSQL index.
+// The lengths are limited so that a scope and a key fit into one PostgreSQL index entry, even at four bytes a
+// character.
 const scope = name(100).describe("A family of effects, such as `welcome-mail`. Callers that name it share it.");
 const key = name(500).describe("Which one, such as a row's id. A number stands for its digits.");
-// If the expression for a run's id arrived as plain text, every run would have the same owner and be told to go ahead.
+// Refuses `workflow().run.name` sent as plain text. Every run would then be the same owner, and all would get the
+// claim.
 export const owner = name(200)
   .refine(
     (value) => !/workflow\(\)/i.test(value),

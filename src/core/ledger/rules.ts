@@ -9,17 +9,18 @@ export type LedgerStep =
   | { to: "fail"; owner: string }
   | { to: "settle"; verdict: OperatorVerdict; past: EffectHistorySummary | undefined };
 
-/** What an operator found out about a claim. */
+/** An operator's statement of how a claimed effect really ended. */
 export interface OperatorVerdict {
   status: "done" | "failed";
   result: string | null;
   /** The owner whose claim the operator looked into. */
   owner: string | undefined;
-  /** When that claim runs out, as the operator saw it. Extending the claim or claiming again changes this time. */
+  /**
+   * The claim's expiry as the operator saw it. It identifies the claim, since extending or claiming again changes it.
+   */
   expiresAt: number | undefined;
 }
 
-/** All that a rule reads. */
 interface LedgerState {
   /** Undefined if the key has never been claimed. */
   effect: Effect | undefined;
@@ -72,9 +73,13 @@ function extend(state: LedgerState, owner: string, ttlMs: number): EffectChange 
   return expiresAt > effect.expiresAt ? { action: "extended", effect: { ...effect, expiresAt } } : null;
 }
 
-/** An owner that did the work outranks an operator who took it for failed: left free, the key would be used again. */
+/**
+ * The owner may complete an effect that an operator settled as failed. Otherwise its key would stay free, and the
+ * effect could be caused again.
+ */
 function complete(state: LedgerState, owner: string, result: string | null): EffectChange | null {
-  // Read first: on PostgreSQL, the first run of a rule finds no effect and only collects what the rule looks up.
+  // Read before `ownedBy` can throw. On PostgreSQL a rule first runs without data, only to collect the queries that it
+  // needs.
   const lastAction = state.lastActionOf(owner);
   const effect = ownedBy(owner, state);
   if (effect.status === "done") return null;
@@ -83,7 +88,8 @@ function complete(state: LedgerState, owner: string, result: string | null): Eff
 }
 
 function fail(state: LedgerState, owner: string): EffectChange | null {
-  // Before the check of the owner: by the time a repeat arrives, the freed key may be another's.
+  // A repeated `fail` is recognised before the owner is checked, since another owner may have claimed the freed key by
+  // then.
   const lastAction = state.lastActionOf(owner);
   if (lastAction === "failed" || lastAction === "settled-failed") return null;
   const effect = ownedBy(owner, state);
@@ -100,9 +106,9 @@ function settle(
   const { status, result, owner, expiresAt } = verdict;
   const { effect, now } = state;
   if (!effect || !past) throw neverClaimed();
-  const isOwners = effect.owner === (owner ?? effect.owner);
-  if (expiresAt !== undefined && !(isOwners && effect.expiresAt === expiresAt)) throw claimChanged(past.latest);
-  if (!isOwners) throw notTheOwner();
+  const isSameOwner = effect.owner === (owner ?? effect.owner);
+  if (expiresAt !== undefined && !(isSameOwner && effect.expiresAt === expiresAt)) throw claimChanged(past.latest);
+  if (!isSameOwner) throw notTheOwner();
   if (effect.status === status && effect.result === result) return null;
 
   if (expiresAt === undefined) refuseIfUnclear(statusAt(effect, now), past, owner);
@@ -110,7 +116,7 @@ function settle(
   return { action: `settled-${status}`, effect: { ...effect, status, result } };
 }
 
-/** Without its `expiresAt`, a claim is settled only if there is no other that the operator can have meant. */
+/** For a verdict without `expiresAt`: throws unless there is only one claim that the operator can have meant. */
 function refuseIfUnclear(status: EffectStatus, past: EffectHistorySummary, owner: string | undefined): void {
   if (status === "done") throw alreadyEnded("done");
   if (status === "in-progress" && owner === undefined) throw stillRunning();
@@ -179,7 +185,10 @@ function describeLatest({ action, actor, at }: EffectHistorySummary["latest"]): 
   return `It was ${PAST_TENSE[action]} by ${actor} at ${new Date(at).toISOString()}.`;
 }
 
-/** Quotes no key or result, which come from payloads, and no owner, whose name is all that guards a claim. */
+/**
+ * The text must not quote a key or a result, which come from payloads, nor an owner: whoever knows the owner's name can
+ * end its claim.
+ */
 function conflict(code: string, cause: string, mend: string): Problem {
   return new Problem({ code, status: 409, problem: `${cause} Nothing was changed.`, mend });
 }

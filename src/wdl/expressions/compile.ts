@@ -12,13 +12,13 @@ import { splitText } from "./values/search.ts";
 import { describeType, toNumeric } from "./values/types.ts";
 
 /**
- * What a template is for: reading an event, making a business key, or a step of a flow. A key is evaluated strictly: a
- * null may be tested or replaced, but not used. Otherwise `concat(id, ':', version)` would turn a missing version into
- * "", give every version of a record the same key, and drop all but the first as duplicates.
+ * What a template is for: reading an event, computing a route's key, or a step of a flow. In a key, a null may be
+ * tested or replaced, but must not become part of the result. Otherwise `concat(id, ':', version)` would turn a missing
+ * version into "", give every version of a record the same key, and drop all but the first as duplicates.
  */
 export type CompileMode = "event" | "key" | "flow";
 
-const CONNECTIVES = new Set(["and", "or", "not"]);
+const LOGICAL_FUNCTIONS = new Set(["and", "or", "not"]);
 const COMPARISONS = new Set([
   "equals",
   "strongEquals",
@@ -39,9 +39,9 @@ export function compileExpression(expression: Expression, mode: CompileMode): Ev
   return budgeted(compileNode(expression, mode));
 }
 
-/** Whether the function gives a boolean. Its arguments never become part of a key, so they may be null even there. */
+/** The arguments of such a function never become part of the result, so they may be null even in a route's key. */
 export function isGuard(functionName: string): boolean {
-  return CONNECTIVES.has(functionName) || isComparison(functionName);
+  return LOGICAL_FUNCTIONS.has(functionName) || isComparison(functionName);
 }
 
 function compileNode(expression: Expression, mode: CompileMode): Evaluate {
@@ -60,7 +60,7 @@ function compileCall(node: FunctionCall, mode: CompileMode): Evaluate {
   if (needsRun && mode !== "flow") throw outsideFlow(name, node);
   const argumentMode = mode === "key" && isGuard(name) ? "event" : mode;
   const args = node.args.map((span) => ({ span, evaluate: compileNode(span, argumentMode) }));
-  const site: CallSite = { name, start: node.start, args, cost, isStrict: argumentMode === "key" };
+  const site: CallSite = { name, start: node.start, args, cost, refusesNull: argumentMode === "key" };
   const compares = isComparison(name);
   return (scope) => {
     try {
@@ -109,7 +109,10 @@ function applyAccessor(target: Json, key: Json, accessor: Accessor): Json {
   throw missing(target, accessor);
 }
 
-/** A value whose type cannot have such a key at all. Unlike a missing key, this is an error even after `?`. */
+/**
+ * The result of selecting from a value of the wrong type, such as a name from a number. Unlike a missing property, this
+ * is an error even after `?`.
+ */
 class TypeMismatch {
   readonly value: Json;
   readonly isInsideSlashPath: boolean;
@@ -167,7 +170,10 @@ function wrongType(mismatch: TypeMismatch, keyValue: Json, accessor: Accessor): 
   });
 }
 
-/** Quotes the owner and the key as written, since a computed key's value may have come from the payload. */
+/**
+ * Quotes the accessor's key, and the path before it, as written. A computed key's value is not shown, since it may come
+ * from the payload.
+ */
 function describeAccessor(accessor: Accessor): { owner: string; key: string } {
   const { kind, source } = accessor.key;
   return {

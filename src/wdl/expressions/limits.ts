@@ -20,20 +20,23 @@ export const MAX_XML_LENGTH = 2 ** 20;
 export const MAX_XML_DEPTH = 128;
 export const MAX_XPATH_NODES = 50_000;
 
-/** A step is about a tenth of a microsecond, or 64 bytes: one item of an array, or this many characters. */
+/** A budget step is about 0.1 µs of work or 64 bytes of memory: one item of an array, or this many characters. */
 const CHARACTERS_PER_STEP = 64;
 /** In an object with more properties than this, each property is slower to read, and so costs more steps. */
 const MANY_PROPERTIES = 1_000;
 const BASE_STEPS = 3_000_000;
-/** Enough to go through a large body a few times. */
+/** The budget grows with the input, by enough to go through a large body a few times. */
 const STEPS_PER_INPUT_BYTE = 0.3;
-/** Measuring a smaller value again is quicker than looking its size up. */
+/** A value of fewer budget steps is not cached, since measuring it again is quicker than a look in the cache. */
 const MIN_STEPS_TO_CACHE = 256;
 
 let limit = Number.POSITIVE_INFINITY;
 let spent = 0;
 
-/** The cached sizes of large values. An array's length is kept too, because a flow's array variable grows in place. */
+/**
+ * The cached results of `stepsIn`. An array's length is kept to detect a stale entry: a flow's array variable grows in
+ * place.
+ */
 const measured = new WeakMap<object, { steps: number; length: number }>();
 
 export function checkTextLength(length: number): void {
@@ -78,7 +81,7 @@ export function spend(steps: number): void {
   });
 }
 
-/** The steps needed to read the whole value once, or to build it. */
+/** The budget steps for reading the whole value once, or for building it. */
 export function stepsIn(value: Json): number {
   if (typeof value === "string") return 1 + value.length / CHARACTERS_PER_STEP;
   if (typeof value !== "object" || value === null) return 1;

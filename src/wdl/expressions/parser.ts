@@ -10,7 +10,7 @@ import { fromNumeric } from "./values/types.ts";
 export interface SourceSpan {
   /** The offset in the template, counted from 0. */
   start: number;
-  /** The text as written, before any `${NAME}` was filled in, and so safe to show. */
+  /** The text as written. Environment variables, which may be secrets, appear as `${NAME}`, so it is safe to show. */
   source: string;
 }
 
@@ -112,7 +112,8 @@ export class ExpressionParser {
 
   constructor(template: string, start: number) {
     this.#template = template;
-    // The parser never sees past the limit and one closing brace, so a huge expression costs no more than a long one.
+    // The text is cut at the longest expression and its closing brace, so that a huge expression is refused without
+    // being read.
     this.#text = template.slice(0, start + MAX_EXPRESSION_LENGTH + 1);
     this.#isCutShort = this.#text.length - start > MAX_EXPRESSION_LENGTH;
     this.#start = start;
@@ -275,8 +276,8 @@ function describeFirst(text: string): string {
 }
 
 /**
- * A curly quote that was meant to close a string causes an error only later, so the whole expression so far is
- * searched.
+ * A curly quote that was meant to close a string makes the parser fail only further on. So all the text up to the error
+ * is searched for such a quote.
  */
 function curlyQuoteFix(template: string, start: number, position: number): string | undefined {
   const offset = template.slice(start, position + 1).search(CURLY_QUOTE);

@@ -1,5 +1,6 @@
-// Templates are quoted in errors, in the gates' explanations and in the log, but a value that `${NAME}` filled into a
-// template may be a secret. So every quotation is made here, and shows `${NAME}` in place of the value.
+// Templates are quoted in errors, in the gates' explanations and in the log. But `${NAME}` in the configuration fills
+// an environment variable into a template, and its value may be a secret. So every quotation is made here, and shows
+// `${NAME}` in place of the value.
 
 /** A piece of a template: as the author wrote it, and with any `${NAME}` filled in. */
 export interface TemplatePiece {
@@ -14,8 +15,8 @@ interface Substitution {
 }
 
 /**
- * Keyed by the template's whole filled-in text, trimmed as the settings trim it. The map is global, because a settings
- * schema can pass only a string to the compiler, and a secret must stay hidden wherever that string is compiled.
+ * Where variables were filled into each template, by the template's trimmed, filled-in text. The map is global because
+ * a setting's schema passes only a string to the compiler, and the secret must stay hidden wherever that is compiled.
  */
 const SUBSTITUTIONS = new Map<string, Substitution[]>();
 

@@ -7,19 +7,21 @@ import { ticksAt } from "./time/timestamp.ts";
 /** All that an expression can see. */
 export interface ExpressionScope {
   triggerOutputs: JsonObject;
-  /** In ticks: units of 100 ns since 0001-01-01, UTC. */
+  /** The current time in ticks: units of 100 ns since 0001-01-01, UTC. */
   now(): bigint;
   parameters?: JsonObject;
   variables?: JsonObject;
   /** Set only inside a running flow. */
   run?: RunScope;
-  /** A number in [0, 1). A run that may be replayed gives the same numbers each time. */
+  /**
+   * A random number in [0, 1). It is seeded in a run that may be replayed, so that the replay gets the same numbers.
+   */
   random?(): number;
   /** Called for each comparison as it is made, so that a result can be explained. */
   onCompare?(comparison: EvaluatedComparison): void;
   /** The size of the data that the expression works on. The budget of an evaluation grows with this size. */
   inputBytes?: number;
-  /** Called after each evaluation with the number of steps spent. */
+  /** Called after each evaluation with the budget steps that it spent. */
   onSpent?(steps: number): void;
 }
 
@@ -59,7 +61,7 @@ export function triggerScope(trigger: Trigger, clock: Clock): ExpressionScope {
 }
 
 function outputsOf({ headers, queries, payload }: Trigger): JsonObject {
-  // An object with a getter is slow to make and to read.
+  // The getter below makes the object slow to create and to read, so it is avoided when the body is already decoded.
   if (payload.isDecoded) return { headers, queries, body: payload.value };
   return {
     headers,

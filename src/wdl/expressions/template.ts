@@ -10,7 +10,7 @@ import type { Evaluate, ExpressionScope } from "./scope.ts";
 import { joinTexts, toText } from "./values/text.ts";
 
 export interface Template {
-  /** The template as written, before any `${NAME}` was filled in. For showing, not for compiling. */
+  /** The template as written, with environment variables as `${NAME}`. For showing, not for compiling. */
   readonly text: string;
   readonly tree: TemplateTree;
   /** Whether the template is plain text, without any expression. */
@@ -23,7 +23,7 @@ export interface Template {
 
 type JsonTemplate = Pick<Template, "isConstant" | "evaluate">;
 
-/** Plain text with its escapes undone, or one expression with the lower-case names of the functions in it. */
+/** Plain text with `@@` unescaped, or one expression with the lower-case names of the functions that it calls. */
 export type TemplatePart = string | { functions: string[]; evaluate: Evaluate };
 
 /** Throws an `ExpressionError` for bad syntax, an unknown function or a wrong number of arguments. */
@@ -31,7 +31,7 @@ export function compileTemplate(text: string): Template {
   return compile(text, "event");
 }
 
-/** A template for a business key. Where a null would become a part of the result, evaluation fails instead. */
+/** A template for a route's key. Where a null would become part of the result, evaluation fails instead. */
 export function compileKey(text: string): Template {
   return compile(text, "key");
 }

@@ -34,8 +34,8 @@ const LAST_CHECKS = new WeakMap<Step, { text: string; check: SchemaCheck }>();
 export const compiledValue = cached((template) => compileInFlow(template).evaluate);
 
 /**
- * Compiles a condition that is written as text or as the designer's tree. The evaluation gives a boolean or fails the
- * action.
+ * Compiles a condition, which is either an expression or JSON such as `{"and": [{"equals": […]}]}`. Evaluating it fails
+ * the action unless the result is a boolean.
  */
 export const compiledCondition = cached((written) => {
   const condition = conditionOf(written);
@@ -73,8 +73,8 @@ function compileLooseSchema(schema: Json): SchemaCheck {
 }
 
 /**
- * Power Automate accepts looser schemas than any draft: it ignores `nullable`, reads types in any letter case, and
- * takes draft 3's `any` and `required: true`.
+ * Converts to standard JSON Schema. Power Automate is looser: it ignores `nullable`, reads types in any letter case,
+ * and takes draft 3's type `any` and `required: true`.
  */
 function normalizeSchema({ type, required, nullable: _, ...rest }: JsonObject): JsonObject {
   const types = [type ?? []].flat().map((one) => String(one).toLowerCase());

@@ -73,7 +73,10 @@ export class Execution implements ActionSite {
     return inputs;
   }
 
-  holds(condition: Json | undefined, { frame = this.frame, element }: { frame?: Frame; element?: Json } = {}): boolean {
+  evaluateCondition(
+    condition: Json | undefined,
+    { frame = this.frame, element }: { frame?: Frame; element?: Json } = {},
+  ): boolean {
     const value = compiledCondition(this.step, condition ?? null)(this.#scope(frame, element));
     this.run.variables.afterEvaluating(value);
     return value === true;
@@ -83,30 +86,32 @@ export class Execution implements ActionSite {
     return this.#runActions(actions, frame, this.run);
   }
 
-  /** Lets the world decide when the action starts. */
+  /** Waits for `World.before`, if there is one. The drill uses that to choose the order in which actions start. */
   waitForStart(): Promise<void> | undefined {
     const { world } = this.run.family;
     const before = world.before?.bind(world);
-    return before && this.#ask(this.run.signal, () => before(this));
+    return before && this.#awaitWorld(this.run.signal, () => before(this));
   }
 
   sleepUntil(time: number, signal = this.run.signal): Promise<void> {
-    return this.#ask(signal, () => this.run.family.world.sleepUntil(time, signal));
+    return this.#awaitWorld(signal, () => this.run.family.world.sleepUntil(time, signal));
   }
 
   call(kind: ActionCall["kind"], inputs: JsonObject, signal: AbortSignal): Promise<ActionAnswer> {
     const { flow, step, key } = this;
     const call = { flow, step, key, kind, inputs, parameters: this.run.parameters, number: this.countCall() };
-    return this.#ask(signal, () => this.run.family.world.call(call, signal));
+    return this.#awaitWorld(signal, () => this.run.family.world.call(call, signal));
   }
 
   countCall(): number {
-    this.run.family.usage.countStep();
+    this.run.family.usage.countActionOrCall();
     return ++this.calls;
   }
 
-  /** An error of the world halts the whole run: the action must not handle it as a failure. */
-  #ask<Value>(signal: AbortSignal, request: () => Promise<Value>): Promise<Value> {
+  /**
+   * Waits for the `World`. If that rejects, the whole run halts: the flow must not handle the error as a failed action.
+   */
+  #awaitWorld<Value>(signal: AbortSignal, request: () => Promise<Value>): Promise<Value> {
     return unlessInterrupted(signal, async () => {
       try {
         return await request();

@@ -20,7 +20,10 @@ import { parametersOf } from "./run-state.ts";
 import { secrecyOf, secureSettingsOf } from "./secrecy.ts";
 
 const STEPS_PER_FIRING = 20;
-/** A held-back firing costs more, because its message quotes the condition, which is first searched for secrets. */
+/**
+ * A firing that starts no run costs more budget steps: its message quotes the condition, after a search for secrets in
+ * it.
+ */
 const STEPS_PER_HELD_BACK_FIRING = 500;
 
 export interface TriggerFiring {
@@ -32,8 +35,8 @@ export interface TriggerFiring {
 }
 
 /**
- * One firing for each element that `splitOn` finds. If `splitOn` finds no array, the outputs are taken as one element,
- * which is how a run's history shows them.
+ * Gives one firing for each element that the trigger's `splitOn` finds. If it finds no array, the outputs are taken to
+ * be split already, as they are when copied from a run's history.
  */
 export function* findFirings(
   flow: Flow,
@@ -71,20 +74,20 @@ export function firingsOf(...args: Parameters<typeof findFirings>): TriggerFirin
 }
 
 function elementsOf(trigger: Step, scope: ExpressionScope): Json[] | undefined {
-  const found = orFailure(() => compiledValue(trigger, valueAt(trigger.json, "splitOn") ?? null)(scope));
+  const found = valueOrError(() => compiledValue(trigger, valueAt(trigger.json, "splitOn") ?? null)(scope));
   return Array.isArray(found) ? found : undefined;
 }
 
-/** A trigger that polls fires only on a 200, unless a condition asks about the status itself. */
+/** A trigger that polls fires only on a 200, unless one of its conditions tests the status itself. */
 function failedPoll(trigger: Step, outputs: JsonObject): string | undefined {
   const status = asName(valueAt(outputs, "statusCode")) ?? "200";
-  const isAskedAbout = /statusCode|trigger\(\)\W+code/i.test(writeJson(conditionsOf(trigger)));
-  return polls(trigger) && status !== "200" && !isAskedAbout ? "The poll was not answered with 200." : undefined;
+  const isStatusTested = /statusCode|trigger\(\)\W+code/i.test(writeJson(conditionsOf(trigger)));
+  return polls(trigger) && status !== "200" && !isStatusTested ? "The poll was not answered with 200." : undefined;
 }
 
 function schemaViolation(trigger: Step, scope: ExpressionScope): string | undefined {
   if (!hasOption(trigger, "EnableSchemaValidation")) return undefined;
-  const errors = orFailure(() => {
+  const errors = valueOrError(() => {
     const schema = compiledValue(trigger, valueAt(trigger.inputs, "schema") ?? null)(scope);
     return schemaCheckOf(trigger, schema)(valueAt(scope.triggerOutputs, "body") ?? null);
   });
@@ -103,7 +106,7 @@ function tooMany(elements: Json[] = []): string | undefined {
 
 function testConditions(trigger: Step, scope: ExpressionScope): Omit<TriggerFiring, "triggerOutputs"> {
   for (const [index, condition] of conditionsOf(trigger).entries()) {
-    const result = orFailure(() => compiledCondition(trigger, condition)(scope));
+    const result = valueOrError(() => compiledCondition(trigger, condition)(scope));
     if (result === true) continue;
     const reason = result instanceof Error ? "could not be evaluated." : "is false.";
     const expression = conditionOf(condition);
@@ -121,12 +124,12 @@ export function triggerInputsOf(trigger: Step, flow: Flow, scope: ExpressionScop
   const keys = secrecyOf(trigger, flow).inputs ? [] : ["method", "path", "queries", "parameters"];
   const parts = keys.map((key) => [
     key,
-    orFailure(() => compiledValue(trigger, valueAt(trigger.inputs, key) ?? null)(scope)),
+    valueOrError(() => compiledValue(trigger, valueAt(trigger.inputs, key) ?? null)(scope)),
   ]);
   return Object.fromEntries(parts.filter(([, value]) => value !== null && !(value instanceof Error)));
 }
 
-function orFailure<Value>(evaluate: () => Value): Value | Error {
+function valueOrError<Value>(evaluate: () => Value): Value | Error {
   try {
     return evaluate();
   } catch (error) {

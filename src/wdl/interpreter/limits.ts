@@ -19,25 +19,22 @@ export const MAX_LOOP_ITEMS = 100_000;
 export const MAX_UNTIL_PASSES = 5_000;
 /** The size of one action's inputs or outputs, in characters. */
 const MAX_VALUE_SIZE = 100 * 2 ** 20;
-/** Counts actions, skipped ones too, and their calls, over all loop passes and child flows. */
-const MAX_STEPS = 500_000;
+/** Skipped actions count too. The count covers all loop passes and child flows. */
+const MAX_ACTIONS_AND_CALLS = 500_000;
 /** The size of all values that a run and its child flows keep, in characters. */
 const MAX_RUN_SIZE = 512 * 2 ** 20;
 /** How deeply child flows may nest. */
 export const MAX_CHILD_DEPTH = 16;
 /**
- * Runs of a flow that is its own ancestor. A flow that starts itself many times over would run for very long before it
- * got deep.
+ * How many child runs may be recursive, directly or through other flows. The limit on depth is not enough: a flow that
+ * starts itself several times in each run makes exponentially many runs before it reaches that depth.
  */
-export const MAX_REENTRIES = 1_000;
+export const MAX_RECURSIVE_RUNS = 1_000;
 /** The array elements that Filter array, Select and the table actions may work through in one run. */
 const MAX_ELEMENTS = 50_000_000;
-/**
- * The work of all of a run's expressions and data operations, in the steps of an expression's budget: some minutes'
- * worth.
- */
+/** The budget steps of all of a run's expressions and data operations. That is a few minutes of work. */
 const MAX_WORK = 4_000_000_000;
-/** In the same steps: the cost of an action beside its expressions, and the cost of a skipped action. */
+/** The budget steps for an action itself, apart from its expressions, and for a skipped action. */
 const WORK_PER_ACTION = 200;
 const WORK_PER_SKIPPED_ACTION = 20;
 
@@ -49,7 +46,7 @@ const SLOT_SIZE = 8;
 /** The memory that an object or array takes beside its items, including its entry in `SizeMeter`. */
 const OVERHEAD = 128;
 
-/** An empty array or object is not cached, and so is counted each time it appears. */
+/** The memory counted for an empty array or object. `SizeMeter` does not cache those, so each occurrence counts. */
 const SIZE_OF_EMPTY = 32;
 
 /** Ends the whole run: no action can handle this error. */
@@ -61,7 +58,7 @@ export class LimitReached extends Error {
 export class RunUsage {
   readonly sizes = new SizeMeter();
   readonly pace: Pace;
-  #steps = 0;
+  #actionsAndCalls = 0;
   #elements = 0;
   #work = 0;
 
@@ -69,14 +66,15 @@ export class RunUsage {
     this.pace = pace;
   }
 
-  countStep(): void {
+  countActionOrCall(): void {
     this.countWork(WORK_PER_ACTION);
-    if (++this.#steps > MAX_STEPS) throw limitReached("The run has taken", MAX_STEPS, "steps");
+    if (++this.#actionsAndCalls > MAX_ACTIONS_AND_CALLS)
+      throw limitReached("The run has taken", MAX_ACTIONS_AND_CALLS, "steps");
   }
 
-  /** Does not throw: the next `countStep` notices if the limit was passed. */
+  /** Does not throw: the next `countActionOrCall` throws if the limit was passed. */
   countSkipped(count: number): void {
-    this.#steps += count;
+    this.#actionsAndCalls += count;
     this.pace.count(count * WORK_PER_SKIPPED_ACTION);
   }
 
@@ -107,22 +105,25 @@ function limitReached(subject: string, limit: number, unit: string): LimitReache
   return new LimitReached(`${subject} more than ${formatNumber(limit)} ${unit}. Give it less to do at once.`);
 }
 
-/** Measures values. A part that several values share is measured only once. */
+/** Measures the size and depth of JSON values. An object or array that several values share is measured only once. */
 export class SizeMeter {
   /** The size of everything measured so far, with each object and array counted once. */
   total = 0;
   /** How many values have been looked at. */
   visited = 0;
-  /** Not a `WeakMap`, which stalls for many seconds once it has some millions of entries. */
+  /** The sizes measured so far. Not a `WeakMap`, which stalls for many seconds once it has some millions of entries. */
   readonly #known = new Map<object, ValueSize>();
-  /** For an array that began as a copy of another: the size of the items that were copied. */
-  readonly #starts = new WeakMap<object, ValueSize & { count: number }>();
+  /** For an array that began as a copy of another: how many items were copied, and their size. */
+  readonly #copiedParts = new WeakMap<object, ValueSize & { count: number }>();
 
-  /** `copy` must only grow at its end. The items that it shares with `original` are not counted again. */
+  /**
+   * Records that `copy` begins with the items of `original`, so that they are not counted again. `copy` may only grow
+   * at its end.
+   */
   noteCopy(copy: Json[], original: Json[]): void {
     const known = this.#known.get(original);
-    const start = known ? { ...known, count: original.length } : this.#starts.get(original);
-    if (start) this.#starts.set(copy, start);
+    const start = known ? { ...known, count: original.length } : this.#copiedParts.get(original);
+    if (start) this.#copiedParts.set(copy, start);
   }
 
   of(value: Json): ValueSize {
@@ -141,7 +142,7 @@ export class SizeMeter {
       this.total += SIZE_OF_EMPTY;
       return { size: SLOT_SIZE, depth: 1 };
     }
-    const { count, size, depth } = this.#starts.get(owner) ?? { count: 0, size: SLOT_SIZE, depth: 1 };
+    const { count, size, depth } = this.#copiedParts.get(owner) ?? { count: 0, size: SLOT_SIZE, depth: 1 };
     const whole = { size, depth };
     for (const item of items.slice(count)) {
       const { size, depth } = this.of(item);

@@ -48,15 +48,17 @@ export type ActionRecord = {
   child?: RunRecord;
 };
 
-/** How a part of a run is shown. */
+/** What a part of the record may show. */
 interface RecordView {
-  /** No value of a sealed run is shown. A child run is sealed if its parent's action has secure inputs or outputs. */
-  isSealed: boolean;
   /**
-   * The characters that may still be shown. A run holds a value once, but the record repeats it for each action and
-   * pass.
+   * Whether every value of the run is hidden. Set for a child run whose calling action has secure inputs or outputs.
    */
-  room: { left: number };
+  hidesAll: boolean;
+  /**
+   * How many more characters may be shown. A limit is needed because the record repeats a value for each action and
+   * pass that has it, where the run held it only once.
+   */
+  space: { left: number };
 }
 
 const MAX_RECORD_SIZE = 128 * 2 ** 20;
@@ -66,11 +68,11 @@ const ALWAYS_SHOWN_SIZE = 200;
 const TOO_LARGE = "[too large to show]";
 
 const ALL_HIDDEN: Secrecy = { inputs: true, outputs: true };
-/** Error codes whose messages may reveal a part of the inputs: a property's name, or a URL. */
+/** Error codes whose messages may reveal part of the action's inputs, such as a property's name or a URL. */
 const REVEALING_CODES = ["ValidationFailed", "ConnectionFailed"];
 
 const STEPS_PER_ACTION = 50;
-/** A step covers few characters, because concealing searches every text for credentials. */
+/** A budget step covers few characters here, because every text is searched for credentials. */
 const CHARACTERS_PER_STEP = 4;
 const MAX_PART_SIZE = 2 ** 18;
 
@@ -93,7 +95,7 @@ const CREDENTIAL_IN_TEXT = new RegExp(
 const MIN_SECRET_LENGTH = 6;
 const WORD = new RegExp(`[\\p{L}\\p{N}_-]{${MIN_SECRET_LENGTH},}`, "gu");
 const ONLY_LETTERS = /^\p{L}+$/u;
-/** Keys that stand beside a credential and only say what kind it is. Their values are no secrets. */
+/** Properties that only describe a credential beside them, such as `type: "Basic"`. Their values are not secret. */
 const LABEL_KEY = /^(?:type|method|content-type|accept|audience|tenant|authority)$/i;
 
 export function recordOf(result: RunResult): RunRecord {
@@ -104,14 +106,14 @@ export function* makeRecord(result: RunResult): PacedWork<RunRecord> {
   const runs = withChildRuns(result);
   const recorder = new Recorder([...new Set(runs.map(({ flow }) => flow))], result.sizes);
   for (const run of runs) yield* recorder.learnSecretsOf(run);
-  return yield* recorder.run(result, { isSealed: false, room: { left: MAX_RECORD_SIZE } });
+  return yield* recorder.run(result, { hidesAll: false, space: { left: MAX_RECORD_SIZE } });
 }
 
 class Recorder {
   readonly #concealer = new Concealer();
   readonly #secrecies: Map<Step, Secrecy>;
   readonly #sizes: SizeMeter;
-  readonly #roomForPasses = { left: MAX_PASSES_SIZE };
+  readonly #spaceForPasses = { left: MAX_PASSES_SIZE };
   readonly #concealParts = this.#inParts((part) => this.#concealer.conceal(part));
 
   constructor(flows: Flow[], sizes: SizeMeter) {
@@ -128,9 +130,9 @@ class Recorder {
     yield* search(triggerOutputs);
     for (const { step, inputs, outputs } of actions.flatMap(passesOf)) {
       yield STEPS_PER_ACTION;
-      const marked = secureSettingsOf(step);
-      if (marked.inputs) concealer.learnSecret(inputs);
-      if (marked.outputs) concealer.learnSecret(member(outputs, "body") ?? outputs);
+      const secureSettings = secureSettingsOf(step);
+      if (secureSettings.inputs) concealer.learnSecret(inputs);
+      if (secureSettings.outputs) concealer.learnSecret(member(outputs, "body") ?? outputs);
       yield* search(inputs ?? null);
       yield* search(outputs ?? null);
     }
@@ -138,11 +140,11 @@ class Recorder {
 
   *run(result: RunResult, view: RecordView): PacedWork<RunRecord> {
     const { flow, id, status, error, startedAt, endedAt, response, actions } = result;
-    const hides = (step: Step) => view.isSealed || this.#secrecyOf(step).outputs;
+    const hides = (step: Step) => view.hidesAll || this.#secrecyOf(step).outputs;
     const hidesAny = (type: Step["type"]) =>
       actions.some(({ step, status }) => step.type === type && status === "Succeeded" && hides(step));
     const show = (value: Json) => this.#show(value, hidesAny("Response"), view);
-    const triggerOutputs = yield* this.#show(result.triggerOutputs, view.isSealed || flow.triggers.some(hides), view);
+    const triggerOutputs = yield* this.#show(result.triggerOutputs, view.hidesAll || flow.triggers.some(hides), view);
     const records: [string, ActionRecord][] = [];
     for (const action of actions) records.push([action.step.name, yield* this.#action(action, view)]);
     return {
@@ -165,9 +167,10 @@ class Recorder {
   *#action(result: ActionResult, view: RecordView): PacedWork<ActionRecord> {
     yield STEPS_PER_ACTION;
     const { step, status, code, startedAt, endedAt, inputs, outputs, error, calls, passes, child, tracked } = result;
-    const hidden = view.isSealed ? ALL_HIDDEN : this.#secrecyOf(step);
-    const marked = secureSettingsOf(step);
-    const hidesError = marked.inputs || marked.outputs || (hidden.inputs && REVEALING_CODES.includes(code));
+    const hidden = view.hidesAll ? ALL_HIDDEN : this.#secrecyOf(step);
+    const secureSettings = secureSettingsOf(step);
+    const hidesError =
+      secureSettings.inputs || secureSettings.outputs || (hidden.inputs && REVEALING_CODES.includes(code));
     const record: ActionRecord = { type: step.writtenType, status, code, startedAt, endedAt };
     if (inputs !== undefined) record.inputs = yield* this.#show(inputs, hidden.inputs, view);
     if (outputs !== undefined) record.outputs = yield* this.#show(outputs, hidden.outputs, view);
@@ -178,9 +181,10 @@ class Recorder {
     if (calls) record.calls = calls;
     if (passes) {
       record.passes = [];
-      for (const pass of passes) record.passes.push(yield* this.#action(pass, { ...view, room: this.#roomForPasses }));
+      for (const pass of passes)
+        record.passes.push(yield* this.#action(pass, { ...view, space: this.#spaceForPasses }));
     } else if (child) {
-      record.child = yield* this.run(child, { ...view, isSealed: hidden.inputs || marked.outputs });
+      record.child = yield* this.run(child, { ...view, hidesAll: hidden.inputs || secureSettings.outputs });
     }
     return record;
   }
@@ -189,19 +193,19 @@ class Recorder {
     return this.#secrecies.get(step) ?? ALL_HIDDEN;
   }
 
-  *#show(value: Json, isHidden: boolean, { room }: RecordView): PacedWork<Json> {
+  *#show(value: Json, isHidden: boolean, { space }: RecordView): PacedWork<Json> {
     if (isHidden) return CONCEALED;
     const { size } = this.#sizes.of(value);
-    if (size > Math.max(room.left, ALWAYS_SHOWN_SIZE)) return TOO_LARGE;
-    room.left -= size;
+    if (size > Math.max(space.left, ALWAYS_SHOWN_SIZE)) return TOO_LARGE;
+    space.left -= size;
     yield* this.#concealParts(value);
     yield size / CHARACTERS_PER_STEP;
     return this.#concealer.conceal(value);
   }
 
   /**
-   * Visits a large value's parts one by one, with pauses, before the whole. The concealer caches the parts, so the
-   * whole is then quick.
+   * Makes a function that calls `visit` on a large value's parts, with pauses, and only then on the whole value. The
+   * `Concealer` caches its work on each part, so the call on the whole is quick.
    */
   #inParts(visit: (part: Json) => void): (value: Json) => PacedWork<void> {
     const sizeOf = (value: Json) => this.#sizes.of(value).size;
@@ -242,7 +246,10 @@ class Concealer {
   readonly #learnt = new Set<object>();
   readonly #concealed = new Map<object, Json>();
 
-  /** Words of letters only, such as those of a sentence, are not taken for secrets on their own. */
+  /**
+   * Remembers each text in `value` as a secret, and also the words in it. Words made only of letters are left out,
+   * since ordinary text has them too.
+   */
   learnSecret(value: Json | undefined): void {
     if (typeof value === "string" && value.length >= MIN_SECRET_LENGTH) {
       this.#secrets.add(value);

@@ -27,7 +27,7 @@ export interface ActionResult extends ActionOutcome {
   /** Both times are in milliseconds since 1970. */
   startedAt: number;
   endedAt: number;
-  /** The value of the action's `trackedProperties`. */
+  /** The action's `trackedProperties`, evaluated. */
   tracked?: Json;
   /** How many calls the action made, retries and polls included. */
   calls?: number;
@@ -94,7 +94,7 @@ export function passesOf<Action extends { passes?: Action[] | undefined }>(actio
 /** The results of the actions that have ended, at the top of a run or in one pass of a loop. */
 export class Frame {
   readonly results = new Map<Step, ActionResult>();
-  /** What the keys of this frame's actions begin with, such as `Each_line[3]/`. */
+  /** The start of `ActionSite.key` for this frame's actions, such as `Each_line[3]/`. */
   readonly prefix: string;
   /** This frame's loop pass and the passes around it, innermost first. */
   readonly passes: LoopPass[];

@@ -147,7 +147,7 @@ function bodyOf({ outputs, passes }: ActionResult): Json {
   return isOfUntil ? bodyOf(last) : passes.map(bodyOf);
 }
 
-/** As in the cloud, no expression can read a call's credential back. */
+/** Hides a call's `authentication`: as in Power Automate, no expression can read it back. */
 function sanitized(inputs: Json): Json {
   if (!isJsonObject(inputs)) return inputs;
   const key = findKey(inputs, "authentication");

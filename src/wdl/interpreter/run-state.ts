@@ -36,7 +36,7 @@ export interface ChildRun {
   result: Promise<RunResult>;
 }
 
-/** Ends an action's wait when the run is terminated or the action has timed out. */
+/** Thrown out of an action's wait when the run is terminated or the action has timed out. */
 export class Interrupted extends Error {
   override readonly name = "Interrupted";
 }

@@ -13,7 +13,7 @@ import {
   unrunnableMisuses,
 } from "../definitions/defects.ts";
 import type { Flow } from "../definitions/model.ts";
-import { MAX_CHILD_DEPTH, MAX_REENTRIES, MAX_RUN_MS, RunUsage } from "./limits.ts";
+import { MAX_CHILD_DEPTH, MAX_RECURSIVE_RUNS, MAX_RUN_MS, RunUsage } from "./limits.ts";
 import { UNPACED } from "./pace.ts";
 import { Frame, type RunError, type RunResult, type RunStatus } from "./result.ts";
 import { type ChildRun, Interrupted, type RunFamily, type RunStart, RunState } from "./run-state.ts";
@@ -32,8 +32,8 @@ export async function runFlow(flow: Flow, start: RunStart, world: World, others:
   const family = new FamilyRunner(world, others);
   const cancel = () => family.terminateAll("Cancelled");
   for (const signal of [family.halt.signal, world.cancellation]) signal?.addEventListener("abort", cancel);
-  const result = await family.play(new RunState(flow, start, family), "");
-  // The list may grow during this loop, since a child flow may start further ones.
+  const result = await family.execute(new RunState(flow, start, family), "");
+  // `children` may grow during this loop, since a child flow may start child flows of its own.
   for (const child of family.children) await child;
   world.cancellation?.removeEventListener("abort", cancel);
   family.halt.signal.throwIfAborted();
@@ -47,7 +47,7 @@ class FamilyRunner implements RunFamily {
   readonly children: Promise<RunResult>[] = [];
   readonly #others: Flow[];
   readonly #running = new Set<RunState>();
-  #reentries = 0;
+  #recursiveRuns = 0;
 
   constructor(world: World, others: Flow[]) {
     this.world = world;
@@ -65,9 +65,9 @@ class FamilyRunner implements RunFamily {
     if (!child) return undefined;
     if (parent.signal.aborted) throw new Interrupted();
     const ancestors = [...parent.ancestors, flow];
-    if (ancestors.includes(child)) this.#reentries++;
-    if (ancestors.length > MAX_CHILD_DEPTH || this.#reentries > MAX_REENTRIES) {
-      const limits = `${MAX_CHILD_DEPTH} levels, or ${MAX_REENTRIES} runs of flows that start themselves`;
+    if (ancestors.includes(child)) this.#recursiveRuns++;
+    if (ancestors.length > MAX_CHILD_DEPTH || this.#recursiveRuns > MAX_RECURSIVE_RUNS) {
+      const limits = `${MAX_CHILD_DEPTH} levels, or ${MAX_RECURSIVE_RUNS} runs of flows that start themselves`;
       const message = `"${step.name}" starts a child flow beyond the limit of ${limits}.`;
       const mend = "Give the flows that start each other a condition that ends it.";
       this.halt.abort(unrunnable(flow, { path: step.path, message, mend }));
@@ -75,12 +75,12 @@ class FamilyRunner implements RunFamily {
     }
     const start = { id: `${parent.start.id}-${this.children.length + 1}`, triggerOutputs };
     const run = new RunState(child, { ...start, parameters: parent.start.parameters }, this, ancestors);
-    const result = this.play(run, `${key}/`);
+    const result = this.execute(run, `${key}/`);
     this.children.push(result);
     return { flow: child, result, response: Promise.race([run.answered, result.then(({ response }) => response)]) };
   }
 
-  async play(run: RunState, prefix: string): Promise<RunResult> {
+  async execute(run: RunState, prefix: string): Promise<RunResult> {
     const { flow, start, startedAt } = run;
     const frame = new Frame(prefix);
     this.#running.add(run);
@@ -91,7 +91,7 @@ class FamilyRunner implements RunFamily {
       error: outcome.error,
     };
     this.#running.delete(run);
-    // Terminating aborts the run's signal, which cancels the sleep until the run's deadline.
+    // The run has ended. Terminating it only cancels the timer that `#limitDuration` set.
     run.terminate(status);
     return {
       flow,

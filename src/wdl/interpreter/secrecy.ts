@@ -17,8 +17,8 @@ export interface Secrecy {
 }
 
 /**
- * What an expression may read: the inputs or outputs of steps, or a secure parameter. All readers of one name share one
- * source.
+ * Something that an expression may read: the inputs or outputs of some steps, or a secure parameter. Expressions that
+ * read the same name share one object, so that secrecy spreads from it only once.
  */
 interface DataSource {
   inputs?: Step[];
@@ -29,7 +29,7 @@ interface DataSource {
 const SIDES = ["inputs", "outputs"] as const;
 const READS_OUTPUTS = /^(?:(?:action)?(?:body|outputs)|formData(?:Value|MultiValues)|multipartBody)$/i;
 
-/** The secrecy of one step, leaving aside what the flow's child flows hold secure. */
+/** The secrecy of one step. Unlike `secreciesOf`, this ignores secure data that comes from child flows. */
 export function secrecyOf(step: Step, flow: Flow): Secrecy {
   return ownSecrecies(flow).get(step) ?? secureSettingsOf(step);
 }
@@ -100,13 +100,13 @@ const respondsSecurelyAmong = memoised((others: Flow[]) =>
   ),
 );
 
-/** Whether a step's outputs are derived from its inputs. The outputs of a trigger or a call are a fresh answer. */
+/** Whether a step's outputs are derived from its inputs. A trigger's or a call's outputs come from outside instead. */
 function derivesOutputs(step: Step): boolean {
   return step.role === "action" && !isCall(step);
 }
 
 const sourcesOf = memoised((step: Step, flow: Flow): DataSource[] => {
-  const calls = callsIn(templatesOf(step).filter((template) => isShown(template, step)));
+  const calls = callsIn(templatesOf(step).filter((template) => spreadsSecrecy(template, step)));
   const written = variableWrittenBy(step);
   return [
     ...calls.flatMap(({ name, args }) => sourcesOfCall(name.toLowerCase(), literalText(args[0]), step, flow)),
@@ -115,14 +115,17 @@ const sourcesOf = memoised((step: Step, flow: Flow): DataSource[] => {
 });
 
 /**
- * A call's `authentication` does not make the step secure: every connector action reads a secure parameter there, and
- * the record conceals that key anyway.
+ * Whether a secret in this template makes the step secure. Not so in a call's `authentication`: every connector action
+ * reads a secure parameter there, and the record conceals that property anyway.
  */
-function isShown({ path }: StepTemplate, step: Step): boolean {
+function spreadsSecrecy({ path }: StepTemplate, step: Step): boolean {
   return derivesOutputs(step) || String(path[step.path.length + 1]).toLowerCase() !== "authentication";
 }
 
-/** `name` is undefined if it is computed during the run. The call may then read anything of its kind. */
+/**
+ * What a call of an expression function reads. `name` is its first argument, or undefined if that is computed during
+ * the run: `variables(…)`, for example, may then read any variable.
+ */
 function sourcesOfCall(call: string, name: string | undefined, step: Step, flow: Flow): DataSource[] {
   const lowerName = name?.toLowerCase();
   if (call === "item") return [{ inputs: containersOf(step).filter(isForeach) }];
@@ -153,8 +156,8 @@ const sourcesIn = memoised((flow: Flow) => ({
 }));
 
 /**
- * Makes a function that gives one source for each name, built from the items of that name, or from all items if the
- * name is undefined.
+ * Makes a cached function from a lower-case name to the `DataSource` for the items of that name. For an undefined name,
+ * it covers all items.
  */
 function byLowerName<Named extends { name: string }>(all: Named[], sourceOf: (named: Named[]) => DataSource) {
   const groups = groupBy(all, ({ name }) => name.toLowerCase());

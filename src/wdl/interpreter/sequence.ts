@@ -17,30 +17,30 @@ export async function runActions(actions: Step[], frame: Frame, run: RunState): 
   const ends = new Map<Step, Promise<void>>();
 
   function endOf(step: Step): Promise<void> {
-    const end = ends.get(step) ?? Promise.resolve(step).then(runInTurn);
+    const end = ends.get(step) ?? Promise.resolve(step).then(runAfterPredecessors);
     ends.set(step, end);
     return end;
   }
 
-  async function runInTurn(step: Step): Promise<void> {
+  async function runAfterPredecessors(step: Step): Promise<void> {
     for (const earlier of step.runAfter) if (earlier.step) await endOf(earlier.step);
-    const mayRun = !run.signal.aborted && isDue(step, frame);
+    const mayRun = !run.signal.aborted && isRunAfterMet(step, frame);
     if (mayRun) await execute(new Execution(step, frame, run, runActions));
-    if (!mayRun || step.branches.length > 0) skipRest(step, frame, run);
+    if (!mayRun || step.branches.length > 0) skipThoseNotRun(step, frame, run);
   }
 
   await Promise.all(actions.map(endOf));
   return run.signal.aborted ? CANCELLED : outcomeOfActions(actions, frame);
 }
 
-function isDue({ runAfter }: Step, frame: Frame): boolean {
+function isRunAfterMet({ runAfter }: Step, frame: Frame): boolean {
   return runAfter.every(({ step, statuses }) => {
     const status = step && frame.resultOf(step)?.status;
     return statuses.some((wanted) => wanted === status);
   });
 }
 
-function skipRest(step: Step, frame: Frame, run: RunState): void {
+function skipThoseNotRun(step: Step, frame: Frame, run: RunState): void {
   const { world, usage } = run.family;
   const rest = withNested([step]).filter((one) => !frame.results.has(one));
   for (const one of rest) frame.results.set(one, skipped(one, world.now()));
@@ -82,9 +82,9 @@ function track(result: ActionResult, execution: Execution): void {
 async function attempt(execution: Execution): Promise<ActionOutcome> {
   const { run } = execution;
   const { usage } = run.family;
-  usage.countStep();
+  usage.countActionOrCall();
   await execution.waitForStart();
-  // Without this pause, parallel branches that start together would all do their work in one turn of the event loop.
+  // Without yielding here, parallel branches that start together would all do their work in one turn of the event loop.
   while (usage.pace.isDue) {
     await usage.pace.giveWay();
     if (run.signal.aborted) throw new Interrupted();

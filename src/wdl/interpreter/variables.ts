@@ -6,7 +6,10 @@ import { ActionFailure } from "./result.ts";
 
 const DEFAULT_VALUES = { string: "", integer: 0, float: 0, boolean: false, array: [], object: {} } satisfies JsonObject;
 
-/** If a result holds more values than this, copying the array is cheaper than searching the result for it. */
+/**
+ * `mayHold` gives up after this many values and answers yes, since copying the variable's array is cheaper than
+ * searching on.
+ */
 const MAX_SEARCHED = 1_000;
 
 type VariableType = keyof typeof DEFAULT_VALUES;
@@ -16,10 +19,10 @@ export class RunVariable {
   readonly type: VariableType;
   #value: Json = null;
   /**
-   * The variable's array while nothing else refers to it, so that `append` can push in place. A copy for each item
-   * would make a loop quadratic.
+   * The variable's array, if nothing else refers to it, so that `append` can push in place. Copying the array at each
+   * append would make a loop take quadratic time.
    */
-  #own: Json[] | undefined;
+  #unsharedArray: Json[] | undefined;
 
   constructor(name: string, type: VariableType) {
     this.name = name;
@@ -36,23 +39,23 @@ export class RunVariable {
       throw new ActionFailure("BadRequest", message);
     }
     this.#value = value;
-    this.#own = undefined;
+    this.#unsharedArray = undefined;
   }
 
   append(item: Json, sizes: SizeMeter): void {
-    if (this.#own) {
-      this.#own.push(item);
+    if (this.#unsharedArray) {
+      this.#unsharedArray.push(item);
     } else {
       const shared = Array.isArray(this.#value) ? this.#value : [];
-      this.#own = shared.concat([item]);
-      sizes.noteCopy(this.#own, shared);
+      this.#unsharedArray = shared.concat([item]);
+      sizes.noteCopy(this.#unsharedArray, shared);
     }
-    this.#value = this.#own;
+    this.#value = this.#unsharedArray;
   }
 
-  /** Stops appending in place if the array may have become a part of `given`, the value of an expression. */
-  releaseIfShared(given: Json): void {
-    if (this.#own && mayHold(given, this.#own)) this.#own = undefined;
+  /** Makes the next `append` copy the array, if an expression's `result` may now refer to the array. */
+  releaseIfShared(result: Json): void {
+    if (this.#unsharedArray && mayHold(result, this.#unsharedArray)) this.#unsharedArray = undefined;
   }
 
   #takes(type: TypeName): boolean {
@@ -65,7 +68,7 @@ export class RunVariables {
   /** The values by name, for expressions to read. */
   readonly values: JsonObject = {};
   readonly #byName = new Map<string, RunVariable>();
-  readonly #read = new Set<RunVariable>();
+  readonly #readSinceLastResult = new Set<RunVariable>();
 
   declare(name: string, writtenType: string, value: Json | undefined): void {
     const type = findKey(DEFAULT_VALUES, writtenType) as VariableType | undefined;
@@ -80,16 +83,16 @@ export class RunVariables {
     forgetKeys(this.values);
     Object.defineProperty(this.values, name, {
       get: () => {
-        this.#read.add(variable);
+        this.#readSinceLastResult.add(variable);
         return variable.value;
       },
     });
   }
 
   /** Must be called with the value of every evaluated template, so that a later append does not change that value. */
-  afterEvaluating(given: Json): void {
-    for (const variable of this.#read) variable.releaseIfShared(given);
-    this.#read.clear();
+  afterEvaluating(result: Json): void {
+    for (const variable of this.#readSinceLastResult) variable.releaseIfShared(result);
+    this.#readSinceLastResult.clear();
   }
 
   /** Fails the action unless a variable of this name exists and, if `types` are given, has one of those types. */

@@ -12,9 +12,9 @@ export interface World {
   seed: string;
   /** Milliseconds since 1970. */
   now(): number;
-  /** Once `signal` is aborted, the run no longer listens, and the promise need not settle. */
+  /** `time` is on the scale of `now()`. The promise need not settle once `signal` is aborted. */
   sleepUntil(time: number, signal: AbortSignal): Promise<void>;
-  /** As with `sleepUntil`, the promise need not settle once `signal` is aborted. */
+  /** The promise need not settle once `signal` is aborted. */
   call(call: ActionCall, signal: AbortSignal): Promise<ActionAnswer>;
   /** The URL to which another system posts the answer to this action's `callback` call. */
   callbackUrl(site: ActionSite): string;
@@ -40,7 +40,7 @@ export interface ActionCall extends ActionSite {
   /**
    * - `http`: a request, with `inputs` as an HTTP action has them.
    * - `poll`: the same, to the `Location` of a 202. `referrer` is the `uri` that was first called.
-   * - `connector`: `step.operation`, with its parameters as `inputs`. One that waits for a person answers late.
+   * - `connector`: `step.operation`, with its parameters as `inputs`. An approval answers once it is decided.
    * - `callback`: the wait for a POST to `callbackUrl`.
    * - `foreign`: an action that the interpreter cannot run, such as code, or a child flow that it was not given.
    */
@@ -59,14 +59,15 @@ export interface ActionReply {
   statusCode: number;
   headers: JsonObject;
   body: Json;
-  /** Further outputs, which some `foreign` actions have beside their body. */
+  /** Further outputs beside `statusCode`, `headers` and `body`, as some `foreign` actions have. */
   beside?: JsonObject;
+  /** Set if a mock invented the reply. */
   isMadeUp?: boolean;
   /** If set, the retry policy does not make the call again. */
   isFinal?: boolean;
 }
 
-/** The connection failed or timed out. As in the cloud, the action's retry policy applies. */
+/** The connection failed or timed out. As in Power Automate, the action's retry policy applies. */
 export interface NoReply {
   kind: "no-reply";
   message: string;
@@ -81,14 +82,15 @@ export function isSuccess(answer: Pick<ActionReply, "kind" | "statusCode"> | NoR
 }
 
 /**
- * Random numbers in [0, 1), seeded by the names alone, so that one action's numbers never depend on another action's.
+ * Random numbers in [0, 1), determined by `seeds`. Each action has its own sequence, so its numbers do not depend on
+ * the order in which actions run.
  */
-export function randomFrom(...names: string[]): () => number {
+export function randomFrom(...seeds: string[]): () => number {
   let digest = NO_BYTES;
   let offset = 0;
   return () => {
     if (offset === digest.length) {
-      digest = createHash("sha512").update(JSON.stringify(names)).update(digest).digest();
+      digest = createHash("sha512").update(JSON.stringify(seeds)).update(digest).digest();
       offset = 0;
     }
     offset += 4;

@@ -5,16 +5,16 @@ import type { FormatsPlugin } from "ajv-formats";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { compilePattern } from "../../core/pattern.ts";
 import { Meter, OutOfSteps } from "../../core/step-meter.ts";
-import { boundKeywords } from "./keywords.ts";
+import { patchKeywords } from "./keywords.ts";
 import { AjvDocument, Validation } from "./validation.ts";
 
 /**
  * Lists how a value breaks the schema, in sentences that quote none of the value. Empty for a valid value. `onSpent` is
- * called with the work done, in the steps of an expression's budget.
+ * called with the work done, converted to an expression's budget steps.
  */
 export type SchemaCheck = (value: Json, onSpent?: (steps: number) => void) => string[];
 
-const STEPS_PER_EXPRESSION_STEP = 10;
+const SCHEMA_STEPS_PER_EXPRESSION_STEP = 10;
 const MAX_PATH_LENGTH = 200;
 const TOO_COSTLY =
   "Checking the body against the schema takes more steps than a body of its size is allowed (budget). " +
@@ -41,17 +41,17 @@ export function compileSchema(
   const Validator: typeof Ajv = load(validatorFor(String(schema.$schema)));
   const meter = new Meter();
   const regExp = Object.assign((source: string, flags: string) => compilePattern(source, flags, meter), { code: "" });
-  // .NET allows escapes such as `\_`, which a Unicode pattern refuses.
+  // Loose patterns are compiled without the `u` flag, which refuses escapes such as `\_` that .NET allows.
   const ajv = new Validator({ ...OPTIONS, unicodeRegExp: !hasLoosePatterns, code: { regExp } });
   if (checksFormats) addFormats(ajv, meter);
-  // With Ajv's `$async` keyword, validation would return a promise, which would be mistaken for success.
+  // `$async` is forced off: with it, validation would return a promise, which would be mistaken for success.
   const document = new AjvDocument({ ...(schema as JsonObject), $async: false });
-  boundKeywords(ajv, document);
+  patchKeywords(ajv, document);
   const validate = ajv.compile(document.holder[0] as object);
   return (value, onSpent) => {
     const validation = new Validation(value, meter);
     const messages = violationMessages(validation, validate);
-    onSpent?.(Math.ceil((validation.body.size + meter.spent) / STEPS_PER_EXPRESSION_STEP));
+    onSpent?.(Math.ceil((validation.body.size + meter.spent) / SCHEMA_STEPS_PER_EXPRESSION_STEP));
     return messages;
   };
 }
@@ -69,13 +69,16 @@ function violationMessages(validation: Validation, validate: ValidateFunction): 
 function addFormats(ajv: Ajv, meter: Meter): void {
   const formats: FormatsPlugin = load("ajv-formats");
   formats(ajv);
-  // In JavaScript's own regular expressions, the `url` format takes time that grows with the square of the text's
-  // length.
+  // The `url` format's pattern takes quadratic time in JavaScript's own matcher, so it runs on the one that counts
+  // budget steps.
   const { source, flags } = formats.get("url") as RegExp;
   ajv.addFormat("url", compilePattern(source, flags, meter).test);
 }
 
-/** Power Automate writes draft-04, often without saying so. */
+/**
+ * The Ajv module for a schema's `$schema`. The default is draft-04, which Power Automate writes, often without
+ * `$schema`.
+ */
 function validatorFor(dialect: string): string {
   if (dialect.includes("2020-12")) return "ajv/dist/2020.js";
   if (dialect.includes("2019-09")) return "ajv/dist/2019.js";

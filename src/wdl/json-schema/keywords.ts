@@ -1,5 +1,5 @@
-// Ajv turns each keyword of a schema into code. This file patches the keywords, so that the code counts its steps and
-// does work proportional to the body. The generated code runs with a `Validation` as `this`.
+// Ajv turns each keyword of a schema into code. This file patches the keywords, so that the code counts budget steps
+// and does work proportional to the body. The generated code runs with a `Validation` as `this`.
 import assert from "node:assert";
 import type { Ajv, CodeKeywordDefinition, KeywordCxt } from "ajv";
 import { _, _Code, type Code, Name } from "ajv/dist/compile/codegen/code.js";
@@ -23,14 +23,14 @@ const ALL_PARTS_KEYWORDS = [
 ];
 const KEY_LISTING_KEYWORDS = ["patternProperties", "additionalProperties", "unevaluatedProperties", "propertyNames"];
 const TEXT_KEYWORDS = ["minLength", "maxLength", "format"];
-/** These keywords look up every property name that they list. */
+/** These keywords look up every property name that they list, so their cost grows with the list. */
 const NAME_LIST_KEYWORDS = ["required", "properties", "dependencies", "dependentRequired", "dependentSchemas"];
 const STEPS = { subschema: 2, violation: 3 };
 
-/** The count of errors so far, in Ajv's code. */
+/** The variable in Ajv's generated code that counts the errors so far. */
 const ERRORS = new Name("errors");
 
-export function boundKeywords(ajv: Ajv, schema: AjvDocument): void {
+export function patchKeywords(ajv: Ajv, schema: AjvDocument): void {
   const change = (keywords: string[], generate: (cxt: KeywordCxt, original: () => void) => void) => {
     for (const keyword of keywords) {
       const definition = ajv.getKeyword(keyword);
@@ -67,8 +67,8 @@ function countSubschemas(cxt: KeywordCxt, original: () => void): void {
   const subschema = cxt.subschema.bind(cxt);
   cxt.subschema = (part, valid) => {
     spend(cxt, STEPS.subschema);
-    // Ajv would escape a key of the body again for every value beneath the key. Declaring the key a number prevents
-    // that.
+    // To build an error's path, Ajv would escape a property's name again for every value beneath it, which is slow for
+    // a long name. Declaring the name a number skips the escaping.
     return subschema(part.dataProp instanceof Name ? { ...part, dataPropType: Type.Num } : part, valid);
   };
   const error = cxt.error.bind(cxt);
@@ -115,8 +115,8 @@ function listKeys({ gen }: KeywordCxt, original: () => void): void {
 function oneOfValues(cxt: KeywordCxt, schema: AjvDocument, values: Json[]): void {
   if (values.length === 0) throw new Error("enum must have non-empty array");
   const { gen, data, it } = cxt;
-  const identities = gen.scopeValue("obj", { ref: new Set(values.map((value) => schema.identity(value))) });
-  cxt.pass(_`this.isAmong(${identities}, ${data}, ${it.parentData}, ${it.parentDataProperty})`);
+  const fingerprints = gen.scopeValue("obj", { ref: new Set(values.map((value) => schema.fingerprint(value))) });
+  cxt.pass(_`this.isAmong(${fingerprints}, ${data}, ${it.parentData}, ${it.parentDataProperty})`);
 }
 
 function uniqueItems(cxt: KeywordCxt): void {
@@ -131,9 +131,9 @@ function reference(cxt: KeywordCxt, original: () => void): void {
   const result = cxt.result.bind(cxt);
   cxt.result = (call, onSuccess, onFailure) => {
     const pieces = call instanceof _Code ? call._items : [];
-    const joint = pieces.indexOf(".call(");
-    assert(String(pieces[joint + 1]) === "this", "Ajv has changed how it calls a schema.");
-    result(new _Code(["this.follow(", ...pieces.toSpliced(joint, 2)]), onSuccess, onFailure);
+    const callAt = pieces.indexOf(".call(");
+    assert(String(pieces[callAt + 1]) === "this", "Ajv has changed how it calls a schema.");
+    result(new _Code(["this.follow(", ...pieces.toSpliced(callAt, 2)]), onSuccess, onFailure);
   };
   original();
 }

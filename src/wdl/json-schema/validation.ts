@@ -15,12 +15,20 @@ interface CachedResult {
 
 /** How many violations are reported. Validation stops looking after this many. */
 export const MAX_VIOLATIONS = 5;
-/** A result that took fewer steps is cheaper to work out again than to cache. */
-const STEPS_WORTH_KEEPING = 300;
+/**
+ * The result of a `$ref` is cached only if it took this many budget steps. A cheaper result is quicker to work out
+ * again.
+ */
+const MIN_STEPS_TO_CACHE = 300;
 const STEPS_PER_REFERENCE = 8;
-/** The steps that any body may take. The number is small, because each item of a batch gets as many. */
+/**
+ * The budget steps that even the smallest body gets. The number is low, because every event of a batch gets this many.
+ */
 const BASE_STEPS = 100_000;
-/** A schema with many alternatives tries each on every item, so a small body gets extra steps for each character. */
+/**
+ * A schema with many alternatives tries each of them on every item. So each character of the body adds extra budget
+ * steps, up to a cap that keeps large bodies from taking too long.
+ */
 const EXTRA_STEPS = { perCharacter: 200, atMost: 10_000_000 };
 const STEPS_PER_CHARACTER = 8;
 
@@ -30,11 +38,11 @@ const STEPS_PER_CHARACTER = 8;
  */
 const MANY_KEYS = 100;
 /**
- * A longer identity is replaced by its digest, so that a nested value's text is not copied again for each level above
+ * A longer fingerprint is replaced by its digest, so that a nested value's text is not copied again at each level above
  * it.
  */
-const MAX_IDENTITY_LENGTH = 512;
-const STEPS_PER_IDENTITY = 12;
+const MAX_FINGERPRINT_LENGTH = 512;
+const STEPS_PER_FINGERPRINT = 12;
 
 /**
  * The validation of one body. Ajv's generated code has this object as `this`, and the patched keywords call its
@@ -65,20 +73,21 @@ export class Validation {
     return keys;
   }
 
-  isAmong(identities: Set<string>, data: unknown, parent: unknown, key: string | number): boolean {
-    // Under `propertyNames`, the data is a key of its parent and not a value.
+  isAmong(fingerprints: Set<string>, data: unknown, parent: unknown, key: string | number): boolean {
+    // A string is used as it is: under `propertyNames` it is a property's name, and so cannot be found as
+    // `parent[key]`.
     const value = typeof data === "string" ? data : this.body.exact(parent, key);
-    return identities.has(this.body.identity(value, this.meter));
+    return fingerprints.has(this.body.fingerprint(value, this.meter));
   }
 
   /** The indexes of the first two items of an array that are equal. */
   equalItems(items: unknown[]): [number, number] | undefined {
     const indexes = new Map<string, number>();
     for (let index = 0; index < items.length; index++) {
-      const identity = this.body.identity(this.body.exact(items, index), this.meter);
-      const earlier = indexes.get(identity);
+      const fingerprint = this.body.fingerprint(this.body.exact(items, index), this.meter);
+      const earlier = indexes.get(fingerprint);
       if (earlier !== undefined) return [earlier, index];
-      indexes.set(identity, index);
+      indexes.set(fingerprint, index);
     }
     return undefined;
   }
@@ -90,7 +99,7 @@ export class Validation {
    */
   follow(validate: ValidateFunction, data: unknown, context: AjvContext): boolean {
     this.meter.spend(STEPS_PER_REFERENCE);
-    // The exact number is the cache key, since two different numbers may round to the same double.
+    // A number is cached by its exact value, since two different numbers may round to the same double.
     const value =
       typeof data === "number" && context ? this.body.exact(context.parentData, context.parentDataProperty) : data;
     const known = this.#results.get(validate)?.get(value);
@@ -103,7 +112,7 @@ export class Validation {
     const before = this.meter.spent;
     const isValid = validate.call(this, data, context);
     validate.errors?.splice(MAX_VIOLATIONS);
-    if (this.meter.spent - before >= STEPS_WORTH_KEEPING) {
+    if (this.meter.spent - before >= MIN_STEPS_TO_CACHE) {
       getOrMake(this.#results, validate, () => new Map()).set(value, copyOf(validate));
     }
     return isValid;
@@ -124,11 +133,10 @@ function copyOf({ errors, evaluated }: Partial<CachedResult>): CachedResult {
 }
 
 /**
- * A body or a schema as Ajv reads it, with exact numbers rounded to JavaScript's. The exact values can still be looked
- * up.
+ * A body or a schema as Ajv reads it, with each `ExactNumber` rounded to a double. `exact` gives the original values.
  */
 export class AjvDocument {
-  /** An array of one item, so that the whole value has a parent as each of its parts does. */
+  /** The value, wrapped in an array so that `exact` can find it by parent and key, like any of its parts. */
   readonly holder: unknown[];
   /** About the length of the value as compact JSON. */
   size = 0;
@@ -150,13 +158,13 @@ export class AjvDocument {
   }
 
   /** A text that two values share only if they are equal. */
-  identity(value: Json, meter?: Meter): string {
+  fingerprint(value: Json, meter?: Meter): string {
     const isNested = typeof value === "object";
     const known = isNested ? this.#digests.get(value) : undefined;
     if (known) return known;
-    const text = canonicalJson(value, (part) => this.identity(part, meter));
-    meter?.spend(STEPS_PER_IDENTITY + (text.length >> 3));
-    if (text.length <= MAX_IDENTITY_LENGTH) return text;
+    const text = canonicalJson(value, (part) => this.fingerprint(part, meter));
+    meter?.spend(STEPS_PER_FINGERPRINT + (text.length >> 3));
+    if (text.length <= MAX_FINGERPRINT_LENGTH) return text;
     const digest = `#${hash("sha256", text, "base64")}`;
     if (isNested) this.#digests.set(value, digest);
     return digest;

@@ -23,13 +23,13 @@ import {
 
 /** An OData `$filter` on an event's body. */
 export interface RowFilter {
-  /** The filter as written, before any `${NAME}` was filled in. */
+  /** The filter as written, with environment variables as `${NAME}`. */
   readonly text: string;
   /** Throws a problem if the body cannot be read, a value is of the wrong type, or an expression's budget is spent. */
   matches(scope: ExpressionScope): boolean;
 }
 
-const HOLDS: Record<FilterOperator, (order: number) => boolean> = {
+const OPERATOR_TESTS: Record<FilterOperator, (order: number) => boolean> = {
   eq: (order) => order === 0,
   ne: (order) => order !== 0,
   gt: (order) => order > 0,
@@ -38,7 +38,7 @@ const HOLDS: Record<FilterOperator, (order: number) => boolean> = {
   le: (order) => order <= 0,
 };
 
-const FINDS: Record<FilterFunction, (text: string, part: string) => boolean> = {
+const TEXT_TESTS: Record<FilterFunction, (text: string, part: string) => boolean> = {
   contains: (text, part) => text.includes(part),
   startswith: (text, part) => text.startsWith(part),
   endswith: (text, part) => text.endsWith(part),
@@ -73,10 +73,10 @@ export function passes(test: FilterTest, left: Json, right: Json): boolean {
   if (left === null || right === null) return (name === "eq" && left === right) || (name === "ne" && left !== right);
 
   if (isFunction(name)) {
-    if (typeof left === "string" && typeof right === "string") return FINDS[name](toLower(left), toLower(right));
+    if (typeof left === "string" && typeof right === "string") return TEXT_TESTS[name](toLower(left), toLower(right));
   } else {
     const order = orderOf(test, left, right);
-    if (order !== undefined) return HOLDS[name](order);
+    if (order !== undefined) return OPERATOR_TESTS[name](order);
   }
   throw new ExpressionError(test.start, {
     code: "wrong-type",
@@ -100,11 +100,12 @@ function evaluate(operand: FilterOperand, row: Json): EvaluatedPart {
 }
 
 function isFunction(name: FilterTest["name"]): name is FilterFunction {
-  return name in FINDS;
+  return name in TEXT_TESTS;
 }
 
 /**
- * JSON carries GUIDs, times and often Int64s as strings, so the kind of the literal decides how the other side is read.
+ * JSON carries GUIDs, times and often Int64s as strings, so the kind of literal in the filter decides how the column's
+ * value is read. Undefined if the two values cannot be compared.
  */
 function orderOf(test: FilterTest, left: Json, right: Json): number | undefined {
   const has = (kind: FilterOperand["kind"]) => test.left.kind === kind || test.right.kind === kind;

@@ -46,7 +46,7 @@ const TIME = /\d{4}-\d[\w:.+-]*/y;
 const NUMBER = /[+-]?\d[\w.+-]*/y;
 const NAME = /[\p{L}_][\p{L}\d_.@]*(?:\/[\p{L}_][\p{L}\d_.@]*)*/uy;
 
-/** Throws an `ExpressionError` that says where the text stops being a filter that we can evaluate. */
+/** Throws an `ExpressionError`, with the position, for bad syntax and for OData that is not supported. */
 export function parseFilter(text: string): FilterCondition {
   if (text.length > MAX_EXPRESSION_LENGTH) {
     throw tooLarge(MAX_EXPRESSION_LENGTH, `The filter is longer than ${MAX_EXPRESSION_LENGTH} characters.`);
@@ -95,8 +95,8 @@ function readCall(scanner: FilterScanner, name: FilterFunction, start: number): 
   if (!scanner.take(",")) throw scanner.expected("a comma");
   const right = readText(scanner);
   if (!scanner.take(")")) throw scanner.expected("a closing bracket");
-  // Dataverse treats these as wildcards. As plain characters they would silently match different rows, so they are
-  // refused.
+  // Dataverse treats `%` and `[` as wildcards. They are refused, since as plain characters they would match other rows
+  // than Dataverse does.
   if (right.kind === "string" && WILDCARD.test(String(right.value))) {
     throw notSupported(right.start, "the wildcards % and [ ]");
   }

@@ -33,7 +33,7 @@ export class FilterScanner {
 
   constructor(text: string) {
     this.#text = text;
-    this.#pass(0);
+    this.#advance(0);
   }
 
   get at(): number {
@@ -44,7 +44,7 @@ export class FilterScanner {
     return this.#at === this.#text.length;
   }
 
-  /** `pattern` must be sticky. */
+  /** The text that `pattern` matches at the cursor, without consuming it. `pattern` must have the `y` flag. */
   peek(pattern: RegExp): string | undefined {
     pattern.lastIndex = this.#at;
     return pattern.exec(this.#text)?.[0];
@@ -52,7 +52,7 @@ export class FilterScanner {
 
   match(pattern: RegExp): string | undefined {
     const found = this.peek(pattern);
-    if (found !== undefined) this.#pass(found.length);
+    if (found !== undefined) this.#advance(found.length);
     return found;
   }
 
@@ -66,7 +66,7 @@ export class FilterScanner {
 
   take(mark: string): boolean {
     const isNext = this.#text.startsWith(mark, this.#at);
-    if (isNext) this.#pass(mark.length);
+    if (isNext) this.#advance(mark.length);
     return isNext;
   }
 
@@ -78,7 +78,7 @@ export class FilterScanner {
     return syntaxError(this.#text, position, what);
   }
 
-  #pass(length: number): void {
+  #advance(length: number): void {
     this.#at += length;
     this.#at += this.peek(SPACE)?.length ?? 0;
   }

@@ -10,8 +10,8 @@ export function rowOf(scope: ExpressionScope): Json {
 }
 
 /**
- * Finds a column as `?['owner/id']` does: in any letter case, first as one name and then as a path. A path through a
- * null, such as a cleared lookup, gives null. Undefined means that the row does not have the column.
+ * Finds a column as the expression `?['owner/id']` does: in any letter case, first as one name and then as a path. A
+ * path through a null, such as a cleared lookup column, gives null. Undefined if the row does not have the column.
  */
 export function columnOf(row: Json, name: string): Json | undefined {
   if (!isJsonObject(row)) return undefined;

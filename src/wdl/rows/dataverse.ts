@@ -14,8 +14,8 @@ export const DATAVERSE_ERROR_CODES = {
 };
 
 /**
- * Whether Dataverse would store two values alike: it keeps no empty text, no trailing zeros and no fraction of a
- * second.
+ * Whether two values are equal once Dataverse has stored them. It stores empty text as null, and drops a number's
+ * trailing zeros and a time's fraction of a second.
  */
 export function isStoredAlike(one: Json, other: Json): boolean {
   const [left, right] = [toDecimal(one), toDecimal(other)];

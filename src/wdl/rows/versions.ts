@@ -18,8 +18,8 @@ const LENGTH_DIGITS = 3;
 const COUNTING_ETAG = /^(?:W\/)?"(?:(?:c:)?\{?[\da-f-]{36}\}?,)?(\d+)"$/i;
 
 /**
- * Only ISO 8601 and HTTP dates count as times. Expressions read more forms, but 03/04/2030 could be two days, and
- * 1.2.30 a release number.
+ * Only ISO 8601 and HTTP dates count as times. Expressions read more forms, but 03/04/2030 could be in March or in
+ * April, and 1.2.30 could be a release number.
  */
 const UNAMBIGUOUS = /^(?:\d{4}-\d\d-\d\d|[A-Z][a-z]{2}, )/;
 
@@ -43,7 +43,8 @@ export function readSortable(sortable: string): { type: "number" | "time"; value
 /** The time in ticks, or undefined if the text is no time. A time without a zone is taken to be UTC. */
 export function readInstant(text: string): bigint | undefined {
   if (!UNAMBIGUOUS.test(text)) return undefined;
-  // Digits beyond the seventh are cut, not rounded as in expressions: a watermark that was rounded up could skip a row.
+  // Digits of a second beyond the seventh are cut off, where expressions would round them: a feed's cursor that was
+  // rounded up could skip a row.
   return undefinedOn(Problem, () => readTimestamp(text.replace(/(\.\d{7})\d+/, "$1")).ticks);
 }
 

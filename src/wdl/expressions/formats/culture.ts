@@ -27,7 +27,9 @@ export interface CalendarNames {
 export interface NumberStyle {
   point: string;
   group: string;
-  /** How many digits the last group has, and how many each earlier group has: 3 and 2 in India. */
+  /**
+   * The digits in the group just before the point, and in each group further left: 3 and 2 in India, as in 12,34,567.
+   */
   groupSizes: [number, number];
   minus: string;
   percentSign: string;
@@ -55,8 +57,8 @@ function english(names: string): CalendarNames {
 const MONTHS = english("January February March April May June July August September October November December");
 
 /**
- * The default culture. It is written out, not read from Intl, so it costs nothing at start and no upgrade of Node can
- * change a business key.
+ * The default culture. It is written out and not read from Intl, so it costs nothing at start, and an upgrade of Node
+ * cannot change a route's key that holds a formatted date or number.
  */
 export const EN_US: Culture = {
   dates: {

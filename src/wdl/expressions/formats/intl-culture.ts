@@ -1,5 +1,5 @@
-// Builds a locale's culture from Intl. .NET takes its patterns from ICU, as Intl does, but Intl hides them. So the
-// patterns are read back from how Intl writes sample dates and numbers.
+// Builds a locale's culture from Intl. .NET and Intl both take their format patterns from ICU, but Intl does not expose
+// them. So the patterns are inferred from how Intl writes sample dates and numbers.
 import {
   type CalendarNames,
   type Culture,
@@ -33,7 +33,7 @@ const NO_CURRENCY = "XXX";
 /** Currencies for which Microsoft's function reference shows a different symbol than ICU. */
 const DOCUMENTED_SYMBOLS: Partial<Record<string, string>> = { ISK: "kr", [NO_CURRENCY]: "¤" };
 
-/** Intl does not know which currency a region uses. Each of these codes begins with the code of its region. */
+/** Intl does not know which currency a region uses. These codes begin with their region's code, as USD does with US. */
 const NATIONAL_CURRENCIES = `
   AED AFN ALL AMD AOA ARS AUD AWG AZN BAM BBD BDT BHD BIF BMD BND BOB BRL BSD BTN BWP BYN BZD CAD CDF CHF CLP CNY COP
   CRC CUP CVE CZK DJF DKK DOP DZD EGP ERN ETB FJD FKP GBP GEL GHS GIP GMD GNF GTQ GYD HKD HNL HTG HUF IDR ILS INR IQD
@@ -83,11 +83,11 @@ function dateStyleOf(locale: string): DateStyle {
     months,
     genitiveMonths: names((width) => genitiveMonths(locale, width, width === "long" ? months.full : months.short)),
     weekdays: names((weekday) => EACH_WEEKDAY.map(dateFormatter(locale, { weekday }).format)),
-    am: textOf(clock.formatToParts(MORNING), "dayPeriod"),
-    pm: textOf(clock.formatToParts(AFTERNOON), "dayPeriod"),
-    era: textOf(parts({ era: "short" }), "era"),
-    dateSeparator: textAfter(shortDate, ["year", "month", "day"]),
-    timeSeparator: textAfter(longTime, ["hour"]).includes(".") ? "." : ":",
+    am: partValue(clock.formatToParts(MORNING), "dayPeriod"),
+    pm: partValue(clock.formatToParts(AFTERNOON), "dayPeriod"),
+    era: partValue(parts({ era: "short" }), "era"),
+    dateSeparator: valueAfterPart(shortDate, ["year", "month", "day"]),
+    timeSeparator: valueAfterPart(longTime, ["hour"]).includes(".") ? "." : ":",
     shortDate: patternOf(shortDate),
     longDate: patternOf(parts({ dateStyle: "full" })),
     shortTime: patternOf(parts({ timeStyle: "short" })),
@@ -111,15 +111,15 @@ function names(list: (width: "long" | "short") => string[]): CalendarNames {
  */
 function genitiveMonths(locale: string, month: "long" | "short", plain: string[]): string[] {
   const format = dateFormatter(locale, { month, day: "numeric" });
-  const found = EACH_MONTH.map((moment) => textOf(format.formatToParts(moment), "month"));
+  const found = EACH_MONTH.map((moment) => partValue(format.formatToParts(moment), "month"));
   return found.some(isNumber) ? plain : found;
 }
 
-function textOf<Part extends DatePart | NumberPart>(parts: Part[], type: Part["type"]): string {
+function partValue<Part extends DatePart | NumberPart>(parts: Part[], type: Part["type"]): string {
   return parts.find((part) => part.type === type)?.value ?? "";
 }
 
-function textAfter(parts: DatePart[], types: DatePart["type"][]): string {
+function valueAfterPart(parts: DatePart[], types: DatePart["type"][]): string {
   return parts[parts.findIndex((part) => types.includes(part.type)) + 1]?.value ?? "";
 }
 
@@ -168,11 +168,11 @@ function numberStyleOf(locale: string): NumberStyle {
     .map((part) => part.value.length)
     .reverse();
   return {
-    point: textOf(plain, "decimal"),
-    group: textOf(plain, "group"),
+    point: partValue(plain, "decimal"),
+    group: partValue(plain, "group"),
     groupSizes: [last, earlier],
-    minus: textOf(plain, "minusSign"),
-    percentSign: textOf(percent.formatToParts(1), "percentSign"),
+    minus: partValue(plain, "minusSign"),
+    percentSign: partValue(percent.formatToParts(1), "percentSign"),
     percent: layoutOf(percent),
     currency: layoutOf(currency, DOCUMENTED_SYMBOLS[code]),
     currencyDigits: currency.resolvedOptions().maximumFractionDigits ?? 2,

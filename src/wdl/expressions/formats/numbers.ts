@@ -24,7 +24,9 @@ interface FormatSection {
 
 const MAX_FORMAT_LENGTH = 1_000;
 const MAX_PRECISION = 99;
-/** A float is first rounded to the digits that a double surely holds, so that 2.675 rounds up as it is written. */
+/**
+ * A float is first rounded to the digits that a double holds reliably. So 2.675, stored as 2.67499…, rounds to 2.68.
+ */
 const FLOAT_DIGITS = 15;
 const MAX_EXPONENT_WIDTH = 10;
 
@@ -58,9 +60,9 @@ function formatStandard(
     case "P":
       return fixed(shiftDecimal(reliableValue(number), 2), precision ?? 2, style.percent, style);
     case "N":
-      return fixed(reliableValue(number), precision ?? 2, signed(style), style);
+      return fixed(reliableValue(number), precision ?? 2, minusLayout(style), style);
     case "F":
-      return fixed(reliableValue(number), precision ?? 2, signed(style), { ...style, group: "" });
+      return fixed(reliableValue(number), precision ?? 2, minusLayout(style), { ...style, group: "" });
     case "E":
       return scientific(significantDigits(number, (precision ?? 6) + 1), precision ?? 6, e, 3, style);
     case "G":
@@ -86,16 +88,16 @@ function formatStandard(
   }
 }
 
-function exactly(numberText: string): Decimal {
+function parseDecimal(numberText: string): Decimal {
   return readDecimal(numberText) as Decimal;
 }
 
 function reliableValue({ type, text }: TypedNumber): Decimal {
-  return exactly(type === "float" ? Number(text).toPrecision(FLOAT_DIGITS) : text);
+  return parseDecimal(type === "float" ? Number(text).toPrecision(FLOAT_DIGITS) : text);
 }
 
 function significantDigits(number: TypedNumber, count: number): Decimal {
-  if (number.type === "float" && count > FLOAT_DIGITS) return exactly(Number(number.text).toPrecision(count));
+  if (number.type === "float" && count > FLOAT_DIGITS) return parseDecimal(Number(number.text).toPrecision(count));
   return roundToDigits(reliableValue(number), count);
 }
 
@@ -110,7 +112,7 @@ function bitsOf(number: TypedNumber, letter: string): bigint {
   return integer < 0n ? BigInt.asUintN(64, integer) : integer;
 }
 
-function signed(style: NumberStyle): NumberLayout {
+function minusLayout(style: NumberStyle): NumberLayout {
   return { positive: "#", negative: `${style.minus}#` };
 }
 
@@ -123,20 +125,20 @@ function fixed(number: Decimal, places: number, layout: NumberLayout, style: Num
 
 function scientific(number: Decimal, places: number, e: string, exponentWidth: number, style: NumberStyle): string {
   const exponent = number.sign === 0 ? 0 : number.magnitude - 1;
-  const mantissa = fixed(shiftDecimal(number, -exponent), places, signed(style), style);
+  const mantissa = fixed(shiftDecimal(number, -exponent), places, minusLayout(style), style);
   return mantissa + e + exponentText(exponent, exponentWidth, "+", style);
 }
 
 function general(number: Decimal, precision: number, e: string, style: NumberStyle): string {
   if (number.magnitude > precision || number.magnitude < -3)
     return scientific(number, number.digits.length - 1, e, 2, style);
-  return fixed(number, fractionPart(number).length, signed(style), { ...style, group: "" });
+  return fixed(number, fractionPart(number).length, minusLayout(style), { ...style, group: "" });
 }
 
 /** The fewest digits that read back as the same number. A decimal keeps its trailing zeros. */
 function shortest({ type, text }: TypedNumber, e: string, style: NumberStyle): string {
   if (type !== "float") return text.replace(".", style.point).replace("-", style.minus);
-  const number = exactly(text);
+  const number = parseDecimal(text);
   return general(number, Math.max(number.digits.length, FLOAT_DIGITS), e, style);
 }
 
@@ -149,9 +151,9 @@ function formatCustom(number: Decimal, format: string, style: NumberStyle): stri
   const [positive, negative, zero] = readSections(format);
   const section = (number.sign < 0 && negative) || positive;
   const rounded = roundFor(section, number);
-  if (rounded.sign === 0) return fill(zero ?? positive, rounded, style);
+  if (rounded.sign === 0) return writeSection(zero ?? positive, rounded, style);
   const sign = number.sign < 0 && section === positive ? style.minus : "";
-  return sign + fill(section, rounded, style);
+  return sign + writeSection(section, rounded, style);
 }
 
 function roundFor(section: FormatSection, number: Decimal): Decimal {
@@ -160,13 +162,16 @@ function roundFor(section: FormatSection, number: Decimal): Decimal {
   return section.isScientific ? roundToDigits(scaled, section.whole.length + places) : roundDecimal(scaled, places);
 }
 
-function fill(section: FormatSection, number: Decimal, style: NumberStyle): string {
+function writeSection(section: FormatSection, number: Decimal, style: NumberStyle): string {
   const exponent = section.isScientific && number.sign !== 0 ? number.magnitude - section.whole.length : 0;
   const mantissa = shiftDecimal(number, -exponent);
   const required = section.isScientific ? section.whole : section.whole.replace(/^#+/, "");
   const whole = wholePart(mantissa).padStart(required.length, "0");
   const fraction = fractionPart(mantissa).padEnd(section.fraction.lastIndexOf("0") + 1, "0");
-  const places = [...spread(section.isGrouped ? grouped(whole, style) : [...whole], section.whole.length), ...fraction];
+  const places = [
+    ...distributeDigits(section.isGrouped ? grouped(whole, style) : [...whole], section.whole.length),
+    ...fraction,
+  ];
   const pointAt = section.tokens.indexOf(".");
   const exponentAt = section.tokens.findIndex(isExponent);
 
@@ -179,10 +184,10 @@ function fill(section: FormatSection, number: Decimal, style: NumberStyle): stri
 }
 
 /** Distributes digits over `count` placeholders, from the right. The first placeholder takes any digits left over. */
-function spread(digits: string[], count: number): string[] {
-  return Array.from({ length: count }, (_, place) => {
-    const index = digits.length - count + place;
-    return place === 0 ? digits.slice(0, Math.max(index + 1, 0)).join("") : (digits[index] ?? "");
+function distributeDigits(digits: string[], count: number): string[] {
+  return Array.from({ length: count }, (_, placeholder) => {
+    const index = digits.length - count + placeholder;
+    return placeholder === 0 ? digits.slice(0, Math.max(index + 1, 0)).join("") : (digits[index] ?? "");
   });
 }
 

@@ -14,9 +14,9 @@ export type FunctionBody = (call: Invocation) => Json;
 export type FunctionFamily = Record<string, FunctionBody>;
 
 export interface FunctionCost {
-  /** The steps that the call itself spends of the budget. */
+  /** The budget steps for the call itself. */
   call: number;
-  /** The steps that an argument or the result spends. */
+  /** The budget steps for one argument, or for the result. */
   of(value: Json): number;
 }
 
@@ -30,10 +30,13 @@ export interface CallSite {
   start: number;
   args: Argument[];
   cost: FunctionCost;
-  isStrict: boolean;
+  /** Set in a route's key, where a null must not become part of the result. */
+  refusesNull: boolean;
 }
 
-/** The cost of loading a culture. It is spent at each use, so that the step count does not depend on what is cached. */
+/**
+ * The budget steps for loading a culture. They are spent at each use, so that the count does not depend on the cache.
+ */
 const STEPS_PER_CULTURE = 10_000;
 
 /**
@@ -79,17 +82,17 @@ export class Invocation {
     return this.#values.flatMap((value, index) => ({ source: this.#argument(index).span.source, value }));
   }
 
-  /** An argument that becomes part of the result. In a business key, a null is refused. */
+  /** An argument that becomes part of the result. In a route's key, a null is refused. */
   part(index: number): Json {
     const value = this.value(index);
-    if (value === null && this.#site.isStrict) throw nullKeyPart(this.#argument(index).span);
+    if (value === null && this.#site.refusesNull) throw nullKeyPart(this.#argument(index).span);
     return value;
   }
 
-  /** An array whose items become part of the result. In a business key, a null item is refused. */
+  /** An array whose items become part of the result. In a route's key, a null item is refused. */
   parts(index: number): Json[] {
     const items = this.array(index);
-    if (this.#site.isStrict && items.includes(null)) throw nullKeyPart(this.#argument(index).span, "holds a null");
+    if (this.#site.refusesNull && items.includes(null)) throw nullKeyPart(this.#argument(index).span, "holds a null");
     return items;
   }
 

@@ -14,8 +14,8 @@ export const collections: FunctionFamily = {
   "contains(collection, sought)": contains,
   "first(sequence)": (call) => call.sequence(0).at(0) ?? null,
   "last(sequence)": (call) => call.sequence(0).at(-1) ?? null,
-  "take(sequence, count)": (call) => part(call.sequence(0), 0, count(call, 1)),
-  "skip(sequence, count)": (call) => part(call.sequence(0), count(call, 1)),
+  "take(sequence, count)": (call) => slice(call.sequence(0), 0, count(call, 1)),
+  "skip(sequence, count)": (call) => slice(call.sequence(0), count(call, 1)),
   "chunk(sequence, size)": chunk,
   "join(array, separator)": (call) => joinTexts(call.parts(0).map(toText), call.string(1)),
   "reverse(array)": (call) => call.array(0).toReversed(),
@@ -41,8 +41,8 @@ function count(call: Invocation, index: number): number {
   return integer;
 }
 
-/** A slice shares its characters or items with the original, so only a new array's slots are charged. */
-function part(sequence: string | Json[], start: number, end?: number): Json {
+/** A slice shares its characters or items with the original, so budget steps are spent only on a new array's length. */
+function slice(sequence: string | Json[], start: number, end?: number): Json {
   const cut = sequence.slice(start, end);
   if (Array.isArray(cut)) spend(cut.length / 8);
   return cut;
@@ -152,7 +152,8 @@ function removeProperty(call: Invocation): JsonObject {
 }
 
 function mergeObjects(base: JsonObject, overlay: JsonObject): JsonObject {
-  // Calling `findKey` for each name would take quadratic time, and both objects may come from a payload.
+  // Names match in any letter case. They are indexed here, since `findKey` for each name would take quadratic time, and
+  // both objects may come from a payload.
   const spellings = new Map(Object.keys(base).map((key) => [key.toLowerCase(), key]));
   const merged = { ...base };
   for (const [name, value] of Object.entries(overlay)) {

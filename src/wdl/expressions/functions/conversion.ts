@@ -126,11 +126,12 @@ function json(call: Invocation): Json {
 }
 
 /**
- * Rethrows the JSON reader's problem as an invalid value: the original would blame the request, though the expression
- * may have made the text.
+ * Rethrows the JSON reader's problem as `invalid-value`. The reader's own problem is a 400 that blames the request, but
+ * the expression itself may have built the text.
  */
 export function parseJson(text: string): Json {
-  // Charged in advance: a result is charged only once it is built, and a short text can hold very many values.
+  // Budget steps are spent before parsing, since a short text can hold very many values, and the result is counted only
+  // once it is built.
   spend(text.length / 4);
   try {
     return readJson(text);

@@ -46,8 +46,8 @@ const BYTE_ORDER_MARK = "\uFEFF";
 const DEFAULT_PORTS: Record<string, number> = { "http:": 80, "https:": 443, "ws:": 80, "wss:": 443, "ftp:": 21 };
 
 /**
- * The bytes of an envelope, or any other value's text in UTF-8. Null is refused, since it would silently vanish from a
- * URL.
+ * The bytes of binary content, or any other value's text in UTF-8. Null is refused: as empty text, it would silently
+ * drop out of a URL that is being built.
  */
 function bytes(call: Invocation, index = 0): Buffer {
   const value = call.value(index);

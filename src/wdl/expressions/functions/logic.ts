@@ -33,8 +33,8 @@ function strongEquals(call: Invocation): boolean {
   const values = call.values();
   const [expected, ...kinds] = values.filter((value) => value !== null).map(describeKind);
   if (expected !== undefined && kinds.some((kind) => kind !== expected)) {
-    const odd = values.findIndex((value) => value !== null && describeKind(value) !== expected);
-    throw call.wrongType(odd, expected);
+    const wrongIndex = values.findIndex((value) => value !== null && describeKind(value) !== expected);
+    throw call.wrongType(wrongIndex, expected);
   }
   return values.every((value) => areEqual(value, call.value(0)));
 }

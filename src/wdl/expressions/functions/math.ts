@@ -16,7 +16,7 @@ import type { FunctionFamily, Invocation } from "./call.ts";
 interface Arithmetic {
   integers(left: bigint, right: bigint): bigint;
   floats(left: number, right: number): number;
-  /** Left out where the operation on integers serves, once the points are aligned. */
+  /** If left out, `integers` is applied to the two decimals' digits, with their points aligned. */
   decimals?(left: ScaledDecimal, right: ScaledDecimal): ScaledDecimal;
 }
 
@@ -30,8 +30,8 @@ export const math: FunctionFamily = {
   "mod(dividend, divisor)": (call) =>
     divide(call, { integers: (a, b) => a % b, floats: (a, b) => a % b, decimals: remainder }),
   "pow(base, exponent)": (call) => fromNumeric(Number(call.number(0)) ** Number(call.number(1))),
-  "min(numbers…)": (call) => numbers(call).reduce((least, next) => (compare(next, least) < 0 ? next : least)),
-  "max(numbers…)": (call) => numbers(call).reduce((most, next) => (compare(next, most) > 0 ? next : most)),
+  "min(numbers…)": (call) => numbers(call).reduce((smallest, next) => (compare(next, smallest) < 0 ? next : smallest)),
+  "max(numbers…)": (call) => numbers(call).reduce((largest, next) => (compare(next, largest) > 0 ? next : largest)),
 };
 
 export const random: FunctionFamily = {
@@ -71,8 +71,8 @@ function numbers(call: Invocation): Json[] {
     throw call.invalid(0, "an array of one or more numbers");
   }
   const values = call.values();
-  const odd = values.findIndex((value) => !isNumber(value));
-  if (odd !== -1) throw call.wrongType(odd, "a number");
+  const wrongIndex = values.findIndex((value) => !isNumber(value));
+  if (wrongIndex !== -1) throw call.wrongType(wrongIndex, "a number");
   return values;
 }
 
@@ -89,13 +89,14 @@ function guid(call: Invocation): string {
 }
 
 /**
- * A version 4 UUID, drawn from the scope's seeded numbers if it has any. `x` is any digit, and `y` marks the variant.
+ * A version 4 UUID, from the scope's seeded random numbers if it has them. `x` is any hex digit, and `y` is 8, 9, a or
+ * b.
  */
 function uuid(scope: ExpressionScope): string {
   const draw = scope.random?.bind(scope);
   if (!draw) return crypto.randomUUID();
-  return "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".replace(/[xy]/g, (place) =>
-    Math.floor(place === "x" ? draw() * 16 : 8 + draw() * 4).toString(16),
+  return "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".replace(/[xy]/g, (placeholder) =>
+    Math.floor(placeholder === "x" ? draw() * 16 : 8 + draw() * 4).toString(16),
   );
 }
 

@@ -43,7 +43,9 @@ export const FAMILIES: Record<string, FunctionFamily> = {
   formats,
 };
 
-/** The default: a function pays for the size of every argument and of its result, so a new function is bounded too. */
+/**
+ * The default cost: budget steps for the size of every argument and of the result. So a new function is limited too.
+ */
 const BY_SIZE: FunctionCost = { call: 4, of: stepsIn };
 const FLAT: FunctionCost = { call: 4, of: () => 0 };
 const ARITHMETIC: FunctionCost = { call: 20, of: stepsIn };
@@ -53,14 +55,16 @@ const FORMATTING: FunctionCost = {
   of: (value) => (typeof value === "string" ? 8 * value.length : stepsIn(value)),
 };
 
-/** These functions pass a value on unread, or spend for the part that they read themselves. */
-const SIZE_DOES_NOT_COUNT = new Set([
+/**
+ * These functions either pass a value on without reading it, or call `spend` themselves for the part that they read.
+ */
+const FLAT_COST_FUNCTIONS = new Set([
   ...["trigger", "triggers", "triggerOutputs", "triggerBody", "parameters", "variables", "appsetting"],
   ...["actions", "action", "outputs", "actionOutputs", "body", "actionBody", "item", "items"],
   ...["if", "coalesce", "length", "empty", "first", "last", "take", "skip", "equals", "contains", "intersection"],
 ]);
 
-const OF_FAMILY: Record<string, FunctionCost> = { math: ARITHMETIC, dates: FORMATTING, formats: FORMATTING };
+const COST_BY_FAMILY: Record<string, FunctionCost> = { math: ARITHMETIC, dates: FORMATTING, formats: FORMATTING };
 
 const DEFINITIONS = new Map(
   Object.entries(FAMILIES)
@@ -92,7 +96,7 @@ function define(family: string, signature: string, implementation: FunctionBody)
     minArguments: parameters.filter((parameter) => !parameter.endsWith("?")).length,
     maxArguments: signature.includes("…") ? Number.POSITIVE_INFINITY : parameters.length,
     needsRun: Object.hasOwn(run, signature),
-    cost: SIZE_DOES_NOT_COUNT.has(name) ? FLAT : (OF_FAMILY[family] ?? BY_SIZE),
+    cost: FLAT_COST_FUNCTIONS.has(name) ? FLAT : (COST_BY_FAMILY[family] ?? BY_SIZE),
     run: implementation,
   };
 }

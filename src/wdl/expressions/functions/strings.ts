@@ -14,16 +14,16 @@ export const strings: FunctionFamily = {
   "substring(text, start, length?)": substring,
   "slice(text, start, end?)": (call) =>
     call.string(0).slice(call.integer(1), call.has(2) ? call.integer(2) : undefined),
-  "startsWith(text, prefix)": (call) => caseless(call, 0).startsWith(caseless(call, 1)),
-  "endsWith(text, suffix)": (call) => caseless(call, 0).endsWith(caseless(call, 1)),
-  "indexOf(text, sought)": (call) => indexOf(caseless(call, 0), caseless(call, 1)),
-  "lastIndexOf(text, sought)": (call) => lastPlaceOf(caseless(call, 0), caseless(call, 1)),
+  "startsWith(text, prefix)": (call) => upperCased(call, 0).startsWith(upperCased(call, 1)),
+  "endsWith(text, suffix)": (call) => upperCased(call, 0).endsWith(upperCased(call, 1)),
+  "indexOf(text, sought)": (call) => indexOf(upperCased(call, 0), upperCased(call, 1)),
+  "lastIndexOf(text, sought)": (call) => dotNetLastIndexOf(upperCased(call, 0), upperCased(call, 1)),
   "nthIndexOf(text, sought, occurrence)": nthIndexOf,
   "utf8Length(text)": (call) => Buffer.byteLength(call.string(0)),
   "utf16Length(text)": (call) => call.string(0).length,
 };
 
-function caseless(call: Invocation, index: number): string {
+function upperCased(call: Invocation, index: number): string {
   return toUpper(call.string(index));
 }
 
@@ -49,13 +49,13 @@ function substring(call: Invocation): string {
   throw invalidValue("The start or the length lies outside the text.", "Use slice(), which stops at the text's ends.");
 }
 
-function lastPlaceOf(text: string, sought: string): number {
+function dotNetLastIndexOf(text: string, sought: string): number {
   return sought === "" ? Math.max(0, text.length - 1) : lastIndexOf(text, sought);
 }
 
 function nthIndexOf(call: Invocation): number {
-  const text = caseless(call, 0);
-  const sought = caseless(call, 1);
+  const text = upperCased(call, 0);
+  const sought = upperCased(call, 1);
   const occurrence = call.integer(2);
   if (occurrence === 0)
     throw call.invalid(2, "a number other than zero", "Count from 1, or from -1 to start at the end.");

@@ -18,7 +18,7 @@ export const workflow: FunctionFamily = {
   "variables(name)": (call) => named(call, call.scope.variables, "variable"),
 };
 
-/** The functions that read a running flow. They are allowed only in a flow's own templates. */
+/** The functions that read a running flow. They are not allowed in the configuration's templates. */
 export const run: FunctionFamily = {
   "actions(name)": (call) => flow(call).actions(call.string(0)),
   "action()": (call) => flow(call).action(),

@@ -1,4 +1,4 @@
-// .NET's TimeSpan, as a count of ticks.
+// Reads and writes .NET's TimeSpan, which is held as a count of ticks of 100 ns.
 import { invalidValue } from "../error.ts";
 import { fitsInt64 } from "../values/types.ts";
 import { type FormatToken, FRACTION_DIGITS, pad, tokenize } from "./format.ts";
@@ -13,7 +13,10 @@ interface DurationParts {
 }
 
 const MAX_DAY_DIGITS = 8;
-/** The ways to write a time span. The first match with fewer than 24 hours applies: to .NET, 36:00:00 is 36 days. */
+/**
+ * The ways to write a time span. The first layout that gives fewer than 24 hours applies, so as in .NET, 36:00:00 is 36
+ * days.
+ */
 const LAYOUTS = [
   /^(?<d>\d{1,8})$/,
   /^(?:(?<d>\d{1,8})\.)?(?<h>\d\d?):(?<m>\d\d?)(?::(?<s>\d\d?)(?:\.(?<fraction>\d{1,7}))?)?$/,

@@ -37,7 +37,7 @@ export function formatTimestamp(time: Timestamp, format: string, style: DateStyl
   return pattern.tokens.reduce((written, token) => {
     if (token.kind !== "field") return written + localText(token, pattern.style);
     const text = token.letter === "K" ? time.zone : formatField(token, fields, pattern);
-    // If `F` writes no digits, the point before it is dropped too.
+    // `F` is the fraction of a second without trailing zeros. If that is empty, the point before it is dropped too.
     return token.letter === "F" && text === "" ? written.replace(/\.$/, "") : written + text;
   }, "");
 }
@@ -73,7 +73,10 @@ function formatField({ letter, width, start }: FieldToken, fields: TimeFields, {
   }
 }
 
-/** Whether the nearest run of `d` on either side is a day's number. Like .NET, this looks inside quotes too. */
+/**
+ * Whether the nearest `d…` before or after `position` is the day's number (`d`, `dd`) and not the weekday's name. Like
+ * .NET, this also looks inside quoted text.
+ */
 function isBesideDay(format: string, position: number): boolean {
   const before = format.slice(0, position).match(/d+/g)?.at(-1);
   const after = format.slice(position).match(/d+/)?.[0];
@@ -124,7 +127,9 @@ export function tokenize(format: string, refuse: (mend: string) => Error): Forma
   });
 }
 
-/** `/` and `:` stand for the culture's separators. */
+/**
+ * The text of a token that is no field. Unless quoted, `/` and `:` stand for the culture's date and time separators.
+ */
 export function localText(token: FormatToken & { text: string }, style: DateStyle): string {
   if (token.kind === "quoted") return token.text;
   if (token.text === "/") return style.dateSeparator;

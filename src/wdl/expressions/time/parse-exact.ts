@@ -51,7 +51,10 @@ function contradicts(earlier: ParsedTime, later: ParsedTime): boolean {
   return Object.entries(later).some(([field, value]) => known.has(field) && known.get(field) !== value);
 }
 
-/** `h` without `tt` means the morning, and `H` must agree with `tt`. */
+/**
+ * A 12-hour time (`h`) without AM or PM means the morning. A 24-hour time (`H`) that contradicts AM or PM gives
+ * undefined.
+ */
 function resolveHalfOfDay(parsed: ParsedTime, tokens: FormatToken[]): ParsedTime | undefined {
   const { hour, half } = parsed;
   if (hour === undefined) return parsed;

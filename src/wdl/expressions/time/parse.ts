@@ -36,14 +36,14 @@ export interface ParsedTime {
 const MAX_TIMESTAMP_LENGTH = 100;
 
 const CLOCK = /(?:(?<=\d)t|(?<!\d))(\d\d?):(\d\d?)(?::(\d\d?)(?:[.,](\d+))?)?(?!\d)/;
-/** Finnish and Danish write a time as 14.30. Only its position after the date tells it from a day and a month. */
+/** Finnish and Danish write a time as 14.30. That looks like a day and a month, so it is a time only after a year. */
 const DOTTED_CLOCK = /(?<=\d{4}\.? (?:\p{L}+\.? )?)(\d\d?)\.(\d\d)(?:\.(\d\d))?(?!\d)/u;
 const BARE_HOUR = /(?<![^ ])(\d\d?)(?= ?[ap]m\b)/;
 /** An offset must follow a time or a space. Otherwise the "-31" of 2030-12-31 would be read as an offset. */
 const ZONE = /(?<![a-z])(?:z|gmt)$|(?:(?<=:\d\d?(?:[.,]\d+)?|[ap]m| )|(?=\+)|(?=-\d\d:))[+-]\d\d?(?::?\d\d)?$/;
 /**
- * Chinese, Japanese and Korean put a sign after the month's number. The number so marked must be the one read as the
- * month.
+ * Chinese, Japanese and Korean put 月 or 월 after the month's number. The date is refused if another number was read as
+ * the month.
  */
 const MARKED_MONTH = /\d+(?=[月월])/;
 const NUMBERS = /^[ ,.]*(?:\d{1,4}(?:[ ,.]*[-/][ ,.]*(?=\d)|[ ,.]+|$))*$/;
@@ -96,10 +96,10 @@ function takeClock(text: string, style: DateStyle): [ParsedTime | undefined, str
  * name the same field, such as two months.
  */
 function takeWords(text: string, { word, meanings }: DateVocabulary): [ParsedTime | undefined, string] {
-  const said = (text.match(word) ?? []).flatMap((found) => Object.entries(meanings.get(found) ?? {}));
-  const parsed: ParsedTime = Object.fromEntries(said);
+  const fields = (text.match(word) ?? []).flatMap((found) => Object.entries(meanings.get(found) ?? {}));
+  const parsed: ParsedTime = Object.fromEntries(fields);
   const rest = text.replace(word, "\n").replace(/[-/]?\n\.?[-/]?/g, " ");
-  return [Object.keys(parsed).length === said.length ? parsed : undefined, rest];
+  return [Object.keys(parsed).length === fields.length ? parsed : undefined, rest];
 }
 
 /**
@@ -127,8 +127,8 @@ function dateOf(numbers: string[], layout: string): ParsedTime {
 const vocabularyOf = memoised(collectVocabulary);
 
 /**
- * English words are understood in every culture. If a word has two meanings, the later entry wins: the 月 of 7月 does not
- * mean Monday.
+ * English words are understood in every culture. If a word has two meanings, the later entry wins: Japanese 月 is short
+ * for Monday, but must be read as the filler in 7月 (July).
  */
 function collectVocabulary(style: DateStyle): DateVocabulary {
   const entries = [...words(EN_US.dates), ...words(style), ...fillers(style)]

@@ -1,6 +1,6 @@
 import { invalidValue } from "../error.ts";
 
-/** A .NET DateTime. A JavaScript Date would lose the last four of its seven digits after the second. */
+/** A .NET DateTime, which has seven digits for the fraction of a second. A JavaScript Date would keep only three. */
 export interface Timestamp {
   /** Units of 100 ns since 0001-01-01. */
   ticks: bigint;
@@ -48,7 +48,7 @@ export function millisecondsAt(ticks: bigint): number {
 
 /** The ticks at the start of a day. */
 export function ticksOn(year: number, month: number, day: number): bigint {
-  // Date.UTC would take the years below 100 for the 1900s.
+  // Date.UTC is avoided, since it reads the years 0 to 99 as 1900 to 1999.
   return ticksAt(new Date(0).setUTCFullYear(year, month - 1, day));
 }
 

@@ -14,7 +14,10 @@ export const UTC: WindowsTimeZone = { isUtc: true, offsetAt: () => 0 };
 
 /** In CLDR's table, this territory marks the IANA zone that represents a whole Windows zone. */
 const WORLD = "001";
-/** windows-iana maps these zones to Chihuahua and Almaty, which no longer follow them. */
+/**
+ * Corrections to windows-iana, which maps these Windows zones to Chihuahua and Almaty. Those cities have since changed
+ * their offsets.
+ */
 const REMAPPED = new Map([
   ["mountain standard time (mexico)", "America/Mazatlan"],
   ["central asia standard time", "Asia/Bishkek"],
@@ -35,8 +38,8 @@ export function ianaNameOf(id: string): string | undefined {
   // Loaded on use, so that commands which convert no time start sooner.
   const { WINDOWS_TO_IANA_MAP: zones }: typeof windowsIana = createRequire(import.meta.url)("windows-iana");
   const key = id.toLowerCase();
-  const listed = zones.find((zone) => zone.territory === WORLD && zone.windowsName.toLowerCase() === key);
-  return REMAPPED.get(key) ?? listed?.iana[0];
+  const mapped = zones.find((zone) => zone.territory === WORLD && zone.windowsName.toLowerCase() === key);
+  return REMAPPED.get(key) ?? mapped?.iana[0];
 }
 
 function load(id: string): WindowsTimeZone | undefined {

@@ -7,18 +7,18 @@ import { spend, stepsIn } from "../limits.ts";
 import { DecimalNumber, decimalPair, toScaled } from "./decimal.ts";
 import { describeType, type Numeric, toNumeric } from "./types.ts";
 
-/** The extra cost of a float or a very long number, which is compared by its decimal digits. */
+/** The extra budget steps for a float or a very long number, which is compared by its decimal digits. */
 const STEPS_PER_SLOW_NUMBER = 10;
 const SMALLEST_WITHOUT_EXPONENT = 1e-6;
 
-/** Comparing this few items is quicker than indexing them. */
+/** An array of up to this many items is quicker to scan than to index. */
 const MAX_UNINDEXED_ITEMS = 16;
 
 /**
- * The identities of each array's first `count` items. Arrays never change, except that a flow's variable grows at its
- * end.
+ * For `includes`: the fingerprints of each array's first `count` items. They stay valid because an array never changes,
+ * except that a flow's array variable grows at its end.
  */
-const indexes = new WeakMap<Json[], { identities: Set<string>; count: number }>();
+const indexes = new WeakMap<Json[], { fingerprints: Set<string>; count: number }>();
 
 /** Deep equality, in which `1` equals `1.0`, the order of keys does not count, and text is never coerced. */
 export function areEqual(left: Json, right: Json): boolean {
@@ -65,9 +65,9 @@ export function identity(value: Json): string {
   return scaled ? writePlain(scaled.value) : String(number);
 }
 
-/** Charges for the text, since each level of a nested value copies the text of the levels below. */
-function joined(identities: string[]): string {
-  const text = identities.join();
+/** Spends budget steps on the joined text, since each level of a nested value copies the text of the levels below. */
+function joined(fingerprints: string[]): string {
+  const text = fingerprints.join();
   spend(stepsIn(text));
   return text;
 }
@@ -102,24 +102,24 @@ export function naturalOrder<Value extends string | Numeric>(left: Value, right:
 export function includes(items: Json[], sought: Json): boolean {
   const index = indexes.get(items);
   if (!index) {
-    if (items.length > MAX_UNINDEXED_ITEMS) indexes.set(items, { identities: new Set(), count: 0 });
+    if (items.length > MAX_UNINDEXED_ITEMS) indexes.set(items, { fingerprints: new Set(), count: 0 });
     return items.some((item) => areEqual(item, sought));
   }
   for (; index.count < items.length; index.count++) {
     const item = items[index.count] ?? null;
     spend(1 + stepsIn(item));
-    index.identities.add(identity(item));
+    index.fingerprints.add(identity(item));
   }
   spend(stepsIn(sought));
-  return index.identities.has(identity(sought));
+  return index.fingerprints.has(identity(sought));
 }
 
 /**
  * The items of all arrays without repeats. Of equal items, the first gives the position and the last gives the value.
  */
 export function distinct(arrays: Json[][]): Json[] {
-  const byIdentity = new Map<string, Json>();
+  const byFingerprint = new Map<string, Json>();
   spend(arrays.reduce((count, { length }) => count + length, 0));
-  for (const items of arrays) for (const item of items) byIdentity.set(identity(item), item);
-  return [...byIdentity.values()];
+  for (const items of arrays) for (const item of items) byFingerprint.set(identity(item), item);
+  return [...byFingerprint.values()];
 }

@@ -15,7 +15,10 @@ const MAX_SCALE = 28;
 const UNITS_LIMIT = String(2n ** 96n);
 const NUMBER = /^([+-]?)(?=\.?\d)(\d{0,100})(?:\.(\d{0,100}))?(?:e([+-]?\d{1,3}))?$/i;
 
-/** A flow writes a decimal into JSON as a double, so `text` is that double. Only expressions see `exact`. */
+/**
+ * Power Automate writes a decimal into JSON as a double, so the inherited `text` is that double. Expressions use
+ * `exact`.
+ */
 export class DecimalNumber extends ExactNumber {
   readonly exact: ScaledDecimal;
 
@@ -40,7 +43,9 @@ export function readScaled(text: string): ScaledDecimal | undefined {
   return { value, scale: Math.max(0, fraction.length - Number(exponent)) };
 }
 
-/** Takes any finite number. A float is taken by its shortest digits. */
+/**
+ * Takes any finite number. A float is converted from the digits that JavaScript prints for it, so 0.1 is exactly 0.1.
+ */
 export function toScaled(value: Json): ScaledDecimal | undefined {
   return value instanceof DecimalNumber ? value.exact : readScaled(String(toNumeric(value)));
 }
@@ -62,11 +67,14 @@ export function product(left: ScaledDecimal, right: ScaledDecimal): ScaledDecima
   return fromUnits(unitsOf(left) * unitsOf(right), left.scale + right.scale);
 }
 
-/** A quotient has the places that it needs, and at least as many as the dividend has more than the divisor. */
+/**
+ * As in .NET, a quotient has no trailing zeros, except that its scale is at least the dividend's minus the divisor's.
+ */
 export function quotient(left: ScaledDecimal, right: ScaledDecimal): ScaledDecimal {
   const scale = Math.max(left.scale, right.scale);
   const [dividend, divisor] = [unitsOf(left, scale + MAX_SCALE + 1), unitsOf(right, scale)];
-  // One more digit, which is not zero if anything remains, keeps an endless quotient from rounding as an exact half.
+  // An extra digit is appended, not zero if there is a remainder, so that a quotient just above a half is not rounded
+  // as an exact half.
   const lastDigit = dividend % divisor === 0n ? 0n : BigInt(left.value.sign * right.value.sign);
   const { value } = fit(fromUnits((dividend / divisor) * 10n + lastDigit, MAX_SCALE + 2));
   return { value, scale: Math.max(fractionPart(value).length, left.scale - right.scale) };
@@ -78,7 +86,7 @@ export function remainder(left: ScaledDecimal, right: ScaledDecimal): ScaledDeci
   return isSmaller ? left : aligned(left, right, (a, b) => a % b);
 }
 
-/** Drops places until the digits fit in 96 bits. */
+/** Rounds away places after the point until the digits fit in 96 bits. */
 function fit(scaled: ScaledDecimal): ScaledDecimal {
   const room = UNITS_LIMIT.length - scaled.value.magnitude;
   for (let scale = Math.min(scaled.scale, MAX_SCALE, room); scale >= 0; scale--) {

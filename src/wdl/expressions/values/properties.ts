@@ -2,8 +2,8 @@ import type { Json, JsonObject } from "../../../core/json.ts";
 import { spend } from "../limits.ts";
 
 /**
- * An object with more keys than this is indexed, so that one lookup for each item of an array takes linear time
- * overall.
+ * An object with more keys than this is indexed, so that a loop which reads from it does not scan all keys in each
+ * pass.
  */
 const MANY_KEYS = 256;
 const STEPS_PER_INDEXED_KEY = 4;
@@ -30,7 +30,9 @@ export function hasProperties(object: JsonObject): boolean {
   return !Array.isArray(keys) || keys.length > 0;
 }
 
-/** Must be called when an object that has been searched gains a key. */
+/**
+ * Drops the object's index of keys. Must be called when a key is added to an object that `findKey` may have searched.
+ */
 export function forgetKeys(object: JsonObject): void {
   spellings.delete(object);
 }

@@ -1,8 +1,11 @@
-// Searches in text that spend from the budget. A built-in search can take time proportional to the product of the two
-// lengths.
+// Searches in text that spend budget steps. JavaScript's own searches cannot be interrupted, and can take time
+// proportional to the text's length times the sought text's length.
 import { spend, stepsIn } from "../limits.ts";
 
-/** The built-in search is given only this many characters of the sought text, which it finds quickly in any text. */
+/**
+ * The built-in search gets only the first few characters of the sought text, so it is always quick. `isAt` compares the
+ * rest.
+ */
 const HEAD_LENGTH = 8;
 const STEPS_PER_REPLACEMENT = 2;
 
@@ -17,18 +20,23 @@ export function lastIndexOf(text: string, sought: string, from = text.length): n
   const head = sought.slice(0, HEAD_LENGTH);
   let at = text.lastIndexOf(head, from);
   while (at !== -1 && !isAt(text, sought, at)) at = at === 0 ? -1 : text.lastIndexOf(head, at - 1);
-  // Backwards, the built-in search compares at every character.
+  // The built-in `lastIndexOf` is much slower than `indexOf`, so here the distance searched costs budget steps too.
   spend((from - at) / HEAD_LENGTH);
   return at;
 }
 
 /**
- * Splits the text at a separator, which must not be empty. After `most` pieces, the rest of the text is one last piece.
+ * Splits the text at a separator, which must not be empty. After `maxPieces` pieces, the rest of the text is one more
+ * piece.
  */
-export function splitText(text: string, separator: string, most = Number.POSITIVE_INFINITY): string[] {
+export function splitText(text: string, separator: string, maxPieces = Number.POSITIVE_INFINITY): string[] {
   const pieces: string[] = [];
   let start = 0;
-  for (let at = indexOf(text, separator); at !== -1 && pieces.length < most; at = indexOf(text, separator, start)) {
+  for (
+    let at = indexOf(text, separator);
+    at !== -1 && pieces.length < maxPieces;
+    at = indexOf(text, separator, start)
+  ) {
     pieces.push(text.slice(start, at));
     start = at + separator.length;
   }
@@ -54,6 +62,6 @@ export function replaceEach(text: string, pattern: RegExp, replacement: (match: 
 
 function isAt(text: string, sought: string, at: number): boolean {
   spend(stepsIn(sought));
-  // Unlike `startsWith`, this compares whole blocks of memory.
+  // This is quicker than `startsWith`, which compares one character at a time.
   return text.slice(at, at + sought.length) === sought;
 }

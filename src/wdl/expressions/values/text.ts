@@ -1,4 +1,4 @@
-// A value as text, or as bytes in an envelope.
+// Converts values to text, and converts bytes to and from an envelope, which is WDL's form for binary content.
 import { type Json, type JsonObject, member, writeJson } from "../../../core/json.ts";
 import { Payload } from "../../../core/payload.ts";
 import { checkTextLength } from "../limits.ts";
@@ -6,7 +6,7 @@ import { DecimalNumber } from "./decimal.ts";
 import { replaceEach } from "./search.ts";
 import { toNumeric } from "./types.ts";
 
-/** The value as `string()` gives it. Throws a problem for an envelope in an unknown character set. */
+/** The value as `string()` gives it. Throws a problem for binary content in an unknown character set. */
 export function toText(value: Json): string {
   if (typeof value === "string") return value;
   if (value === null) return "";
@@ -56,7 +56,9 @@ function floatText(float: number): string {
   return float.toExponential().replace(/e([+-])(\d+)/, (_, sign, digits) => `E${sign}${digits.padStart(2, "0")}`);
 }
 
-/** .NET maps each character to exactly one, so "ß" stays unchanged and every position in the text stays the same. */
+/**
+ * .NET changes each character into exactly one, so "ß" does not become "SS", and positions in the text stay the same.
+ */
 function changeCase(text: string, change: (text: string) => string): string {
   const changed = change(text);
   if (changed.length === text.length) return changed;

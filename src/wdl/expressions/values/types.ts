@@ -7,8 +7,8 @@ export type TypeName = "null" | "boolean" | "integer" | "float" | "string" | "ar
 /** A number ready for arithmetic: a `bigint` is a WDL integer, and a `number` is a float even when it is whole. */
 export type Numeric = bigint | number;
 
-// Wider than Int64, so that unsigned and 128-bit ids compare by all their digits. Bounded, because BigInt is slow to
-// read the megabytes of digits that a payload could hold.
+// Matches integers beyond Int64, so that unsigned and 128-bit ids compare by all their digits. The length is limited
+// because BigInt is slow to read the megabytes of digits that a payload could hold.
 const INTEGER = /^-?\d{1,100}$/;
 
 export function typeName(value: Json): TypeName {

@@ -9,7 +9,7 @@ import { MAX_XML_DEPTH, MAX_XML_LENGTH, spend } from "../limits.ts";
 import { replaceEach } from "../values/search.ts";
 import { envelope } from "../values/text.ts";
 
-/** The cost of parsing one tag or one attribute. */
+/** The budget steps for parsing one tag or one attribute. */
 const STEPS_PER_NODE = 10;
 /**
  * Matches tags. Comments, CDATA sections and processing instructions are matched whole, since they may hold what looks

@@ -65,7 +65,8 @@ export function jsonToXml(object: JsonObject): string {
 }
 
 function writeNode([name, value]: JsonMember): string {
-  // The name is charged here, because an array repeats the name for each of its items.
+  // Budget steps are spent on the name each time it is written, because an array repeats the name for each of its
+  // items.
   spend(4 * stepsIn(name));
   if (Array.isArray(value))
     return value.map((item) => writeNode([name, Array.isArray(item) ? { [name]: item } : item])).join("");

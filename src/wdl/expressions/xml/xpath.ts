@@ -1,5 +1,5 @@
-// Evaluates XPath within the budget. A short path can visit every node once for every node, many times over, so the
-// XPath library is patched to count its steps.
+// Evaluates XPath within an expression's budget. Even a short path can take quadratic time or worse, so the XPath
+// library is patched to spend budget steps.
 
 import { createRequire } from "node:module";
 import type { Attr, Document, Node } from "@xmldom/xmldom";
@@ -40,7 +40,7 @@ interface XPathLibrary {
   XBoolean: Class;
 }
 
-/** The fixed cost of one path, and the cost of parsing each of its characters. */
+/** The budget steps for each XPath expression, and for parsing each of its characters. */
 const STEPS_PER_PATH = 500;
 const STEPS_PER_CHARACTER = 10;
 
@@ -83,7 +83,7 @@ function evaluate(document: Document, path: string): XPathResult {
  */
 function numberNodes(document: Document): void {
   const numbers = new Map<Node | null, number>();
-  // The nodes that XPath makes for namespaces come right after their element.
+  // The library makes its own nodes for namespaces, which have no number. They sort right after their element.
   const numberOf = (node: Node) => numbers.get(node) ?? (numbers.get((node as Attr).ownerElement) ?? 0) + 0.5;
 
   function compareDocumentPosition(this: Node, other: Node): number {
@@ -113,7 +113,8 @@ function xpathLibrary(): XPathLibrary {
 
 function metered(xpath: XPathLibrary): XPathLibrary {
   const { PathExpr, XNodeSet, XString, XNumber, XBoolean, Step } = xpath;
-  // Every operator and function creates one of these values, and string functions read a character at a time.
+  // Every XPath operator and function creates a string, number or boolean, so spending in their constructors covers all
+  // of them. Length counts too, since string functions read one character at a time.
   charge(XString.prototype, "init", (text) => 2 + String(text).length / 4);
   charge(XNumber.prototype, "init", (text) => 2 + String(text).length / 4);
   charge(XBoolean.prototype, "init", () => 2);
@@ -123,11 +124,11 @@ function metered(xpath: XPathLibrary): XPathLibrary {
 
   const { applyStep } = PathExpr;
   PathExpr.applyStep = ({ axis, nodeTest }, context, from) => {
-    spend(axis === Step.NAMESPACE ? 4 + attributesAround(from) : 4);
+    spend(axis === Step.NAMESPACE ? 4 + attributesUpToRoot(from) : 4);
     let matched = 0;
     function matches(node: Node): boolean {
-      // On the preceding axis the library inserts each match at the front of its array, which gets slower as the array
-      // grows.
+      // On the `preceding` axis a node costs more with each match, since the library inserts matches at the front of an
+      // array.
       spend(axis === Step.PRECEDING ? 1 + matched / 256 : 1);
       const isMatch = nodeTest.matches(node, context);
       if (isMatch) matched++;
@@ -147,7 +148,7 @@ function charge(methods: Methods, name: string, steps: (first: unknown) => numbe
   };
 }
 
-/** Replaces the library's `add`, which searches the whole set for a duplicate. */
+/** Replaces the library's `add`, which scans all nodes for a duplicate and so takes quadratic time to build a set. */
 function addToSet(this: NodeSet, node: Node): void {
   spend(2);
   this.members ??= new Set();
@@ -157,6 +158,6 @@ function addToSet(this: NodeSet, node: Node): void {
   this.tree = null;
 }
 
-function attributesAround(node: Node | null): number {
-  return node ? (isElement(node) ? node.attributes.length : 0) + 1 + attributesAround(node.parentNode) : 0;
+function attributesUpToRoot(node: Node | null): number {
+  return node ? (isElement(node) ? node.attributes.length : 0) + 1 + attributesUpToRoot(node.parentNode) : 0;
 }

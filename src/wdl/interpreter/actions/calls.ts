@@ -22,14 +22,16 @@ export function http(execution: Execution): Promise<ActionOutcome> {
   return withTimeout(execution, (signal) => exchange(execution, "http", inputs, signal));
 }
 
-/** Only the parameters are evaluated. The world finds the connection and its credential. */
+/**
+ * Runs a connector's action. Only its parameters are evaluated: the `World` finds the connection and its credential.
+ */
 export function connector(execution: Execution): Promise<ActionOutcome> {
   const parameters = objectAt(execution.takeInputs(execution.step.operation?.parameters));
   execution.inputs = { parameters };
   return withTimeout(execution, (signal) => exchange(execution, "connector", parameters, signal));
 }
 
-/** An action that the interpreter cannot run itself, such as inline code. The world gives its outcome. */
+/** An action that the interpreter cannot run itself, such as inline code. The `World` gives its outcome. */
 export function foreign(execution: Execution): Promise<ActionOutcome> {
   const value = execution.takeInputs();
   const inputs = isJsonObject(value) ? value : { value };
@@ -54,7 +56,9 @@ export async function httpWebhook(execution: Execution): Promise<ActionOutcome> 
   }
 }
 
-/** As in the cloud, a child flow that fails without a response is started again under the retry policy. */
+/**
+ * As in Power Automate, a child flow that fails without a response is started again under the action's retry policy.
+ */
 export function childFlow(execution: Execution): Promise<ActionOutcome> {
   const { flow, step, run } = execution;
   const written = execution.takeInputs();

@@ -24,7 +24,7 @@ export function scope(execution: Execution): Promise<ActionOutcome> {
 
 export function ifAction(execution: Execution): Promise<ActionOutcome> {
   const { json, branches } = execution.step;
-  const expressionResult = execution.holds(valueAt(json, "expression"));
+  const expressionResult = execution.evaluateCondition(valueAt(json, "expression"));
   execution.inputs = { expressionResult };
   return execution.runActions(branches[expressionResult ? 0 : 1]?.actions ?? []);
 }
@@ -78,18 +78,18 @@ export async function forEach(execution: Execution): Promise<ActionOutcome> {
   }
   execution.inputs = { count: items.length };
   const frames: Frame[] = [];
-  const waiting = items.entries();
+  const remaining = items.entries();
   const { pace } = run.family.usage;
   let outcome: ActionOutcome = {};
 
   async function work(): Promise<void> {
-    for (const [index, item] of waiting) {
+    for (const [index, item] of remaining) {
       if (run.signal.aborted) return;
       const pass = frame.enter({ loop, index, item });
       frames.push(pass);
-      const ofPass = await runPass(execution, pass);
+      const passOutcome = await runPass(execution, pass);
       while (pace.isDue) await pace.giveWay();
-      if (ofPass.status) outcome = ofPass;
+      if (passOutcome.status) outcome = passOutcome;
     }
   }
 
@@ -111,7 +111,8 @@ export async function until(execution: Execution): Promise<ActionOutcome> {
       frames.push(pass);
       const outcome = await runPass(execution, pass);
       while (pace.isDue) await pace.giveWay();
-      if (run.signal.aborted || execution.holds(valueAt(loop.json, "expression"), { frame: pass })) return outcome;
+      if (run.signal.aborted || execution.evaluateCondition(valueAt(loop.json, "expression"), { frame: pass }))
+        return outcome;
       if (frames.length < count && execution.now() < deadline) continue;
       if (!hasOption(loop, "FailWhenLimitsReached")) return outcome;
       return failed("ActionLimitReached", "The loop reached its limit before its condition held.");
@@ -124,8 +125,8 @@ export async function until(execution: Execution): Promise<ActionOutcome> {
 
 function runPass(execution: Execution, pass: Frame): Promise<ActionOutcome> {
   const actions = execution.step.branches[0]?.actions ?? [];
-  // An empty pass counts as a step, or nested empty loops would never reach a limit.
-  if (actions.length === 0) execution.run.family.usage.countStep();
+  // An empty pass counts as an action. Otherwise nested empty loops would never reach the run's limit.
+  if (actions.length === 0) execution.run.family.usage.countActionOrCall();
   return execution.runActions(actions, pass);
 }
 

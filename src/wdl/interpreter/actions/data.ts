@@ -20,12 +20,14 @@ interface Grid {
   rows: string[][];
 }
 
-/** The cost of one array element, beside the cost of its expressions. */
+/** The budget steps for each array element, in addition to those of the expressions that are evaluated for it. */
 const STEPS_PER_ELEMENT = 10;
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;" };
 
-/** Each call of the CSV library has a high fixed cost, so rows are written in batches of about this many steps. */
+/**
+ * Each call of the CSV library has a high fixed cost, so rows are written in batches of about this many budget steps.
+ */
 const STEPS_PER_BATCH = 10_000;
 
 const INTERVAL = "int(parameters('interval')), parameters('timeUnit')";
@@ -48,9 +50,9 @@ export function compose(execution: Execution): ActionOutcome {
 export function* query(execution: Execution): PacedWork<ActionOutcome> {
   const where = valueAt(execution.step.inputs, "where");
   const body: Json[] = [];
-  for (const element of takeFrom(execution)) {
+  for (const element of takeFromInput(execution)) {
     yield STEPS_PER_ELEMENT;
-    if (execution.holds(where, { element })) body.push(element);
+    if (execution.evaluateCondition(where, { element })) body.push(element);
   }
   return { outputs: { body } };
 }
@@ -58,7 +60,7 @@ export function* query(execution: Execution): PacedWork<ActionOutcome> {
 export function* select(execution: Execution): PacedWork<ActionOutcome> {
   const template = valueAt(execution.step.inputs, "select");
   const body: Json[] = [];
-  for (const element of takeFrom(execution)) {
+  for (const element of takeFromInput(execution)) {
     yield STEPS_PER_ELEMENT;
     const selected = execution.evaluate(template, element);
     execution.run.family.usage.keep(selected);
@@ -70,23 +72,23 @@ export function* select(execution: Execution): PacedWork<ActionOutcome> {
 export function* join(execution: Execution): PacedWork<ActionOutcome> {
   const inputs = execution.takeInputs();
   const texts: string[] = [];
-  const textOf = boundedTexts();
+  const toBoundedText = boundedTextConverter();
   for (const item of asArray(valueAt(inputs, "from"), "from")) {
-    texts.push(textOf(item));
+    texts.push(toBoundedText(item));
     yield STEPS_PER_ELEMENT + stepsIn(item);
   }
   return { outputs: { body: joinTexts(texts, toText(valueAt(inputs, "joinWith") ?? null)) } };
 }
 
 /**
- * Makes a function that turns values into the parts of one text, and throws once the parts are too long together. `gap`
- * is the separator's length.
+ * Makes a function that converts values to text, and throws once all of its results together exceed the limit on a
+ * text's length. Each result counts `separatorLength` more characters.
  */
-function boundedTexts(gap = 0): (value: Json) => string {
+function boundedTextConverter(separatorLength = 0): (value: Json) => string {
   let length = 0;
   return (value) => {
     const text = toText(value);
-    length += text.length + gap;
+    length += text.length + separatorLength;
     checkTextLength(length);
     return text;
   };
@@ -98,7 +100,7 @@ export function parseJson(execution: Execution): ActionOutcome {
   execution.inputs = { content };
   if (content === null) throw wrongType("content", content, "JSON");
   const body = typeof content === "string" || envelopeBytes(content) ? readJson(toText(content)) : content;
-  // The schema is evaluated as a template, since a key such as `@odata.id` is written there with its `@` doubled.
+  // The schema is evaluated as a template, since the designer escapes a name such as `@odata.id` as `@@odata.id`.
   const check = schemaCheckOf(execution.step, execution.evaluate(valueAt(inputs, "schema")));
   const errors = check(body, (steps) => execution.run.family.usage.countWork(steps));
   if (errors.length === 0) return { outputs: { body } };
@@ -109,7 +111,7 @@ export function parseJson(execution: Execution): ActionOutcome {
 }
 
 /** Evaluates `from`, the array that a data operation works on. The other inputs are evaluated for each element. */
-function takeFrom(execution: Execution): Json[] {
+function takeFromInput(execution: Execution): Json[] {
   const from = asArray(execution.takeInputs(valueAt(execution.step.inputs, "from") ?? null), "from");
   execution.inputs = { from };
   execution.run.family.usage.countElements(from.length);
@@ -124,20 +126,20 @@ export function* table(execution: Execution): PacedWork<ActionOutcome> {
 }
 
 function* gridOf(execution: Execution): PacedWork<Grid> {
-  const from = takeFrom(execution);
+  const from = takeFromInput(execution);
   const columns = listAt(execution.step.inputs, "columns");
   const headers =
     columns.length > 0
       ? columns.map((column) => toText(execution.evaluate(valueAt(column, "header"))))
       : yield* keysOfAll(from);
-  const textOf = boundedTexts(1);
+  const toBoundedText = boundedTextConverter(1);
   const rows: string[][] = [];
   for (const row of from) {
     const cells: string[] = [];
     for (const [index, header] of headers.entries()) {
       const column = columns[index];
       const value = column === undefined ? member(row, header) : execution.evaluate(valueAt(column, "value"), row);
-      cells.push(textOf(value ?? null));
+      cells.push(toBoundedText(value ?? null));
       yield STEPS_PER_ELEMENT + stepsIn(value ?? null);
     }
     rows.push(cells);

@@ -30,7 +30,10 @@ const TIMED_OUT: ActionOutcome = {
 
 const MAX_RETRIES = 90;
 
-/** Power Automate's default is that of its Medium and High performance profiles, which every premium licence has. */
+/**
+ * Power Automate's default depends on the licence. This is the default of its Medium and High performance profiles,
+ * which every premium licence has.
+ */
 const DEFAULT_POLICIES: Record<FlowOrigin, ActionRetryPolicy> = {
   "power-automate": { count: 12, firstMs: 7_000, minMs: 5_000, maxMs: HOUR_MS },
   "logic-apps": { count: 4, firstMs: 7_500, minMs: 5_000, maxMs: 45_000 },
@@ -139,12 +142,12 @@ function policyOf(written: Json, origin: FlowOrigin): ActionRetryPolicy {
 }
 
 /** Logic Apps' formula: an exponential policy waits a random time between the previous retry's backoff and this one's. */
-function delayBefore(retry: number, policy: ActionRetryPolicy, draw: number): number {
+function delayBefore(retry: number, policy: ActionRetryPolicy, random: number): number {
   if (policy.isFixed) return policy.firstMs;
   const floor = Math.min(policy.minMs, policy.maxMs);
   const shortest = Math.max(floor, retry === 1 ? 0 : backoffMs(policy, retry - 1));
   const longest = Math.max(floor, backoffMs(policy, retry));
-  return Math.round(shortest + draw * (longest - shortest));
+  return Math.round(shortest + random * (longest - shortest));
 }
 
 /** The name that an action's `code` gives an HTTP status, such as `NotFound`. */

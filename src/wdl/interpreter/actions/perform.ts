@@ -41,7 +41,7 @@ export function perform(execution: Execution): ActionOutcome | Promise<ActionOut
   return staticResultOf(execution) ?? (HANDLERS[type] ?? (operation ? connector : foreign))(execution);
 }
 
-/** Whether the action may ask the world for an answer. */
+/** Whether the action may make a call through the `World`. That includes every type without a handler of its own. */
 export function callsOut({ type }: Step): boolean {
   return [undefined, http, httpWebhook, childFlow].some((caller) => caller === HANDLERS[type]);
 }

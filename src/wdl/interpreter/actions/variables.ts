@@ -17,15 +17,15 @@ export function initialize(execution: Execution): ActionOutcome {
 
 export function set(execution: Execution): ActionOutcome {
   const { variable, value = null } = read(execution);
-  return changed(variable, value);
+  return assign(variable, value);
 }
 
 export function increment(execution: Execution): ActionOutcome {
-  return move(execution, 1);
+  return addSigned(execution, 1);
 }
 
 export function decrement(execution: Execution): ActionOutcome {
-  return move(execution, -1);
+  return addSigned(execution, -1);
 }
 
 export function appendToArray(execution: Execution): ActionOutcome {
@@ -44,12 +44,12 @@ export function appendToString(execution: Execution): ActionOutcome {
   return {};
 }
 
-function move(execution: Execution, sign: 1 | -1): ActionOutcome {
+function addSigned(execution: Execution, sign: 1 | -1): ActionOutcome {
   const { variable, value = 1 } = read(execution, "integer", "float");
   const [start, step] = [toNumeric(variable.value) ?? 0n, toNumeric(value)];
   if (step === undefined) throw wrongType("value", value, "a number");
   const areWhole = typeof start === "bigint" && typeof step === "bigint";
-  return changed(variable, fromNumeric(areWhole ? start + BigInt(sign) * step : Number(start) + sign * Number(step)));
+  return assign(variable, fromNumeric(areWhole ? start + BigInt(sign) * step : Number(start) + sign * Number(step)));
 }
 
 function read(
@@ -61,7 +61,7 @@ function read(
   return { variable, value: valueAt(inputs, "value") };
 }
 
-function changed(variable: RunVariable, value: Json): ActionOutcome {
+function assign(variable: RunVariable, value: Json): ActionOutcome {
   variable.set(value);
   return { outputs: { body: { name: variable.name, value } } };
 }
