@@ -4,16 +4,16 @@ import type { InferResult } from "kysely";
 import type { AuditedAction } from "../core/audit.ts";
 import { sleep, systemClock } from "../core/clock.ts";
 import type { TokenScope } from "../core/token.ts";
-import { type Sql, type StoreBackend, StoreRecords } from "./engine.ts";
+import { CommandRecords, type Sql, type StoreBackend, StoreRecords } from "./engine.ts";
 import { writeAuditEntry } from "./history/audit.ts";
 import type { RunCommand } from "./rules/index.ts";
 
 /**
- * How long a token that was found is cached, since every call from a flow brings one. This is real time, not the
+ * How long a token is cached once it has been found, since every API request needs it. This is real time, not the
  * store's clock: a node that revokes a token waits this long for the other nodes' caches to expire.
  */
 const TOKEN_CACHE_MS = 200;
-/** A timer can fire a little early. */
+/** Added to the wait for other nodes' token caches, since a timer can fire a little early. */
 const TIMER_SLACK_MS = 10;
 
 /** An expired download link is kept this long, so that its user is told "expired" and not "unknown". */
@@ -35,7 +35,6 @@ export interface TokenRecord {
 
 type TokenRow = InferResult<ReturnType<typeof selectTokens>>[number];
 
-/** Who has signed in. */
 export interface SessionHolder {
   name: string;
   actor: string;
@@ -57,16 +56,16 @@ interface DownloadRecord {
 
 export type AccessStore = ReturnType<typeof createAccessStore>;
 
-export function createAccessStore(engine: StoreBackend, run: RunCommand) {
+export function createAccessStore(backend: StoreBackend, run: RunCommand) {
   return {
-    tokens: new TokenRecords(engine),
-    sessions: new SessionRecords(engine),
-    downloads: new DownloadRecords(engine, run),
+    tokens: new TokenRecords(backend),
+    sessions: new SessionRecords(backend),
+    downloads: new DownloadRecords(backend, run),
   };
 }
 
 class TokenRecords extends StoreRecords {
-  /** Lookups by the token's hash. One that finds no token is dropped, so wrong guesses cannot fill the cache. */
+  /** Reads of tokens, by hash. A read that finds no token is not kept, so wrong guesses cannot fill the cache. */
   readonly #cache = new Map<string, { askedAt: number; token: Promise<TokenRecord | undefined> }>();
 
   /**
@@ -77,7 +76,7 @@ class TokenRecords extends StoreRecords {
     token: NewToken,
     { audit, beforeCommit }: { audit?: AuditedAction; beforeCommit?: () => Promise<void> },
   ): Promise<boolean> {
-    return this.engine.transact(async (sql, now) => {
+    return this.backend.transact(async (sql, now) => {
       const added = await sql
         .insertInto("tokens")
         .values(tokenToRow(token, now))
@@ -131,7 +130,7 @@ class TokenRecords extends StoreRecords {
       const row = await selectTokens(sql).where("name", "=", name).executeTakeFirst();
       return row && tokenFromRow(row);
     });
-    if (token && this.engine.isShared) await sleep(systemClock, TOKEN_CACHE_MS + TIMER_SLACK_MS);
+    if (token && this.backend.isShared) await sleep(systemClock, TOKEN_CACHE_MS + TIMER_SLACK_MS);
     return token;
   }
 
@@ -157,7 +156,7 @@ class TokenRecords extends StoreRecords {
    * either way.
    */
   #change<Result>(work: (sql: Sql, now: number) => Promise<Result>): Promise<Result> {
-    return this.engine.changeQueue([], work).finally(() => this.#cache.clear());
+    return this.backend.changeQueue([], work).finally(() => this.#cache.clear());
   }
 }
 
@@ -169,7 +168,7 @@ export class SessionRecords extends StoreRecords {
     lifetimeMs: number,
     audit: AuditedAction,
   ): Promise<void> {
-    return this.engine.transact(async (sql, now) => {
+    return this.backend.transact(async (sql, now) => {
       await sql.deleteFrom("sessions").where("expires_at", "<=", now).execute();
       await sql
         .insertInto("sessions")
@@ -199,27 +198,21 @@ export class SessionRecords extends StoreRecords {
   }
 
   remove(hash: string): Promise<void> {
-    return this.engine.transact(async (sql) => {
+    return this.backend.transact(async (sql) => {
       await sql.deleteFrom("sessions").where("hash", "=", hash).execute();
     });
   }
 }
 
-class DownloadRecords extends StoreRecords {
-  readonly #run: RunCommand;
+class DownloadRecords extends CommandRecords {
   #clearedAt = 0;
-
-  constructor(engine: StoreBackend, run: RunCommand) {
-    super(engine);
-    this.#run = run;
-  }
 
   /** Now and then this also deletes old links. Nothing else makes the table grow, so no timer is needed. */
   async add(hash: string, { jobId, snapshotId, expiresAt }: DownloadRecord): Promise<void> {
-    const now = await this.#run("addDownload", { hash, job_id: jobId, snapshot_id: snapshotId, expires_at: expiresAt });
+    const now = await this.run("addDownload", { hash, job_id: jobId, snapshot_id: snapshotId, expires_at: expiresAt });
     if (Math.abs(now - this.#clearedAt) < CLEAR_LINKS_EVERY_MS) return;
     this.#clearedAt = now;
-    await this.engine.transact((sql) =>
+    await this.backend.transact((sql) =>
       sql
         .deleteFrom("downloads")
         .where("expires_at", "<", now - KEEP_EXPIRED_LINKS_MS)

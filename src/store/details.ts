@@ -1,6 +1,9 @@
 import type { DeadLetterReason } from "../core/job.ts";
 
-/** The `detail` texts of the jobs and verdicts that the store's own rules end, filter or dead-letter. */
+/**
+ * The explanations that the store's rules write in the `detail` of a job, or of a verdict (the record of why an event
+ * made no job).
+ */
 export const DETAILS = {
   expired: "Its time to live ran out before the first attempt.",
   deadline: "Its deadline passed before the next attempt. The last one: ",

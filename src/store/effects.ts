@@ -13,15 +13,15 @@ import {
   statusAt,
 } from "../core/ledger/effect.ts";
 import type { OperatorVerdict } from "../core/ledger/rules.ts";
-import { type Sql, type StoreBackend, StoreRecords } from "./engine.ts";
+import { CommandRecords, type Sql, type StoreBackend, StoreRecords } from "./engine.ts";
 import { writeAuditEntry } from "./history/audit.ts";
 import { inRange, type PageRequest, type RecordPage, scan, toPage } from "./paging.ts";
 import type { RunCommand } from "./rules/index.ts";
 import type { Tables } from "./schema/index.ts";
 
 /**
- * Only the latest entries of an effect's history are read, since an owner that extends its claim in a loop can make any
- * number.
+ * Only this many of the latest entries of an effect's history are read, since an owner that keeps extending its ledger
+ * claim adds one each time.
  */
 const MAX_HISTORY_ENTRIES = 1_000;
 
@@ -43,44 +43,37 @@ export interface EffectFilter {
 
 export interface EffectsInDoubt {
   count: number;
-  /** When the oldest of these effects' claims ran out. Null if no effect is in doubt. */
+  /** The earliest time at which the ledger claim of an effect in doubt ran out. Null if no effect is in doubt. */
   oldestAt: number | null;
 }
 
 export type EffectStore = ReturnType<typeof createEffectStore>;
 
-export function createEffectStore(engine: StoreBackend, run: RunCommand) {
+export function createEffectStore(backend: StoreBackend, run: RunCommand) {
   return {
-    ledger: new LedgerRecords(engine, run),
-    records: new EffectRecords(engine),
-    journals: new JournalRecords(engine, run),
+    ledger: new LedgerRecords(backend, run),
+    records: new EffectRecords(backend),
+    journals: new JournalRecords(backend, run),
   };
 }
 
 /** Changes the ledger. The rules for that are in `core/ledger/rules.ts`. */
-export class LedgerRecords extends StoreRecords {
-  readonly #run: RunCommand;
-
-  constructor(engine: StoreBackend, run: RunCommand) {
-    super(engine);
-    this.#run = run;
-  }
-
+export class LedgerRecords extends CommandRecords {
   /**
    * An owner claims, extends, completes or fails an effect. Calls share the queue's commit, in which they are applied
    * in order.
    */
   change(call: LedgerCall): Promise<LedgerAnswer> {
-    return this.#run("changeEffect", call);
+    return this.run("changeEffect", call);
   }
 
   /**
-   * An operator settles an effect as done or failed. The effect's history shows whether the operator can have meant
-   * another claim. A change is audited.
+   * An operator settles an effect as done or failed, and any change is audited. The rule is given a summary of the
+   * effect's history, to tell whether the operator may have meant an earlier ledger claim than the present one.
    */
   settle(name: EffectName, verdict: OperatorVerdict, audit: AuditedAction): Promise<LedgerAnswer> {
-    return this.engine.changeQueue([], async (sql, now, run) => {
-      const step = { to: "settle", verdict, past: await readPast(sql, name, verdict.owner) } as const;
+    return this.backend.changeQueue([], async (sql, now, run) => {
+      const step = { to: "settle", verdict, past: await summariseHistory(sql, name, verdict.owner) } as const;
       const answer = await run("changeEffect", { ...name, actor: audit.actor, reason: audit.reason, step });
       if (answer.isChanged) await writeAuditEntry(sql, now, audit);
       return answer;
@@ -89,19 +82,19 @@ export class LedgerRecords extends StoreRecords {
 }
 
 /**
- * Reads the ledger. Some reads use a transaction only to learn the store's time, which decides whether a claim has run
- * out.
+ * Reads the ledger. Some reads use a transaction only to learn the store's time, which decides whether a ledger claim
+ * has run out.
  */
 class EffectRecords extends StoreRecords {
   async list({ scope, key, status }: EffectFilter, page: PageRequest): Promise<RecordPage<EffectRecord>> {
-    const now = await this.engine.transact(async (_sql, time) => time);
+    const now = await this.backend.transact(async (_sql, time) => time);
     const effects = selectEffects(this.sql)
       .where((row) => row.and({ scope, key }))
       .orderBy("id", page.order);
     const matching = status === undefined ? effects : effects.where(hasStatus(status, now));
     // Scope together with status is the only filter that no index answers.
     const isScanned = key === undefined && scope !== undefined && status !== undefined;
-    const rows = await scan(this.engine, page, {
+    const rows = await scan(this.backend, page, {
       scanned: isScanned ? (range) => effects.clearSelect().select("id").where(inRange("id", range)) : undefined,
       isSparse: true,
       matching: (range) => matching.where(inRange("id", range)),
@@ -110,9 +103,9 @@ class EffectRecords extends StoreRecords {
     return toPage(records, page, (effect) => effect.id);
   }
 
-  /** Reads only the claims that have not ended, however many effects the ledger holds. */
+  /** Counts the effects in doubt. It reads only unfinished effects, however many the ledger holds. */
   inDoubt(): Promise<EffectsInDoubt> {
-    return this.engine.transact((sql, now) =>
+    return this.backend.transact((sql, now) =>
       sql
         .selectFrom("effects")
         .select(({ fn }) => [fn.countAll<number>().as("count"), fn.min<number | null>("expires_at").as("oldestAt")])
@@ -122,7 +115,7 @@ class EffectRecords extends StoreRecords {
   }
 
   find({ scope, key }: EffectName): Promise<EffectDetail | undefined> {
-    return this.engine.transact(async (sql, now) => {
+    return this.backend.transact(async (sql, now) => {
       const row = await selectEffects(sql)
         .select("result")
         .where("scope", "=", scope)
@@ -139,14 +132,7 @@ class EffectRecords extends StoreRecords {
 }
 
 /** A journal records the answers that a local flow's run has had, so that the run can be replayed after a crash. */
-class JournalRecords extends StoreRecords implements Journals {
-  readonly #run: RunCommand;
-
-  constructor(engine: StoreBackend, run: RunCommand) {
-    super(engine);
-    this.#run = run;
-  }
-
+class JournalRecords extends CommandRecords implements Journals {
   async read({ jobId, route }: Lease): Promise<{ entries: string[]; notes: Map<string, string> }> {
     const { sql } = this;
     const seq = sql.selectFrom("jobs").select("event_seq").where("id", "=", jobId);
@@ -154,15 +140,15 @@ class JournalRecords extends StoreRecords implements Journals {
       sql.selectFrom(table).where("event_seq", "=", seq).where("route", "=", route);
     const entries = await rowsOf("journal_entries").select("body").orderBy("number").execute();
     const notes = await rowsOf("journal_notes").select(["name", "body"]).execute();
-    return { entries: entries.map(textOf), notes: new Map(notes.map((note) => [note.name, textOf(note)])) };
+    return { entries: entries.map(decodeBody), notes: new Map(notes.map((note) => [note.name, decodeBody(note)])) };
   }
 
   async append({ jobId, route, token }: Lease, number: number, entry: string): Promise<void> {
-    await this.#run("appendToJournal", { lease: { jobId, route, token }, number, entry });
+    await this.run("appendToJournal", { lease: { jobId, route, token }, number, entry });
   }
 
   async note({ jobId, route, token }: Lease, name: string, text: string): Promise<void> {
-    await this.#run("noteInJournal", { lease: { jobId, route, token }, name, text });
+    await this.run("noteInJournal", { lease: { jobId, route, token }, name, text });
   }
 
   /** The note of this name from each route's journal of one event. */
@@ -172,7 +158,7 @@ class JournalRecords extends StoreRecords implements Journals {
       .select(["route", "body"])
       .where((row) => row.and({ event_seq: seq, name }))
       .execute();
-    return notes.map((note) => ({ route: note.route, text: textOf(note) }));
+    return notes.map((note) => ({ route: note.route, text: decodeBody(note) }));
   }
 }
 
@@ -182,7 +168,7 @@ export async function removeJournals(sql: Sql, seqs: number[]): Promise<void> {
   }
 }
 
-async function readPast(
+async function summariseHistory(
   sql: Sql,
   name: EffectName,
   owner: string | undefined,
@@ -225,6 +211,6 @@ function selectHistory(sql: Sql, name: EffectName) {
     .$narrowType<{ action: EffectAction }>();
 }
 
-function textOf({ body }: { body: Uint8Array }): string {
+function decodeBody({ body }: { body: Uint8Array }): string {
   return new TextDecoder().decode(body);
 }

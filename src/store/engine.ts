@@ -5,8 +5,8 @@ import type { Tables } from "./schema/index.ts";
 export type Sql = Kysely<Tables>;
 
 /**
- * What each database provides: the commit of the queue's commands, and the SQL that both databases share. When the
- * database is out of reach or cannot write, every method rejects with the problem `store-unavailable`.
+ * What each database provides: it commits the queue's commands, and runs the SQL that both databases understand. When
+ * the database is out of reach or cannot write, every method rejects with the problem `store-unavailable`.
  */
 export interface StoreBackend {
   /**
@@ -21,8 +21,8 @@ export interface StoreBackend {
   transact<Result>(change: (sql: Sql, now: number) => Promise<Result>): Promise<Result>;
   /**
    * A transaction that may write to tables that the rules read. It holds up the commits of all nodes, so it has to be
-   * short. To change an open job's state, route or lane, it must call a rule through `run`. Afterwards `routes` are
-   * woken.
+   * short. To change an open job's state, route or lane, it must call a rule through `run`. Afterwards, workers are
+   * woken to look for jobs on `routes`.
    */
   changeQueue<Result>(
     routes: string[],
@@ -40,14 +40,24 @@ export interface StoreBackend {
   close(): Promise<void>;
 }
 
-/** The base of the classes that make up the store's parts. Their methods may use the database; their callers may not. */
+/** The base of the classes that make up the store's parts. It keeps the database out of their callers' reach. */
 export abstract class StoreRecords {
-  protected readonly engine: StoreBackend;
+  protected readonly backend: StoreBackend;
   /** For queries outside any transaction. */
   protected readonly sql: Sql;
 
-  constructor(engine: StoreBackend) {
-    this.engine = engine;
-    this.sql = engine.sql;
+  constructor(backend: StoreBackend) {
+    this.backend = backend;
+    this.sql = backend.sql;
+  }
+}
+
+/** The base of the classes whose small writes are commands, and so share the queue's group commit. */
+export abstract class CommandRecords extends StoreRecords {
+  protected readonly run: RunCommand;
+
+  constructor(backend: StoreBackend, run: RunCommand) {
+    super(backend);
+    this.run = run;
   }
 }

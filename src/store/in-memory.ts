@@ -3,7 +3,10 @@ import { connect } from "./sqlite/connection.ts";
 import { sqliteEngine } from "./sqlite/engine.ts";
 import { createStore, type Store } from "./store.ts";
 
-/** A store for a drill, which keeps nothing and runs on the caller's thread. `beforeCommit` is called at each commit of the queue. */
+/**
+ * A store for a drill. It writes no file, and runs on the caller's thread. `beforeCommit` is called at each commit of
+ * the queue.
+ */
 export function openStoreInMemory(clock: Clock, beforeCommit: () => void): Store {
   const connection = connect(":memory:");
   const commit: typeof connection.commit = (commands, now) => {

@@ -10,7 +10,7 @@ export class MarkRecords extends StoreRecords {
   /** Sets each of these marks to the present time, unless it has been set before. */
   async start(marks: string[]): Promise<void> {
     if (marks.length === 0) return;
-    await this.engine.transact((sql, now) =>
+    await this.backend.transact((sql, now) =>
       sql
         .insertInto("marks")
         // Sorted, so that all nodes lock the rows in the same order and cannot deadlock.
@@ -22,7 +22,7 @@ export class MarkRecords extends StoreRecords {
 
   /** Says whether the mark rose. If several nodes raise it to the same value, only one of them gets true. */
   raise(name: string, value: number): Promise<boolean> {
-    return this.engine.transact((sql) => raiseMark(sql, name, value));
+    return this.backend.transact((sql) => raiseMark(sql, name, value));
   }
 }
 

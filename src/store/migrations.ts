@@ -51,13 +51,13 @@ const NEW_TABLES: TableName[] = [
 
 const IS_OPEN = "state in ('queued', 'processing', 'waiting', 'dead-lettered')";
 
-/** The holder of every lease taken over from format 1. No worker has this name, so the leases run out. */
-const HOLDER = "'format-1'";
+/** The holder of every lease that is migrated from format 1. No worker has this name, so nobody renews the lease. */
+const FORMAT_1_HOLDER = "'format-1'";
 
 /**
- * Format 1 took a 500 for a call without effect, and did not record runs that failed half way. So each attempt of a job
- * that did not complete is marked as possibly having had an effect, unless it was answered with 3xx, 4xx or 503 and the
- * job has no journal.
+ * Format 1 treated HTTP 500 as a call without effect, and did not record that a local flow had failed half way. So each
+ * attempt of a job that did not complete is marked as possibly having had an effect, unless it was answered with 3xx,
+ * 4xx or 503 and the job has no journal.
  */
 const MARK_PARTIAL_ATTEMPTS = `
 update attempts set is_partial = 1
@@ -69,13 +69,16 @@ where job_id in (select id from jobs where state not in ('completed', 'supersede
  * Matches the jobs of one event on one route. `|| ''` keeps the planner from reading all of the route's jobs through
  * its index.
  */
-const SAME_WORK = "tried.event_seq = jobs.event_seq and tried.route || '' = jobs.route";
+const SAME_EVENT_AND_ROUTE = "tried.event_seq = jobs.event_seq and tried.route || '' = jobs.route";
 
-/** Counts the attempts at a job's work that may have had an effect, and its earlier dead letters that were in doubt. */
+/**
+ * Over all jobs of the same event and route, counts the attempts that may have had an effect, and the earlier dead
+ * letters that were in doubt.
+ */
 const POSSIBLE_EFFECTS = `case when jobs.attempts = 0 and requeued_from is null then 0 else
   (select count(*) from jobs as tried join attempts on job_id = tried.id
-    where ${SAME_WORK} and (outcome in ('unknown', 'pending') or is_partial = 1))
-  + (select count(*) from jobs as tried where ${SAME_WORK} and tried.id < jobs.id and reason = 'outcome-unknown') end`;
+    where ${SAME_EVENT_AND_ROUTE} and (outcome in ('unknown', 'pending') or is_partial = 1))
+  + (select count(*) from jobs as tried where ${SAME_EVENT_AND_ROUTE} and tried.id < jobs.id and reason = 'outcome-unknown') end`;
 
 const HAD_NO_EFFECT = `case when state in ('dead-lettered', 'discarded') and reason <> 'outcome-unknown'
   then case when ${POSSIBLE_EFFECTS} = 0 then 1 else 0 end else 0 end`;
@@ -88,7 +91,7 @@ insert into open_jobs (${KEPT_COLUMNS}, expires_at, deadline_at, blocked, wait, 
   overtaken, holder, due_at, size, possible_effects, had_no_effect)
 select ${KEPT_COLUMNS}, expires_at, deadline_at, blocked, wait, lease_token,
   (select overtaken from jobs as first where first.id = coalesce(jobs.place, jobs.id)),
-  case when lease_token is not null then ${HOLDER} end,
+  case when lease_token is not null then ${FORMAT_1_HOLDER} end,
   case when lease_token is null then due_at end,
   coalesce(length(corrected_body), (select length(body) from events where seq = event_seq), 0),
   ${POSSIBLE_EFFECTS}, ${HAD_NO_EFFECT}
@@ -96,7 +99,7 @@ from jobs where ${IS_OPEN}`;
 
 const COPY_LEASES = `
 insert into leases (holder, held_until)
-select ${HOLDER}, coalesce(lease_until, 0) from jobs where lease_token is not null order by 2 desc limit 1`;
+select ${FORMAT_1_HOLDER}, coalesce(lease_until, 0) from jobs where lease_token is not null order by 2 desc limit 1`;
 
 const COPY_ENDED_JOBS = `
 insert into ended_jobs (${KEPT_COLUMNS}, result, had_no_effect)
@@ -105,7 +108,7 @@ select ${KEPT_COLUMNS}, result, ${HAD_NO_EFFECT} from jobs where not ${IS_OPEN}`
 const COPY_CORRECTIONS = `
 insert into corrections (job_id, body) select id, corrected_body from jobs where corrected_body is not null`;
 
-/** Format 1 has these rows in a table with another name. */
+/** Format 1 calls the table of retention's deferred rows `put_off`. */
 const MOVE_DEFERRALS = [
   "insert into retention_deferrals (task, since, id) select walk, since, id from put_off",
   "drop table put_off",
@@ -130,7 +133,8 @@ const FORMAT_1_TABLES = `events, verdicts, jobs, subjects, callbacks, replies, r
 
 /**
  * Waits for the writes that a node of format 1 has under way, so that all it has acknowledged is copied. Such a node
- * locks the tables in another order, which can deadlock. If the server then cancels this side, the loop tries again.
+ * locks the tables in another order, which can deadlock. If the server then cancels this statement's locking, the loop
+ * tries again.
  */
 const LOCK_TABLES = `
 do $$ begin
@@ -144,8 +148,8 @@ do $$ begin
 end $$`;
 
 /**
- * Drops format 1's functions and triggers. An old node begins each transaction with `begin_write`, so it can then store
- * and claim nothing.
+ * Drops format 1's functions and triggers. A node of format 1 begins each transaction by calling `begin_write`, so from
+ * then on it can neither store events nor claim jobs.
  */
 const DROP_RULES = `
 drop trigger pass_turn on jobs;
@@ -177,8 +181,8 @@ begin
 end $$`;
 
 /**
- * Format 1's sequences may be ahead of the rows, and no id may be given twice. The jobs' sequence is dropped later,
- * with their table.
+ * Continues the ids from format 1's sequences, which may be ahead of the rows, since no id may be given twice. The
+ * jobs' sequence is dropped later, with their table.
  */
 const TAKE_OVER_SEQUENCES = `
 update queue_head set

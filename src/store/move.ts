@@ -34,7 +34,8 @@ interface CopyOptions {
 }
 
 /**
- * Copies a stopped SQLite installation to PostgreSQL, and marks the data folder so that no service starts on it again.
+ * Copies a stopped SQLite installation to PostgreSQL, and leaves a file in the data folder that keeps Onceflow from
+ * starting on it again.
  */
 export async function moveToPostgres(
   dataFolder: string,
@@ -44,8 +45,8 @@ export async function moveToPostgres(
 ): Promise<void> {
   refuseIfMoved(dataFolder);
   if (!existsSync(databaseFile(dataFolder))) throw nothingToMove(dataFolder);
-  // The folder is marked before the commit. A crash between the two then leaves no usable copy, which is safer than
-  // leaving two.
+  // The folder is marked as moved before PostgreSQL commits. A crash between the two then leaves no usable copy, which
+  // is safer than two copies that would each run the queued jobs.
   const beforeCommit = () => markAsMoved(dataFolder);
   await copyToPostgres(databaseFile(dataFolder), databaseUrl, { report, reportMigration, beforeCommit });
 }
@@ -59,14 +60,14 @@ export async function copyToPostgres(
   const { schema, description } = readAddress(databaseUrl);
   const from = openFile(file, reportMigration);
   try {
-    const engine = await openPostgres(databaseUrl, undefined);
-    const moved = engine.transact(async (sql) => {
+    const backend = await openPostgres(databaseUrl, undefined);
+    const moved = backend.transact(async (sql) => {
       await lockEmptySchema(sql, schema, description);
       for (const table of COPIED_TABLES) await copyTable(from, sql, table, report);
       await continueSequences(sql, schema);
       beforeCommit?.();
     });
-    await moved.finally(() => engine.close());
+    await moved.finally(() => backend.close());
   } finally {
     from.close();
   }
@@ -86,7 +87,8 @@ async function lockEmptySchema(sql: Sql, schema: string, description: string): P
       mend: "Use an empty schema: name one with ?schema=name in the URL.",
     });
   }
-  // Even an unused store has its row of `queue_head`, and a trial start leaves tokens, routes and the like behind.
+  // The tables are emptied, since even an unused store has its row of `queue_head`, and a trial start leaves tokens,
+  // routes and the like behind.
   for (const table of COPIED_TABLES) await sql.deleteFrom(table).execute();
 }
 

@@ -2,7 +2,7 @@
 import { sql as raw, type SelectQueryBuilder } from "kysely";
 import type { StoreBackend } from "./engine.ts";
 
-/** How many rows one query of a scan passes over. The first query is short, since it fills most pages. */
+/** How many rows one query of `scan` passes over. The first query is short, since it is enough for most pages. */
 const ROWS_PER_READ = { first: 1_000, max: 16_000 };
 
 export interface PageRequest {
@@ -85,7 +85,7 @@ export function toPage<Item>(rows: Item[], { limit }: PageRequest, cursorOf: (it
  * wait for SQLite's one connection, so there the scan is cut into queries of some thousands of rows.
  */
 export async function scan<Row>(
-  engine: StoreBackend,
+  backend: StoreBackend,
   page: PageRequest,
   { scanned, isSparse, matching }: ScanQueries<Row>,
 ) {
@@ -93,9 +93,9 @@ export async function scan<Row>(
 
   /** The id at which a query over about this many rows ends, or undefined if one query may read all the rest. */
   async function endOfRead(rest: IdRange, count: number): Promise<number | undefined> {
-    if (!scanned || engine.isShared) return undefined;
-    // An offset passes over the rows a second time. So where ids are dense, the end is worked out from the first id
-    // instead.
+    if (!scanned || backend.isShared) return undefined;
+    // An offset would pass over the rows once more. So unless ids may lie far apart, the end is taken to be the first
+    // id plus the count.
     const [row] = await scanned(rest)
       .limit(1)
       .offset(isSparse ? count : 0)

@@ -9,7 +9,10 @@ import type { NextStep, RetryPolicy } from "../core/next-step.ts";
 import type { EventDisposition } from "../core/observer.ts";
 import type { SubjectCheck, SubjectMemory } from "../core/subject.ts";
 
-/** An event's body, and what came with it, as stored. `headers`, `queries` and `file` are JSON objects, as text. */
+/**
+ * An event's body, and what came with it, as stored. `headers`, `queries` (the URL's query parameters) and `file` are
+ * JSON objects, as text.
+ */
 export interface StoredTrigger {
   body: Uint8Array;
   contentType: string | null;
@@ -21,8 +24,7 @@ export interface StoredTrigger {
 export interface JobKey extends KeyWindow {
   value: string;
   /**
-   * If the job that holds the key has not been attempted yet: whether the new job supersedes it, instead of being a
-   * duplicate.
+   * Whether the new job supersedes a holder of the key that has not been attempted yet, instead of being its duplicate.
    */
   replaces: boolean;
 }
@@ -38,9 +40,12 @@ export interface NewJob {
   defect: string | null;
   /** Why the source takes the event for a possible repeat. Such a job starts as a `conflict` dead letter. */
   conflictDetail?: string | undefined;
-  /** Set if the route has gates that remember each subject. */
+  /** Set if the route stores state for each subject: for versions, changed values, debouncing, loops or order. */
   subject?: SubjectCheck | undefined;
-  /** Why a stateless gate filtered the event out. No job is made, but the subject's memory is still updated. */
+  /**
+   * Why a gate at intake filtered the event out. No job is made, but what the route stores of the subject, such as its
+   * version, is still updated.
+   */
   filtered?: string | undefined;
 }
 
@@ -51,7 +56,10 @@ export interface EventToStore extends SourcedFields, StoredTrigger, Identity {
   filtered: { route: string; detail: string }[];
 }
 
-/** A commit takes no more commands once it has about this many rows to write, so that no caller waits long for it. */
+/**
+ * A commit takes no further `accept` once it has about this many rows to write, so that no caller waits long for it. It
+ * also takes at most this many other commands.
+ */
 export const ROWS_PER_COMMIT = 10_000;
 
 /** Roughly how many rows storing the event writes. A large body counts for as many rows as take the same time. */
@@ -64,7 +72,10 @@ export interface StoredNote {
   key: string;
   /** JSON, or null to remove the note. */
   value: string | null;
-  /** The range of events whose outcome the note awaits, as indexes into the events of the same `accept`. */
+  /**
+   * The range of events whose outcome the source wants to learn through this note, as indexes into the events of the
+   * same `accept`.
+   */
   awaits: [first: number, last: number] | null;
 }
 
@@ -75,7 +86,10 @@ export interface SourceProgress {
   holder: string;
   /** No two notes have the same kind and key. */
   notes: StoredNote[];
-  /** The ids of the snapshots that the events name. They are taken off the list of snapshots to remove. */
+  /**
+   * The ids of the snapshots that the events refer to. They are taken out of `loose_snapshots`, so that they are not
+   * removed as unused.
+   */
   snapshots: string[];
 }
 
@@ -84,7 +98,7 @@ export const WATCH_DUTY = "watch/";
 
 export interface Acceptance {
   seq: number;
-  /** Set when the event is a duplicate. */
+  /** For a duplicate, the correlation id of the event that it repeats. Null for any other event. */
   firstCorrelationId: string | null;
   /** What became of each of the event's `jobs`. Empty for a duplicate. */
   fates: EventDisposition[];
@@ -96,9 +110,9 @@ export interface RouteLimits {
   concurrency: number;
   /** Leaves waiting jobs out of `concurrency`, for a target on which nothing runs while a job waits. */
   waitsAreFree?: boolean | undefined;
-  /** The least time from one start to the next, over all nodes. */
+  /** The least time between the starts of two jobs, over all nodes. */
   spacingMs: number | null;
-  /** The most starts in a day, from midnight UTC. Once they are used up, the route is paused until the next day. */
+  /** The most jobs started in a day, from midnight UTC. After that many, the route is paused until the next day. */
   budget?: number | undefined;
   /** The most jobs that this claim starts. */
   most?: number | undefined;
@@ -106,8 +120,8 @@ export interface RouteLimits {
 }
 
 /**
- * The day, counted from 1970, whose budget a start uses. Setting the clock back over midnight does not renew the
- * budget.
+ * The day, counted from 1970, against whose budget a job that starts `now` is counted. `lastCounted` is the day of the
+ * last start, so that setting the clock back over midnight does not renew the budget.
  */
 export function budgetDay(lastCounted: number | null, now: number): number {
   const today = Math.floor(now / DAY_MS);
@@ -117,7 +131,10 @@ export function budgetDay(lastCounted: number | null, now: number): number {
 /** The wait before a paused route's next probe equals the time that it has been paused, within these bounds. */
 export const PROBE_GAP_MS = { min: 1_000, max: 60_000 };
 
-/** The probe is the least recently tried of this many ready jobs, so that one bad job cannot keep a route paused. */
+/**
+ * A paused route's probe is the least recently tried of this many ready jobs, so that one bad job cannot keep the route
+ * paused.
+ */
 export const PROBE_CANDIDATES = 100;
 
 /**
@@ -126,7 +143,10 @@ export const PROBE_CANDIDATES = 100;
  */
 export const CATCH_UP_MS = 20;
 
-/** The most jobs of a route that one claim expires, and the most that it finds due. */
+/**
+ * The most jobs of a route that one claim expires, or finds due. Renaming and removing a route use batches of this size
+ * too.
+ */
 export const SWEEP_BATCH = 1_000;
 
 /** A claim takes no further job of a route once their bodies come to this size. The next claim goes on at once. */
@@ -231,7 +251,7 @@ export interface RouteMemory {
   subject: SubjectMemory;
   /** The subject's latest job, if it is queued and has not been attempted. */
   untriedJobId: number | null;
-  /** When the first of the events that were debounced into the subject's latest job came. */
+  /** The arrival time of the first of the events that debouncing has merged into the subject's latest job. */
   waitingSince: number | null;
   /** The job that holds the key. */
   keyHolder: EarlierJob | null;
@@ -239,7 +259,7 @@ export interface RouteMemory {
   now: number;
 }
 
-/** Reads what the gates remember, in order to explain a verdict. It changes nothing. */
+/** Reads the state that the gates have stored, to explain what they would do with an event. It changes nothing. */
 export interface GateMemory {
   /**
    * Whether `accept` would take the event for a duplicate, or find that it resembles an earlier one. `routes` are the
@@ -267,22 +287,28 @@ export interface Queue extends GateMemory {
   settle(settlement: Settlement): Promise<SettleResult>;
   /** Puts the jobs of a claim back, as if never claimed. Only for jobs that were certainly not started. */
   release(release: ClaimRelease): Promise<void>;
-  /** Stores a callback's token. Says whether the lease is still good. */
+  /** Stores a callback's token if the worker still has the job, and says whether it has. */
   issueToken(token: AttemptToken): Promise<boolean>;
-  /** Turns leases into consumers' locks. Gives the jobs whose lease was still good, and when the locks run out. */
+  /**
+   * Hands claimed jobs over to a consumer, each under a lock. Gives the ids of the jobs that the worker still had, and
+   * when the locks run out.
+   */
   lock(tokens: AttemptToken[], lockMs: number): Promise<{ held: number[]; until: number }>;
   extendLock(hash: string, lockMs: number): Promise<LockExtension>;
   /** Null if there is no such token, or its job has ended. */
   routeOfToken(hash: string): Promise<string | null>;
-  /** Ends a token's attempt, and any worker's lease on it: a flow can report before its call has been answered. */
+  /**
+   * Ends a token's attempt with the reported outcome. A worker that still has the job loses it, since a flow can call
+   * back before it has answered the worker's call.
+   */
   report(report: AttemptReport): Promise<ReportResult>;
   /** How many of the route's jobs were queued at its last claim. */
   backlog(route: string): number;
-  /** Has the listeners of `watch` told of this route before the next commit. Null means every route. */
+  /** Tells the listeners of `watch`, before the next commit, that this route may have work. Null means every route. */
   wake(route: string | null): void;
   /**
-   * Before each commit, tells the listener which routes may have work after it; null means all. A claim that the
-   * listener makes then is the last command of that same commit. Returns the function that removes the listener.
+   * Before a commit, tells the listener which routes may have work after it, if any may; null means all. A claim that
+   * the listener makes at once is the last command of that same commit. Returns the function that removes the listener.
    */
   watch(listener: (routes: Set<string | null>) => void): () => void;
 }

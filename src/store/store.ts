@@ -1,5 +1,5 @@
 import { type AccessStore, createAccessStore } from "./access.ts";
-import { EngineQueue } from "./commit/engine-queue.ts";
+import { BackendQueue } from "./commit/engine-queue.ts";
 import { type ControlStore, createControlStore } from "./control/index.ts";
 import { createDecisionsStore, type DecisionsStore } from "./decisions/index.ts";
 import { createEffectStore, type EffectStore } from "./effects.ts";
@@ -10,7 +10,7 @@ import type { Queue } from "./queue.ts";
 import { createUpkeepStore, type UpkeepStore } from "./upkeep/index.ts";
 import { createWatchingStore, type WatchingStore } from "./watching/index.ts";
 
-/** All durable state, in parts by what callers do. No SQL and no transaction crosses this seam. */
+/** All durable state, in parts by what callers do. Callers see no SQL and no transaction. */
 export interface Store {
   queue: Queue;
   history: HistoryStore;
@@ -29,23 +29,23 @@ export interface Store {
   close(): Promise<void>;
 }
 
-export function createStore(engine: StoreBackend): Store {
-  const queue = new EngineQueue(engine);
+export function createStore(backend: StoreBackend): Store {
+  const queue = new BackendQueue(backend);
   let closed: Promise<void> | undefined;
   return {
     queue,
-    history: createHistoryStore(engine, queue.run),
-    decisions: createDecisionsStore(engine, queue.run),
-    control: createControlStore(engine),
-    effects: createEffectStore(engine, queue.run),
-    watching: createWatchingStore(engine, queue.run),
-    monitoring: createMonitoringStore(engine),
-    access: createAccessStore(engine, queue.run),
-    upkeep: createUpkeepStore(engine),
-    now: () => engine.transact(async (_sql, now) => now),
-    isShared: engine.isShared,
+    history: createHistoryStore(backend, queue.run),
+    decisions: createDecisionsStore(backend, queue.run),
+    control: createControlStore(backend),
+    effects: createEffectStore(backend, queue.run),
+    watching: createWatchingStore(backend, queue.run),
+    monitoring: createMonitoringStore(backend),
+    access: createAccessStore(backend, queue.run),
+    upkeep: createUpkeepStore(backend),
+    now: () => backend.transact(async (_sql, now) => now),
+    isShared: backend.isShared,
     close() {
-      closed ??= queue.drained().then(() => engine.close());
+      closed ??= queue.drained().then(() => backend.close());
       return closed;
     },
   };

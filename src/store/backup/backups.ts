@@ -16,7 +16,10 @@ interface BackupRequest {
   dataFolder: string;
   /** How much of the data folder's disk must stay free once the database has been copied there. */
   minFreeBytes: number;
-  /** Without this, file snapshots are left out of the backup. `check` rejects unless the storage is the one in use. */
+  /**
+   * Without this, file snapshots are left out of the backup. `check` rejects unless `storage` is where this
+   * installation's snapshots are.
+   */
   snapshots?: { storage: SnapshotStorage; check(): Promise<void> } | undefined;
 }
 
@@ -32,9 +35,15 @@ export class Backups extends StoreRecords {
     if (this.#isUnderWay) throw backupUnderWay();
     this.#isUnderWay = true;
     try {
-      const { copy, size, list, named } = await this.#copy(request);
+      const { copy, size, list, snapshotCount } = await this.#copy(request);
       const storage = request.snapshots?.storage;
-      const contents = { databaseBytes: size, snapshotBytes: 0, snapshots: 0, lost: 0, leftOut: storage ? 0 : named };
+      const contents = {
+        databaseBytes: size,
+        snapshotBytes: 0,
+        snapshots: 0,
+        lost: 0,
+        leftOut: storage ? 0 : snapshotCount,
+      };
       async function* parts(): AsyncGenerator<Uint8Array> {
         yield* copy.createReadStream();
         if (storage) yield* packSnapshots(readSnapshotList(list), storage, contents);
@@ -51,23 +60,24 @@ export class Backups extends StoreRecords {
   }
 
   /**
-   * Copies the database to a file, opens that and deletes its folder. So the disk space is freed however the download
-   * ends.
+   * Copies the database and the list of its snapshots to two files, opens both and deletes their folder. The disk space
+   * is then freed when the files are closed, however the download ends.
    */
-  async #copy({ actor, reason, snapshots, ...room }: BackupRequest) {
-    const folder = this.engine.isShared ? await mkdtemp(join(tmpdir(), "onceflow-")) : await makeBackupFolder(room);
+  async #copy({ actor, reason, snapshots, ...disk }: BackupRequest) {
+    const folder = this.backend.isShared ? await mkdtemp(join(tmpdir(), "onceflow-")) : await makeBackupFolder(disk);
     try {
-      // Before the copy, so that the backup holds its own audit entry, from which a restore learns the backup's age.
-      await this.engine.transact((sql, now) =>
+      // Audited before the copy, so that the backup holds its own audit entry, from which a restore learns the backup's
+      // age.
+      await this.backend.transact((sql, now) =>
         writeAuditEntry(sql, now, { actor, action: "back-up", reason, selection: {} }),
       );
       const file = databaseFile(folder);
-      await this.engine.copyTo(file);
+      await this.backend.copyTo(file);
       const list = join(folder, "snapshots.jsonl");
-      const named = await writeSnapshotList(file, list);
-      // Checked before any byte is sent, while the caller can still be given an error.
-      if (named > 0) await snapshots?.check();
-      return { named, size: (await stat(file)).size, copy: await open(file), list: await open(list) };
+      const snapshotCount = await writeSnapshotList(file, list);
+      // The snapshots' storage is checked before any byte is sent, while the caller can still be given an error.
+      if (snapshotCount > 0) await snapshots?.check();
+      return { snapshotCount, size: (await stat(file)).size, copy: await open(file), list: await open(list) };
     } finally {
       await rm(folder, { recursive: true, force: true });
     }

@@ -3,7 +3,7 @@
 import { sql as raw } from "kysely";
 import { SCHEMA, TABLE_NAMES, type TableName } from "../schema/index.ts";
 
-/** Duties, concerns and hints belong to a running process. Sessions and previews are easily made again. */
+/** Duties, concerns and hints to sources matter only to running nodes. Sessions and previews are easily made again. */
 const NOT_COPIED: TableName[] = ["duties", "concerns", "hints", "sessions", "previews"];
 
 export const COPIED_TABLES = TABLE_NAMES.filter((table) => !NOT_COPIED.includes(table));
@@ -18,7 +18,6 @@ export function findColumn(table: TableName, trait: "isLarge" | "isGenerated"): 
   return Object.entries(SCHEMA[table].columns).find(([, column]) => column[trait])?.[0];
 }
 
-/** A table's primary key, as SQL. */
 export const primaryKeyOf = (table: TableName) => raw.join(SCHEMA[table].key.map((column) => raw.ref(column)));
 
 /** Compares a table's primary key with that of `row`. */

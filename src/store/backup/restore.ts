@@ -35,8 +35,8 @@ interface RestoreResult {
 const ALLOWED_IN_EMPTY_FOLDER = ["lost+found", "snapshots"];
 
 /**
- * Restores a backup into an empty data folder or schema. The data is checked, and its routes are paused, in a staging
- * folder. So it arrives whole or not at all.
+ * Restores a backup into an empty data folder or schema. The data is first checked, and its routes paused, in a staging
+ * folder, so that it arrives whole or not at all.
  */
 export async function restore(backup: string, options: RestoreOptions): Promise<RestoreResult> {
   const { dataFolder, databaseUrl, actor, clock = systemClock } = options;
@@ -52,17 +52,17 @@ export async function restore(backup: string, options: RestoreOptions): Promise<
     checkDatabase(file, backup);
     const { contents } = await readSeal(backup);
 
-    const engine = sqliteEngine(connect(file, options.reportMigration), clock);
-    const restores = new Restores(engine);
+    const backend = sqliteEngine(connect(file, options.reportMigration), clock);
+    const restores = new Restores(backend);
     let takenAt: number | undefined;
     try {
       takenAt = await restores.lastBackupAt();
       await restores.mark({ actor, takenAt });
-      // Only the database file is taken from the staging folder, so the pause must be moved there from the write-ahead
-      // log.
-      await engine.scrub();
+      // Only the database file is taken from the staging folder, so the routes' pauses must first be moved into it from
+      // the write-ahead log. `scrub` does that.
+      await backend.scrub();
     } finally {
-      await engine.close();
+      await backend.close();
     }
 
     // Snapshots are restored before the database, so that no event ever names a snapshot that is still missing.
@@ -72,8 +72,8 @@ export async function restore(backup: string, options: RestoreOptions): Promise<
 
     if (databaseUrl === undefined) {
       // Checked a second time, since a service may have been started on the folder meanwhile.
-      const [ofStorage = ""] = storage ? relative(dataFolder, storage.location).split(sep) : [];
-      await refuseUnlessEmpty(dataFolder, [basename(staging), ofStorage]);
+      const [storageFolder = ""] = storage ? relative(dataFolder, storage.location).split(sep) : [];
+      await refuseUnlessEmpty(dataFolder, [basename(staging), storageFolder]);
       await rename(file, databaseFile(dataFolder));
       if (process.platform !== "win32") await flush(dataFolder, "r");
     } else {
@@ -91,14 +91,14 @@ export async function restore(backup: string, options: RestoreOptions): Promise<
  */
 export async function markRestored({ actor, ...location }: RestoreOptions): Promise<string[]> {
   if (location.databaseUrl === undefined && !existsSync(databaseFile(location.dataFolder))) throw nothingThere();
-  const engine = await openEngine(location);
+  const backend = await openEngine(location);
   try {
-    // A store that was ever started has a token. Without this check, a mistyped schema would be paused and the real one
-    // left to run.
-    if (!(await engine.sql.selectFrom("tokens").select("name").limit(1).executeTakeFirst())) throw nothingThere();
-    return await new Restores(engine).mark({ actor, takenAt: undefined });
+    // A store that was ever started has an API token. Without this check, a mistyped schema name would pause a new,
+    // empty store and leave the real one running.
+    if (!(await backend.sql.selectFrom("tokens").select("name").limit(1).executeTakeFirst())) throw nothingThere();
+    return await new Restores(backend).mark({ actor, takenAt: undefined });
   } finally {
-    await engine.close();
+    await backend.close();
   }
 }
 
@@ -130,11 +130,14 @@ async function refuseUnlessEmpty(dataFolder: string, ours: string[] = []): Promi
   });
 }
 
-/** `copyToPostgres` would refuse too, but only after snapshots had been written to a running installation's storage. */
+/**
+ * Refuses a schema that holds events. `copyToPostgres` would too, but only after the snapshots had been written to a
+ * running installation's storage.
+ */
 async function refuseIfInUse(location: StoreLocation): Promise<void> {
-  const engine = await openEngine(location);
-  const events = engine.sql.selectFrom("events").select("seq").limit(1);
-  if (!(await events.executeTakeFirst().finally(() => engine.close()))) return;
+  const backend = await openEngine(location);
+  const events = backend.sql.selectFrom("events").select("seq").limit(1);
+  if (!(await events.executeTakeFirst().finally(() => backend.close()))) return;
   throw new Problem({
     code: "database-not-empty",
     problem: "That schema holds events already. Nothing was changed.",

@@ -1,5 +1,6 @@
-// The format of a backup: a SQLite file, the file snapshots, a few numbers that describe both, and a seal. The seal is
-// a label and the SHA-256 of everything before it. SQLite's own checks would miss a changed byte inside a body.
+// The format of a backup: a SQLite file, the file snapshots, the numbers of `BackupContents`, and a seal. The seal is a
+// label and the SHA-256 of everything before the label. It is needed because SQLite's own checks would miss a changed
+// byte inside an event's body.
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { open } from "node:fs/promises";
@@ -7,17 +8,20 @@ import { Problem } from "../../core/problem.ts";
 
 const LABEL = Buffer.from("Onceflow backup\n");
 const SEAL_BYTES = LABEL.length + 32;
-const NUMBERS = ["databaseBytes", "snapshotBytes", "snapshots", "lost", "leftOut"] as const;
+const CONTENTS_FIELDS = ["databaseBytes", "snapshotBytes", "snapshots", "lost", "leftOut"] as const;
 const NUMBER_BYTES = 8;
-const CONTENTS_BYTES = NUMBERS.length * NUMBER_BYTES;
+const CONTENTS_BYTES = CONTENTS_FIELDS.length * NUMBER_BYTES;
 
 /**
- * The sizes of a backup's two parts, and what became of the snapshots that its events name: `snapshots` are in the
- * backup, `lost` were missing or damaged in their storage, and `leftOut` were not asked for.
+ * The sizes of a backup's database and of its snapshots, and three counts of the snapshots that its events refer to:
+ * `snapshots` are in the backup, `lost` were missing or damaged in their storage, and `leftOut` were not asked for.
  */
-export type BackupContents = Record<(typeof NUMBERS)[number], number>;
+export type BackupContents = Record<(typeof CONTENTS_FIELDS)[number], number>;
 
-/** Passes `content` on, and appends the numbers and the seal. `contents` may change until `content` has ended. */
+/**
+ * Passes the bytes of `content` on, then appends the numbers in `contents` and the seal. The caller may update the
+ * numbers until the bytes have ended.
+ */
 export async function* sealed(
   content: AsyncIterable<Uint8Array>,
   contents: BackupContents,
@@ -28,7 +32,8 @@ export async function* sealed(
     yield chunk;
   }
   const numbers = Buffer.alloc(CONTENTS_BYTES);
-  for (const [index, name] of NUMBERS.entries()) numbers.writeBigUInt64BE(BigInt(contents[name]), index * NUMBER_BYTES);
+  for (const [index, name] of CONTENTS_FIELDS.entries())
+    numbers.writeBigUInt64BE(BigInt(contents[name]), index * NUMBER_BYTES);
   yield Buffer.concat([numbers, LABEL, hash.update(numbers).digest()]);
 }
 
@@ -59,7 +64,7 @@ export async function readSeal(file: string): Promise<{ length: number; digest: 
     await handle.read(end, 0, end.length, Math.max(0, length - CONTENTS_BYTES));
     const seal = end.subarray(CONTENTS_BYTES);
     if (length <= CONTENTS_BYTES || !seal.subarray(0, LABEL.length).equals(LABEL)) throw notABackup(file);
-    const numbers = NUMBERS.map((name, index) => [name, Number(end.readBigUInt64BE(index * NUMBER_BYTES))]);
+    const numbers = CONTENTS_FIELDS.map((name, index) => [name, Number(end.readBigUInt64BE(index * NUMBER_BYTES))]);
     return { length, digest: seal.subarray(LABEL.length), contents: Object.fromEntries(numbers) };
   } finally {
     await handle.close();

@@ -17,9 +17,9 @@ const CHUNK_BYTES = 2 ** 18;
 const [BROKEN, WHOLE] = [0, 1];
 
 /**
- * Lists the snapshots that a copy of the database names, and says how many there are. The list can be long, so it goes
- * to a file. The probe snapshot is not counted, and comes last, so that a storage which was only half restored does not
- * pass for the one in use.
+ * Writes the snapshots that the database file `copy` refers to into the file `list`, since they can be many, and gives
+ * their number. The empty snapshot that identifies a storage (`PROBE_SNAPSHOT`) is not counted. It comes last, so that
+ * a storage which was only half restored lacks it and is refused.
  */
 export async function writeSnapshotList(copy: string, list: string): Promise<number> {
   const add = (snapshots: Snapshot[]) =>
@@ -54,7 +54,8 @@ export async function* readSnapshotList(list: FileHandle): AsyncGenerator<Snapsh
 }
 
 /**
- * A snapshot that is missing or damaged is counted in `contents.lost`. To fail here would block every future backup.
+ * Gives the snapshots' bytes for a backup. A missing or damaged snapshot is only counted in `contents.lost`, since an
+ * error would block every future backup.
  */
 export async function* packSnapshots(
   snapshots: AsyncIterable<Snapshot>,

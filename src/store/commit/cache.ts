@@ -9,7 +9,10 @@ const MAX_CACHED_JOBS = 2_000;
 export type JobRow = Omit<RowOf<"open_jobs">, "state"> & { state: JobState; result?: JobResult | null };
 
 export type CountsByState = Record<JobState, number>;
-/** What limits a route's starts: its rate, pause, hold and budget. */
+/**
+ * What limits when a route may start jobs: its rate, a pause, a hold (a delay that its target asked for) and its daily
+ * budget.
+ */
 export type RouteThrottle = Omit<RowOf<"routes">, "name" | "served_at">;
 type LiveState = "queued" | "processing" | "waiting";
 
@@ -24,7 +27,7 @@ export interface QueueHead {
   lastJob: number;
   /** When each worker's lease ends, by its holder. */
   leases: Map<string, number>;
-  /** The sources and routes that have been renamed. */
+  /** The old names of renamed sources and routes. Events that use one are refused. */
   closedNames: Pick<RowOf<"names">, "kind" | "name">[];
 }
 
@@ -36,7 +39,7 @@ export class QueueCache {
   head: QueueHead | undefined;
   readonly throttles = new Map<string, RouteThrottle>();
   readonly counts = new Map<string, CountsByState>();
-  /** Live jobs, by id. Not every live job is here. */
+  /** Some of the live (queued, processing or waiting) jobs, by id. */
   jobs = new Map<number, JobRow>();
   #groups: Map<string, JobGroups> | undefined;
 

@@ -9,33 +9,32 @@ import { type JobSummaryRow, LOOKUPS, type ReadRows } from "./lookups.ts";
 export const expiryOf = (job: JobRow): number | null => job.deadline_at ?? job.expires_at;
 
 /**
- * The orders in which the rules read a route's jobs. A job whose rank is null is left out. For each order, the lookup
- * of the same name gives the stored jobs sorted in that way.
+ * The orders in which the rules read a route's jobs, lowest rank first. A job whose rank is null is left out. For each
+ * order, the query of the same name in `queries.ts` gives the stored jobs sorted in that way.
  */
 const ORDERS = {
   ready: { state: "queued", rank: (job) => (job.due_at === null && job.blocked === 0 ? -job.priority : null) },
   delayed: { state: "queued", rank: (job) => job.due_at },
   /** By deadline or, before the first attempt, by time to live. */
   ending: { state: "queued", rank: expiryOf },
-  /** By time to live alone, for a paused route, whose deadlines are stopped. */
+  /** By time to live alone. This is for a paused route, since deadlines do not run during a pause. */
   expiring: { state: "queued", rank: (job) => (job.deadline_at === null ? job.expires_at : null) },
   waiting: { state: "waiting", rank: (job) => job.due_at },
 } satisfies Record<string, { state: JobState; rank(job: JobRow): number | null }>;
 
-/** What the commit has done on one route. */
 interface RouteChanges {
   /** The route's counters before the commit, and as the commit leaves them. */
   stored: CountsByState;
   counts: CountsByState;
   jobs: Map<number, JobRow>;
   /**
-   * How many stored jobs, other than processing ones, the commit has changed. A lookup still gives their old rows, so
-   * it must read this many more.
+   * How many stored jobs the commit has changed, not counting those that were processing. A query still gives their old
+   * rows, which are thrown away, so its limit is raised by this number.
    */
   outdated: number;
 }
 
-/** The jobs of one subject on an ordered route that the commit has changed. */
+/** A lane, with those of its jobs that the commit has changed. */
 export interface DraftLane {
   route: string;
   subject: string;
@@ -72,7 +71,7 @@ export class DraftJobs {
     );
   }
 
-  /** What de-duplication needs to know of a job, open or ended. Passing its row as `stored` saves a lookup. */
+  /** What de-duplication needs to know of a job, open or ended. Passing its row as `stored` saves a query. */
   earlier(id: number, stored?: JobSummaryRow): EarlierJob {
     const job = this.#changed.get(id) ?? stored ?? this.find(id) ?? this.#read(LOOKUPS.endedJob, id)[0];
     return readEarlier(id, job);
@@ -95,7 +94,7 @@ export class DraftJobs {
       .slice(0, limit);
   }
 
-  /** Some of the lane's jobs that match, among them at least the unblocked job and the first blocked one. */
+  /** The first few of the lane's jobs that match. They include the unblocked job and the first blocked one. */
   headOf({ route, subject, jobs }: DraftLane, matches: (job: JobRow) => boolean): JobRow[] {
     const { stored } = this.#route(route);
     const { byState, byLane } = this.#cache.jobsOf(route);
@@ -122,7 +121,8 @@ export class DraftJobs {
     route.counts[job.state]--;
     if (!route.jobs.delete(job.id) && job.state !== "processing") route.outdated++;
     const updated = Object.assign(copyOf(job), changes);
-    // A job that leaves its lane still counts as a change to it: the next job must be unblocked, and the old row skipped.
+    // The job's old lane is marked as changed even if the job is leaving it: the lane's next job must then be
+    // unblocked, and this job's stored row ignored.
     if (job.lane !== null) this.#touchLane(job.route, job.lane).jobs.set(job.id, updated);
     this.#track(updated);
     return updated;
@@ -135,7 +135,6 @@ export class DraftJobs {
     return lanes;
   }
 
-  /** The routes on which a job has changed. */
   changedRoutes(): string[] {
     return [...this.#routes].filter(([, { jobs }]) => jobs.size > 0).map(([route]) => route);
   }

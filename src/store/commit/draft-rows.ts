@@ -1,8 +1,11 @@
 import { getOrMake, memoised } from "../../core/collections.ts";
 import { type RowOf, SCHEMA, type TableDefinition, type TableName } from "../schema/index.ts";
-import { type KeyPart, lookup, type ReadRows, type RowLookup } from "./lookups.ts";
+import { defineQuery, type KeyPart, type ReadRows, type RowQuery } from "./lookups.ts";
 
-/** A row as the rules write it: without the ledger's ids, which the database gives, and without `routes.served_at`. */
+/**
+ * A row as the rules write it: without the ids that the database generates for the ledger's tables, and without
+ * `routes.served_at`, which no rule sets.
+ */
 type WrittenRow<Name extends TableName> = Name extends "effects" | "effect_history"
   ? Omit<RowOf<Name>, "id">
   : Omit<RowOf<Name>, "served_at">;
@@ -20,13 +23,13 @@ export interface TableChange {
 
 interface RowEntry {
   row: object | undefined;
-  /** Whether the database has a row with this key. Undefined if it was not asked. */
+  /** Whether the database has a row with this key. Undefined if no query has asked. */
   isStored: boolean | undefined;
   isChanged: boolean;
   key: KeyPart[];
 }
 
-/** The columns by which the rules look a row up: its primary key, except that an effect is found by scope and key. */
+/** The columns by which the rules find a row: its primary key, except that an effect is found by scope and key. */
 function keyOf(table: TableName): readonly string[] {
   return table === "effects" ? ["scope", "key"] : SCHEMA[table].key;
 }
@@ -49,7 +52,7 @@ export function onConflict(change: TableChange): string {
   return `on conflict (${key}) do update set ${others.map((column) => `${column} = excluded.${column}`)}`;
 }
 
-const lookupsByKey = new Map<TableName, RowLookup<KeyPart[], object>>();
+const queriesByKey = new Map<TableName, RowQuery<KeyPart[], object>>();
 
 /** Rows by their keys, with the commit's changes so far. However often a row changes, it is written once. */
 export class DraftRows {
@@ -68,7 +71,7 @@ export class DraftRows {
   get<Name extends TableName>(table: Name, ...key: KeyPart[]): WrittenRow<Name> | undefined {
     const entry = this.#entry(table, key);
     if (entry.isStored === undefined && !entry.isChanged) {
-      [entry.row] = this.#read(lookupOf(table), ...key);
+      [entry.row] = this.#read(queryByKey(table), ...key);
       entry.isStored = entry.row !== undefined;
     }
     return entry.row as WrittenRow<Name> | undefined;
@@ -128,10 +131,10 @@ export class DraftRows {
   }
 }
 
-function lookupOf(table: TableName): RowLookup<KeyPart[], object> {
-  return getOrMake(lookupsByKey, table, () => {
+function queryByKey(table: TableName): RowQuery<KeyPart[], object> {
+  return getOrMake(queriesByKey, table, () => {
     const conditions = keyOf(table).map((column) => `${column} = ?`);
-    return lookup(`select * from ${table} where ${conditions.join(" and ")}`);
+    return defineQuery(`select * from ${table} where ${conditions.join(" and ")}`);
   });
 }
 

@@ -23,13 +23,12 @@ const UNTHROTTLED: RouteThrottle = {
 export interface CommitTime {
   now: number;
   /**
-   * When the commit began to wait for other writers. A lease that ran out later is not taken for lost: its renewal may
-   * have been waiting too.
+   * When the commit began to wait for other nodes' writes. A lease that ran out after this time is not treated as lost,
+   * since its renewal may have been waiting too.
    */
   askedAt: number;
 }
 
-/** All that a commit is to write. */
 export interface CommitWrites {
   changes: TableChange[];
   lastEvent: number;
@@ -54,7 +53,7 @@ export class Draft implements CommitTime {
   readonly rows: DraftRows;
   readonly events: DraftEvents;
   readonly jobs: DraftJobs;
-  /** The latest entry that this commit has added to an effect's history, by its scope, key and owner. */
+  /** The last action that this commit has added to the ledger's history, by the JSON of `[scope, key, owner]`. */
   readonly effectActions = new Map<string, EffectAction>();
   readonly #cache: QueueCache;
   readonly #head: QueueHead;
@@ -145,7 +144,7 @@ class DraftEvents {
     return added;
   }
 
-  /** The first event with this id. Later events that reuse the id are found by their content. */
+  /** The first event with this id. Later events that reuse the id are found by `withContent`. */
   first(event: EventName, since: number): EarlierEvent | undefined {
     const added = this.#added(event, since)[0]?.row;
     if (added?.by_content === null) return added;

@@ -27,28 +27,28 @@ import type { CommandOutput, RunCommand, StoreCommand } from "../rules/index.ts"
 import { GroupCommit } from "./group-commit.ts";
 
 /**
- * The cache of events is emptied at this size. An event that is not in it is read from the database when its job is
- * claimed.
+ * The cache in `ClaimedEvents` is emptied at this size. An event that is not in it is read from the database when its
+ * job is claimed.
  */
 const MAX_CACHED = { events: 2_000, bytes: 8 * 2 ** 20 };
 const NO_BODY = new Uint8Array();
 
 /** The `Queue`, for either database: each method adds a command to the group commit. */
-export class EngineQueue implements Queue {
+export class BackendQueue implements Queue {
   readonly #commits: GroupCommit;
   readonly #events: ClaimedEvents;
   readonly #listeners = new Set<(routes: Set<string | null>) => void>();
   readonly #backlogs = new Map<string, number>();
   #woken = new Set<string | null>();
 
-  constructor(engine: StoreBackend) {
-    this.#events = new ClaimedEvents(engine.sql);
+  constructor(backend: StoreBackend) {
+    this.#events = new ClaimedEvents(backend.sql);
     this.#commits = new GroupCommit(
-      (commands) => engine.commit(commands),
+      (commands) => backend.commit(commands),
       (commands) => this.#notifyListeners(commands),
     );
-    engine.watch((route) => {
-      // The change may have been a source's renaming, which alters stored events.
+    backend.watch((route) => {
+      // The write that woke the route may have renamed a source, which makes the cached events out of date.
       this.#events.forget();
       this.wake(route);
     });
@@ -115,7 +115,8 @@ export class EngineQueue implements Queue {
       if (reported.result === "settled") this.wake(reported.route);
       return reported;
     } catch (error) {
-      // The report may have been committed all the same. Its route is unknown without the answer, so all are woken.
+      // The report may have been committed despite the error. Only the commit's answer names its route, so all routes
+      // are woken.
       this.wake(null);
       throw error;
     }
@@ -147,7 +148,10 @@ export class EngineQueue implements Queue {
   }
 }
 
-/** Attaches their events to claimed jobs. Most were accepted by this node a moment ago, and are served from a cache. */
+/**
+ * Attaches each claimed job's event to it. Most of those events were accepted by this node a moment ago, and come from
+ * a cache.
+ */
 class ClaimedEvents {
   readonly #sql: Sql;
   #cached = new Map<number, { event: EventToStore; unclaimed: number }>();
@@ -158,7 +162,7 @@ class ClaimedEvents {
   }
 
   keep(event: EventToStore, { seq, fates }: Acceptance): void {
-    const unclaimed = fates.reduce((count, fate) => count + Number(fate === "queued"), 0);
+    const unclaimed = fates.reduce((count, disposition) => count + Number(disposition === "queued"), 0);
     if (unclaimed === 0) return;
     if (this.#cached.size >= MAX_CACHED.events || this.#bytes >= MAX_CACHED.bytes) this.forget();
     this.#cached.set(seq, { event, unclaimed });
@@ -170,7 +174,7 @@ class ClaimedEvents {
     this.#bytes = 0;
   }
 
-  /** The jobs of one event share one event object, except for a job that has a correction. */
+  /** The jobs of one event share one event object, except for a job whose body an operator has corrected. */
   async join(jobs: LeasedJob[]): Promise<ClaimedJob[]> {
     const events = new Map<number, ClaimedEvent>();
     for (const job of jobs) this.#take(job.eventSeq, events);
@@ -198,7 +202,10 @@ class ClaimedEvents {
     this.#bytes -= cached.event.body.length;
   }
 
-  /** `CLAIM_BYTES` does not limit how many jobs are recovered, so the bodies of those jobs are not read. */
+  /**
+   * Reads the jobs' events. For a job taken over from a lost worker (`recover`) the body is left out: it is not needed,
+   * and `CLAIM_BYTES` does not limit the number of such jobs.
+   */
   #read(jobs: LeasedJob[]) {
     const seqsOf = (some: LeasedJob[]) => listOf(some.map(({ eventSeq }) => eventSeq));
     const isWanted = raw`seq in ${seqsOf(jobs.filter(({ task }) => task !== "recover"))}`;
@@ -219,8 +226,8 @@ class ClaimedEvents {
 }
 
 /**
- * Adds the routes that need a claim after this command: a new job is work, a settled job frees a slot, and a lock needs
- * a timer for its end.
+ * Adds the routes whose jobs the worker should claim after this command: a new job is work, a settled job frees a slot,
+ * and for a consumer's lock the claim tells the worker when the lock will run out.
  */
 function addRoutesWithWork(command: StoreCommand, routes: Set<string | null>): void {
   switch (command.verb) {
@@ -237,8 +244,8 @@ function addRoutesWithWork(command: StoreCommand, routes: Set<string | null>): v
 }
 
 /**
- * A list of literals, since a claim can have more jobs than a statement can have parameters. The 0 matches no row, and
- * keeps the list from being empty.
+ * A SQL list of literals, since a claim can have more jobs than a statement can have parameters. The 0 matches no row,
+ * and keeps the list from being empty, which PostgreSQL would refuse.
  */
 function listOf(numbers: number[]) {
   return raw.raw<number>(`(${[0, ...new Set(numbers)].join()})`);

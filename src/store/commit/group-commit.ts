@@ -9,7 +9,7 @@ import type { CommandAnswer, StoreCommand } from "../rules/index.ts";
  */
 const BYTES_PER_COMMIT = 4 * 2 ** 20;
 
-/** Up to this many `accept` commands are never split over two commits just to even the commits out. */
+/** `#takeNextGroup` evens out the sizes of commits, but never below this many `accept` commands. */
 const SMALL_GROUP = 16;
 
 interface PendingCommand {
@@ -19,15 +19,15 @@ interface PendingCommand {
 }
 
 /**
- * Merges the commands that arrive during one commit into the next. There is no timer: a commit is closed at
- * the end of a turn of the event loop, and commits grow by themselves as the load or the disk's delay does.
+ * Merges the commands that arrive during one commit into the next. There is no timer: a commit is closed to further
+ * commands at the end of a turn of the event loop, so commits get larger as the load or the disk's delay grows.
  */
 export class GroupCommit {
   readonly #commit: (commands: StoreCommand[]) => Promise<CommandAnswer[]>;
   readonly #beforeClose: (commands: StoreCommand[]) => void;
   #waiting: PendingCommand[] = [];
-  #isWanted = false;
-  #lastSenders = 0;
+  #isOpenRequested = false;
+  #lastAcceptCount = 0;
   #running: Promise<void> | undefined;
 
   /**
@@ -49,7 +49,7 @@ export class GroupCommit {
 
   /** Makes sure that `beforeClose` is called soon, even if no command is waiting. */
   open(): void {
-    this.#isWanted = true;
+    this.#isOpenRequested = true;
     this.#running ??= this.#run();
   }
 
@@ -60,7 +60,7 @@ export class GroupCommit {
 
   /** Each commit first waits for one turn of the event loop, so that commands from pending I/O can join it. */
   async #run(): Promise<void> {
-    for (await nextTurn(); this.#waiting.length > 0 || this.#isWanted; await nextTurn()) {
+    for (await nextTurn(); this.#waiting.length > 0 || this.#isOpenRequested; await nextTurn()) {
       const calls = this.#close();
       try {
         if (calls.length > 0) answer(calls, await this.#commit(calls.map(({ command }) => command)));
@@ -72,36 +72,36 @@ export class GroupCommit {
   }
 
   #close(): PendingCommand[] {
-    this.#isWanted = false;
-    const calls = this.#takeShare();
+    this.#isOpenRequested = false;
+    const calls = this.#takeNextGroup();
     const left = this.#waiting.length;
     this.#beforeClose(calls.map(({ command }) => command));
     return calls.concat(this.#waiting.splice(left));
   }
 
   /**
-   * Takes the commands for the next commit. Senders that wait for their answers fall into two groups: one is being
-   * committed while the other is being answered. Uneven groups leave the database and the event loop idle in turn, so a
-   * large group leaves some senders for the next commit. Other commands are counted apart, since a lease whose renewal
-   * waited behind large batches would run out.
+   * Takes the commands for the next commit. Senders wait for their answers, so they fall into two groups: one is being
+   * committed while the other is being answered. Uneven groups would leave the database and the event loop idle in
+   * turn, so a commit takes at most the average of the waiting `accept` commands and the last commit's. Other commands
+   * have a limit of their own, since a lease would run out if its renewal waited behind large batches of events.
    */
-  #takeShare(): PendingCommand[] {
+  #takeNextGroup(): PendingCommand[] {
     const waiting = this.#waiting;
-    const senders = waiting.reduce((count, { command }) => count + Number(command.verb === "accept"), 0);
-    const share = Math.max(SMALL_GROUP, Math.ceil((senders + this.#lastSenders) / 2));
+    const acceptCount = waiting.reduce((count, { command }) => count + Number(command.verb === "accept"), 0);
+    const maxAccepts = Math.max(SMALL_GROUP, Math.ceil((acceptCount + this.#lastAcceptCount) / 2));
     const calls: PendingCommand[] = [];
     let [rows, bytes, others] = [0, 0, 0];
     this.#waiting = [];
-    this.#lastSenders = 0;
+    this.#lastAcceptCount = 0;
     for (const call of waiting) {
       const { command } = call;
-      const isSender = command.verb === "accept";
-      const hasRoom = isSender
-        ? this.#lastSenders < share && rows < ROWS_PER_COMMIT && bytes < BYTES_PER_COMMIT
+      const isAccept = command.verb === "accept";
+      const hasRoom = isAccept
+        ? this.#lastAcceptCount < maxAccepts && rows < ROWS_PER_COMMIT && bytes < BYTES_PER_COMMIT
         : others++ < ROWS_PER_COMMIT;
       (hasRoom ? calls : this.#waiting).push(call);
-      if (!hasRoom || !isSender) continue;
-      this.#lastSenders++;
+      if (!hasRoom || !isAccept) continue;
+      this.#lastAcceptCount++;
       for (const event of command.input.events) {
         rows += rowsOf(event);
         bytes += event.body.length;

@@ -3,8 +3,11 @@ import { JOB_SQL, type RowOf } from "../schema/index.ts";
 
 export type KeyPart = string | number;
 
-/** A query for the rows that one key leads to. Each `?` is the key's next part. Only SQLite reads `indexed by`. */
-export interface RowLookup<Key extends KeyPart[] = KeyPart[], Found = unknown> {
+/**
+ * A query whose parameters are called its key: each `?` is the key's next part. `indexed by` is for SQLite, and is
+ * removed for PostgreSQL.
+ */
+export interface RowQuery<Key extends KeyPart[] = KeyPart[], Found = unknown> {
   name: string;
   sql: string;
   /** Never set. It only carries the types of the key and of the rows. */
@@ -12,16 +15,16 @@ export interface RowLookup<Key extends KeyPart[] = KeyPart[], Found = unknown> {
 }
 
 /**
- * Gives a lookup's rows as they were at the start of the commit. On PostgreSQL a lookup first gives no rows; all
- * lookups are then loaded at once, and the rules run again. So a rule must not take missing rows for an error, and must
- * change nothing but its draft.
+ * Gives a query's rows as they were at the start of the commit. On PostgreSQL every query gives no rows at first; all
+ * the queries are then answered at once, and the rules run again. So a rule must not take missing rows for an error,
+ * and must change nothing but its draft.
  */
-export type ReadRows = <Key extends KeyPart[], Found>(lookup: RowLookup<Key, Found>, ...key: Key) => Found[];
+export type ReadRows = <Key extends KeyPart[], Found>(query: RowQuery<Key, Found>, ...key: Key) => Found[];
 
 let count = 0;
 
-export function lookup<Key extends KeyPart[], Found>(sql: string): RowLookup<Key, Found> {
-  return { name: `lookup ${++count}`, sql };
+export function defineQuery<Key extends KeyPart[], Found>(sql: string): RowQuery<Key, Found> {
+  return { name: `query ${++count}`, sql };
 }
 
 export type EarlierEvent = Pick<RowOf<"events">, "seq" | "correlation_id" | "digest">;
@@ -40,62 +43,67 @@ const JOB_SUMMARY = "id, state, reason, attempts, requeued_from, had_no_effect";
 const WITH_ID = "event_id = ? and duplicate_of is null and source = ? and id_scope = ? and received_at > ?";
 const WITH_CONTENT = `select ${EARLIER_EVENT} from events indexed by events_by_content
   where digest = ? and by_content is not null and source = ? and received_at > ?`;
-const ENDING = `select * from open_jobs indexed by jobs_ending
+const WITH_EXPIRY = `select * from open_jobs indexed by jobs_ending
   where route = ? and state = 'queued' and ${JOB_SQL.endsAt} is not null`;
 
 export const LOOKUPS = {
-  head: lookup<[], RowOf<"queue_head">>("select * from queue_head"),
-  leases: lookup<[], RowOf<"leases">>("select * from leases"),
-  closedNames: lookup<[], Pick<RowOf<"names">, "kind" | "name">>(
+  head: defineQuery<[], RowOf<"queue_head">>("select * from queue_head"),
+  leases: defineQuery<[], RowOf<"leases">>("select * from leases"),
+  closedNames: defineQuery<[], Pick<RowOf<"names">, "kind" | "name">>(
     "select kind, name from names where renamed_to is not null",
   ),
-  route: lookup<[route: string], RowOf<"routes">>("select * from routes where name = ?"),
-  counts: lookup<[route: string], RowOf<"job_counts">>("select * from job_counts where route = ?"),
+  route: defineQuery<[route: string], RowOf<"routes">>("select * from routes where name = ?"),
+  counts: defineQuery<[route: string], RowOf<"job_counts">>("select * from job_counts where route = ?"),
 
-  firstWithId: lookup<EventIdKey, EarlierEvent>(
+  firstWithId: defineQuery<EventIdKey, EarlierEvent>(
     `select ${EARLIER_EVENT} from events where ${WITH_ID} and by_content is null limit 1`,
   ),
   // `+ 0` makes the planner use the index of event ids, and not walk back through all events by `seq`.
-  latestWithId: lookup<EventIdKey, EarlierEvent>(
+  latestWithId: defineQuery<EventIdKey, EarlierEvent>(
     `select ${EARLIER_EVENT} from events where ${WITH_ID} order by seq + 0 desc limit 1`,
   ),
-  withContent: lookup<[digest: string, source: string, since: number], EarlierEvent>(`${WITH_CONTENT} limit 1`),
-  withContentAndId: lookup<[digest: string, source: string, since: number, eventId: string], EarlierEvent>(
+  withContent: defineQuery<[digest: string, source: string, since: number], EarlierEvent>(`${WITH_CONTENT} limit 1`),
+  withContentAndId: defineQuery<[digest: string, source: string, since: number, eventId: string], EarlierEvent>(
     `${WITH_CONTENT} and event_id || '' = ? limit 1`,
   ),
-  payload: lookup<[seq: number, maxBytes: number], Pick<RowOf<"events">, "body" | "payload_gone">>(
+  payload: defineQuery<[seq: number, maxBytes: number], Pick<RowOf<"events">, "body" | "payload_gone">>(
     "select body, payload_gone from events where seq = ? and length(body) <= ?",
   ),
-  jobsWithId: lookup<EventIdKey, JobSummaryRow & { route: string }>(
+  jobsWithId: defineQuery<EventIdKey, JobSummaryRow & { route: string }>(
     `select ${JOB_SUMMARY}, route from events join jobs on event_seq = seq where ${WITH_ID}`,
   ),
 
-  openJob: lookup<[id: number], OpenJob>("select * from open_jobs where id = ?"),
-  endedJob: lookup<[id: number], JobSummaryRow>(`select ${JOB_SUMMARY} from ended_jobs where id = ?`),
-  /** The event of a job whose payload is still there. */
-  eventOfJob: lookup<[id: number], { seq: number }>(
+  openJob: defineQuery<[id: number], OpenJob>("select * from open_jobs where id = ?"),
+  endedJob: defineQuery<[id: number], JobSummaryRow>(`select ${JOB_SUMMARY} from ended_jobs where id = ?`),
+  /** A job's event, unless the event's payload has been removed. */
+  eventOfJob: defineQuery<[id: number], { seq: number }>(
     "select seq from jobs join events on seq = event_seq where id = ? and payload_gone is null",
   ),
-  ready: lookup<FirstOfRoute, OpenJob>(`select * from open_jobs indexed by jobs_ready
+  ready: defineQuery<FirstOfRoute, OpenJob>(`select * from open_jobs indexed by jobs_ready
     where route = ? and ${JOB_SQL.isReady} order by priority desc, id ${LIMIT}`),
-  delayed: lookup<FirstOfRoute, OpenJob>(`select * from open_jobs indexed by jobs_due
+  delayed: defineQuery<FirstOfRoute, OpenJob>(`select * from open_jobs indexed by jobs_due
     where route = ? and ${JOB_SQL.isDelayed} order by due_at ${LIMIT}`),
-  ending: lookup<FirstOfRoute, OpenJob>(`${ENDING} order by ${JOB_SQL.endsAt} ${LIMIT}`),
-  expiring: lookup<FirstOfRoute, OpenJob>(`${ENDING} and deadline_at is null order by ${JOB_SQL.endsAt} ${LIMIT}`),
-  waiting: lookup<FirstOfRoute, OpenJob>(`select * from open_jobs indexed by jobs_waiting
+  ending: defineQuery<FirstOfRoute, OpenJob>(`${WITH_EXPIRY} order by ${JOB_SQL.endsAt} ${LIMIT}`),
+  expiring: defineQuery<FirstOfRoute, OpenJob>(
+    `${WITH_EXPIRY} and deadline_at is null order by ${JOB_SQL.endsAt} ${LIMIT}`,
+  ),
+  waiting: defineQuery<FirstOfRoute, OpenJob>(`select * from open_jobs indexed by jobs_waiting
     where route = ? and state = 'waiting' and due_at is not null order by due_at ${LIMIT}`),
-  lane: lookup<[route: string, lane: string, limit: number], OpenJob>(`select * from open_jobs indexed by jobs_in_lane
+  lane: defineQuery<
+    [route: string, lane: string, limit: number],
+    OpenJob
+  >(`select * from open_jobs indexed by jobs_in_lane
     where route = ? and lane = ? and ${JOB_SQL.isInLane} order by blocked, ${JOB_SQL.place} ${LIMIT}`),
   /**
    * The jobs that one worker holds. `holder` has no index, but each route has only a few leased jobs to look through.
    */
-  leasedTo: lookup<[holder: string], OpenJob>(`select * from (
+  leasedTo: defineQuery<[holder: string], OpenJob>(`select * from (
       select * from open_jobs where route in (select route from job_counts) and state = 'processing'
       union all select * from open_jobs indexed by jobs_waiting
         where route in (select route from job_counts) and state = 'waiting' and due_at is null
     ) as leased where holder = ?`),
 
-  lastAction: lookup<[scope: string, key: string, owner: string], Pick<RowOf<"effect_history">, "action">>(
+  lastAction: defineQuery<[scope: string, key: string, owner: string], Pick<RowOf<"effect_history">, "action">>(
     "select action from effect_history where scope = ? and key = ? and owner || '' = ? order by id desc limit 1",
   ),
 };

@@ -7,17 +7,17 @@ export type { NameChange, NameKind, NameRecord } from "./names.ts";
 export type { Pauses, RouteRestrictions } from "./pauses.ts";
 export type { Subscriber } from "./routes.ts";
 
-/** Which routes and sources there are, whether each route runs, and which node does what only one may do. */
+/** Which routes and sources there are, whether each route is paused, and which node holds each duty. */
 export type ControlStore = ReturnType<typeof createControlStore>;
 
-export function createControlStore(engine: StoreBackend) {
+export function createControlStore(backend: StoreBackend) {
   return {
-    routes: new RouteRecords(engine),
-    pauses: new Pauses(engine),
-    subscribers: new SubscriberRecords(engine),
-    names: new NameRecords(engine),
-    renaming: new Renaming(engine),
-    duties: new Duties(engine),
+    routes: new RouteRecords(backend),
+    pauses: new Pauses(backend),
+    subscribers: new SubscriberRecords(backend),
+    names: new NameRecords(backend),
+    renaming: new Renaming(backend),
+    duties: new Duties(backend),
   };
 }
 
@@ -25,7 +25,7 @@ export function createControlStore(engine: StoreBackend) {
 class Duties extends StoreRecords {
   /** Takes or extends the duty's lease, unless another holder's is still running. Says whether `holder` now has it. */
   hold(name: string, holder: string, leaseMs: number): Promise<boolean> {
-    return this.engine.transact(async (sql, now) => {
+    return this.backend.transact(async (sql, now) => {
       const lease = { holder, held_until: now + leaseMs };
       const held = await sql
         .insertInto("duties")

@@ -12,7 +12,7 @@ import { SCHEMA, type TableName, type Tables } from "../schema/index.ts";
 import { readRoute, saveRoute } from "./pauses.ts";
 import { jobsInLanes } from "./routes.ts";
 
-/** The tables that hold a route's state. Each has an index that begins with the route. */
+/** The tables that hold a route's state. Each has an index that begins with the route, so `hasStoredState` is quick. */
 const ROUTE_STATE_TABLES = ["jobs", "job_keys", "subjects", "subscribers"] as const;
 
 /**
@@ -40,8 +40,8 @@ const NAME_COLUMNS = {
 
 const ROWS_PER_COMMIT = 2_000;
 /**
- * How long a route's old name starts no job: while its calls under way are waited for, and while its jobs are being
- * moved.
+ * For how long no job may start under a route's old name: `forCalls` while a renaming waits for calls under way, and
+ * `whileMoving` (in effect for good) while the jobs are moved.
  */
 const HOLD_MS = { forCalls: 1_000, whileMoving: 365 * DAY_MS };
 
@@ -61,17 +61,16 @@ export interface NameRecord {
    */
   origin: string;
   /**
-   * Facts from the configuration. Two names that share one may be the same source or route, renamed. Null if none are
-   * known.
+   * Digests of facts from the configuration, such as a target's address. Two names that share one may be the same
+   * source or route, renamed. Null if none are known.
    */
   traits: string[] | null;
   /** The fields that the API hides. */
   mask: string[] | null;
-  /** The mask is not written in the configuration, but was kept from before a removal or a renaming. */
+  /** Whether `mask` is no longer in the configuration, but was kept from before a removal or a renaming. */
   isMaskKept: boolean;
 }
 
-/** The renaming of one source or route. */
 export interface NameChange {
   kind: NameKind;
   from: string;
@@ -103,7 +102,7 @@ export class NameRecords extends StoreRecords {
   }
 
   async save(records: NameRecord[]): Promise<void> {
-    if (records.length > 0) await this.engine.changeQueue([], (sql) => saveNames(sql, records));
+    if (records.length > 0) await this.backend.changeQueue([], (sql) => saveNames(sql, records));
   }
 
   /** Whether anything is stored under the name that a renaming would have to carry over. */
@@ -112,7 +111,7 @@ export class NameRecords extends StoreRecords {
     const has = async (table: "notes" | (typeof ROUTE_STATE_TABLES)[number]) =>
       (await sql.selectFrom(table).select(kind).where(kind, "=", name).limit(1).executeTakeFirst()) !== undefined;
     if (kind === "source") {
-      return (await has("notes")) || (await scanEvents(this.engine, name, { limit: 0, order: "desc" })).length > 0;
+      return (await has("notes")) || (await scanEvents(this.backend, name, { limit: 0, order: "desc" })).length > 0;
     }
     for (const table of ROUTE_STATE_TABLES) if (await has(table)) return true;
     return false;
@@ -141,19 +140,19 @@ export class NameRecords extends StoreRecords {
  */
 export class Renaming extends StoreRecords {
   /**
-   * Closes all of the old names or none, so that no sender is refused while another route is waited for. If a route has
-   * a call under way, whose worker would record the outcome under the old name, nothing is closed and that route's
-   * change is returned. `routes` are woken afterwards.
+   * Closes all of the old names or none, so that no sender is refused while the renaming waits for another route. If a
+   * route has a call under way, whose worker would record the outcome under the old name, nothing is closed and that
+   * route's change is returned. The worker is woken for `routes` afterwards.
    */
   begin(moves: NameChange[], records: NameRecord[], routes: string[]): Promise<NameChange | undefined> {
-    return this.engine.changeQueue(routes, async (sql, now, run) => {
+    return this.backend.changeQueue(routes, async (sql, now, run) => {
       const closed = await sql.selectFrom("names").selectAll().where("renamed_to", "is not", null).execute();
       // Another node may have closed some of the names already.
       const left = moves.filter((move) => !closed.some(({ kind, name }) => kind === move.kind && name === move.from));
-      const ofRoutes = left.filter(({ kind }) => kind === "route");
-      for (const move of ofRoutes) {
-        if (!(await isCalling(sql, move.from, now))) continue;
-        for (const { from } of ofRoutes) await saveRoute(sql, from, { held_until: now + HOLD_MS.forCalls });
+      const routeMoves = left.filter(({ kind }) => kind === "route");
+      for (const move of routeMoves) {
+        if (!(await hasCallUnderWay(sql, move.from, now))) continue;
+        for (const { from } of routeMoves) await saveRoute(sql, from, { held_until: now + HOLD_MS.forCalls });
         return move;
       }
       for (const move of left) await closeName({ sql, run }, move, records, now);
@@ -165,11 +164,11 @@ export class Renaming extends StoreRecords {
     const { kind, from, to } = move;
     const woken = kind === "route" ? [from, to] : [];
     if (kind === "route")
-      while (await this.engine.changeQueue(woken, (sql, _now, run) => moveSomeJobs({ sql, run }, move)));
+      while (await this.backend.changeQueue(woken, (sql, _now, run) => moveSomeJobs({ sql, run }, move)));
     for (const [table, column] of Object.entries(NAME_COLUMNS[kind])) {
       await this.#moveHistory(table as TableName, column, move, woken);
     }
-    await this.engine.changeQueue(woken, async (sql) => {
+    await this.backend.changeQueue(woken, async (sql) => {
       if (kind === "route") {
         await sql.deleteFrom("routes").where("name", "=", from).execute();
         await moveCountsOfEnded(sql, move);
@@ -182,7 +181,9 @@ export class Renaming extends StoreRecords {
     });
   }
 
-  /** Few of these tables have an index of names, so each is updated in ranges of its primary key. */
+  /**
+   * Renames the rows of one table. Few tables have an index of names, so this goes through ranges of the primary key.
+   */
   async #moveHistory(table: TableName, column: string, { from, to }: NameChange, woken: string[]): Promise<void> {
     const keys = this.sql.selectFrom(table).select(SCHEMA[table].key.map((name) => raw.ref(name).as(name)));
     let after: AnyRow | undefined;
@@ -194,7 +195,7 @@ export class Renaming extends StoreRecords {
         .limit(1)
         .offset(ROWS_PER_COMMIT)
         .executeTakeFirst();
-      await this.engine.changeQueue(woken, (sql) =>
+      await this.backend.changeQueue(woken, (sql) =>
         sql
           .updateTable(table)
           .set({ [column]: to })
@@ -231,7 +232,7 @@ async function saveNames(sql: Sql, records: NameRecord[]): Promise<void> {
     .execute();
 }
 
-async function isCalling(sql: Sql, route: string, now: number): Promise<boolean> {
+async function hasCallUnderWay(sql: Sql, route: string, now: number): Promise<boolean> {
   const holders = sql.selectFrom("leases").select("holder").where("held_until", ">", now);
   return (
     (await begunJobs(sql, route).select("id").where("holder", "in", holders).limit(1).executeTakeFirst()) !== undefined
@@ -255,8 +256,8 @@ async function closeName(
     sql,
     pair.map((record) => (record.name === from ? { ...record, status: "moving" } : record)),
   );
-  await (kind === "route" ? closeRoute(transaction, move, now) : moveWatch(sql, move));
-  // The new name can have tallies and a mark already, without ever having had an event.
+  await (kind === "route" ? closeRoute(transaction, move, now) : moveSourceNotes(sql, move));
+  // The new name can have tallies and a mark already, without ever having had an event. The old name's replace them.
   await sql.deleteFrom(`${kind}_tallies`).where("name", "=", to).execute();
   const markOf = kind === "route" ? lastSuccessMark : lastEventMark;
   await sql.deleteFrom("marks").where("name", "=", markOf(to)).execute();
@@ -268,8 +269,8 @@ async function closeName(
 }
 
 /**
- * Leaves a worker nothing to do under the old name. A hold stops only queued jobs, so processing and waiting jobs are
- * moved at once.
+ * Leaves a worker nothing to do under the old name. `held_until` only keeps queued jobs from starting, so processing
+ * and waiting jobs are moved at once.
  */
 async function closeRoute(transaction: Transaction, move: NameChange, now: number): Promise<void> {
   const { sql } = transaction;
@@ -308,7 +309,7 @@ async function moveJobs(
   await run("changeJobs", changes);
 }
 
-async function moveWatch(sql: Sql, { from, to }: NameChange): Promise<void> {
+async function moveSourceNotes(sql: Sql, { from, to }: NameChange): Promise<void> {
   await sql.deleteFrom("notes").where("source", "=", to).execute();
   await sql.updateTable("notes").set({ source: to }).where("source", "=", from).execute();
   // A node that still watches the old name loses its lease. If it takes a new one, its events are refused, since the

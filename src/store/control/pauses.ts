@@ -7,7 +7,9 @@ import { writeAuditEntry } from "../history/audit.ts";
 import { budgetDay, PROBE_GAP_MS } from "../queue.ts";
 import { JOB_SQL, type Tables } from "../schema/index.ts";
 
-/** Stored as `probe_at`, this marks a pause that no probe can end, but only a new configuration or an operator. */
+/**
+ * As `probe_at`, this means that the route is never probed. Only a new configuration or an operator ends such a pause.
+ */
 const NO_PROBE = Number.MAX_SAFE_INTEGER;
 
 const DEADLINES_PER_COMMIT = 5_000;
@@ -17,7 +19,7 @@ export interface RouteRestrictions {
   route: string;
   /** `awaitsMending` is set if the pause lasts until someone fixes its cause, since a probe would only fail again. */
   paused: { by: PauseCause; reason: string; since: number; awaitsMending?: true } | null;
-  /** The target asked for no calls before this. */
+  /** No job starts before this time, usually because the target asked for a delay. */
   heldUntil: number | null;
   callsToday: number;
 }
@@ -33,11 +35,17 @@ type SeenPause = { reason: string; since: number } | null | undefined;
 
 type Pause = NonNullable<Awaited<ReturnType<typeof pauseOf>>>;
 
-/** The pauses and holds that keep a route from starting jobs. Claims obey them on every node. */
+/**
+ * What keeps a route from starting jobs: a pause, which lasts until it is ended, or a hold, which lasts for a set time.
+ * Job claims obey both on every node.
+ */
 export class Pauses extends StoreRecords {
-  /** Pauses a route whose target is down, and says whether it did. An earlier pause of this kind gets the new reason. */
+  /**
+   * Pauses a route whose target is down, and says whether it did. If the route is paused for that already, only the
+   * reason is updated.
+   */
   forTarget(route: string, reason: string): Promise<boolean> {
-    return this.engine.changeQueue([route], async (sql, now) => {
+    return this.backend.changeQueue([route], async (sql, now) => {
       const pause = await pauseOf(sql, route);
       if (pause && !pause.endsByItself) return false;
       if (pause?.by === "target") {
@@ -51,7 +59,7 @@ export class Pauses extends StoreRecords {
 
   /** Pauses a route for a fault that a probe would only repeat, and says whether it did. */
   untilFixed(route: string, reason: string): Promise<boolean> {
-    return this.engine.changeQueue([route], async (sql, now) => {
+    return this.backend.changeQueue([route], async (sql, now) => {
       const pause = await pauseOf(sql, route);
       if (pause && !pause.endsByItself) return false;
       await saveTargetPause(sql, route, { since: pause?.since ?? now, reason, probeAt: NO_PROBE });
@@ -69,7 +77,7 @@ export class Pauses extends StoreRecords {
 
   /** Pauses a route for an operator. This replaces any other pause, and only an operator can end it. */
   byOperator(route: string, request: OperatorRequest, seen?: SeenPause): Promise<void> {
-    return this.engine.changeQueue([route], async (sql, now) => {
+    return this.backend.changeQueue([route], async (sql, now) => {
       await refuseUnseenPause(sql, route, seen);
       const since = (await pauseOf(sql, route))?.since ?? now;
       await saveRoute(sql, route, {
@@ -83,15 +91,16 @@ export class Pauses extends StoreRecords {
   }
 
   /**
-   * Ends a pause, and says whether it did. Without an operator's request, only a pause that ends by itself is ended.
+   * Ends a pause, and says whether it did. Without an operator's request, a pause made by `byOperator` or `untilFixed`
+   * stays.
    */
   resume(route: string, request?: OperatorRequest, seen?: SeenPause): Promise<boolean> {
     return this.#end(route, (pause) => request !== undefined || pause.endsByItself, request, seen);
   }
 
-  /** Has the route start no job for this long. An earlier hold that lasts longer stays. */
+  /** Keeps the route from starting any job for this long. An earlier hold that lasts longer stays. */
   hold(route: string, ms: number): Promise<void> {
-    return this.engine.changeQueue([route], async (sql, now) => {
+    return this.backend.changeQueue([route], async (sql, now) => {
       const row = await readRoute(sql, route);
       await saveRoute(sql, route, { held_until: Math.max(row?.held_until ?? 0, now + ms) });
     });
@@ -102,7 +111,7 @@ export class Pauses extends StoreRecords {
   }
 
   list(): Promise<RouteRestrictions[]> {
-    return this.engine.transact(async (sql, now) =>
+    return this.backend.transact(async (sql, now) =>
       (await sql.selectFrom("routes").selectAll().execute()).map((row) => ({
         route: row.name,
         paused: readPause(row),
@@ -114,8 +123,8 @@ export class Pauses extends StoreRecords {
 
   /**
    * Extends the jobs' deadlines by the length of the pause, a batch in each transaction, and ends the pause with the
-   * last batch. If this is cut short, the route stays paused and some jobs later gain the time twice, which does no
-   * harm.
+   * last batch. If a crash cuts this short, the route stays paused and the next resume extends some deadlines twice,
+   * which does no harm.
    */
   async #end(
     route: string,
@@ -124,7 +133,7 @@ export class Pauses extends StoreRecords {
     seen?: SeenPause,
   ): Promise<boolean> {
     for (let before = Number.MAX_SAFE_INTEGER; ; ) {
-      const reached = await this.engine.changeQueue([route], async (sql, now) => {
+      const reached = await this.backend.changeQueue([route], async (sql, now) => {
         await refuseUnseenPause(sql, route, seen);
         const pause = await pauseOf(sql, route);
         if (!pause || !mayEnd(pause)) return undefined;
@@ -210,7 +219,7 @@ async function moveDeadlines(sql: Sql, route: string, { since, now }: { since: n
     .where(isLeft)
     .where("deadline_at", "is not", null);
   await extend.where(isQueued).execute();
-  // Processing jobs too, except a first attempt that began during the pause, as a probe: its deadline is new.
+  // Processing jobs are extended too, except for a probe's first attempt: its deadline was set during the pause.
   await extend
     .where("state", "=", "processing")
     .where((job) => job("attempts", ">", 1).or("updated_at", "<=", since))

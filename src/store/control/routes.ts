@@ -8,7 +8,7 @@ import { writeAuditEntry } from "../history/audit.ts";
 import { SWEEP_BATCH } from "../queue.ts";
 import { JOB_SQL, type Tables } from "../schema/index.ts";
 
-/** What each live job of a removed route is dead-lettered as. */
+/** The dead letter that a removed route's job becomes, by the job's state. */
 const RETIREMENTS = [
   { state: "queued", reason: "route-removed", detail: "Its route is no longer in the configuration." },
   { state: "processing", reason: "outcome-unknown", detail: "Its route was removed with a call unanswered." },
@@ -17,7 +17,7 @@ const RETIREMENTS = [
 
 const RETIRED = { state: "dead-lettered", due_at: null, wait: null, lease_token: null, holder: null } as const;
 
-const HOLDS_A_PLACE = raw.raw<boolean>(JOB_SQL.holdsAPlace);
+const OCCUPIES_LANE = raw.raw<boolean>(JOB_SQL.occupiesLane);
 
 interface JobCount {
   route: string;
@@ -41,7 +41,7 @@ export class RouteRecords extends StoreRecords {
   /** Records that this node's configuration has these routes. */
   async serve(routes: string[]): Promise<void> {
     if (routes.length === 0) return;
-    await this.engine.changeQueue([], (sql, now) =>
+    await this.backend.changeQueue([], (sql, now) =>
       sql
         .insertInto("routes")
         .values(routes.map((name) => ({ name, served_at: now })))
@@ -52,7 +52,7 @@ export class RouteRecords extends StoreRecords {
 
   /** The routes that some node has passed to `serve` within this time. */
   async servedWithin(ms: number): Promise<string[]> {
-    const routes = await this.engine.transact((sql, now) =>
+    const routes = await this.backend.transact((sql, now) =>
       sql
         .selectFrom("routes")
         .select("name")
@@ -63,32 +63,35 @@ export class RouteRecords extends StoreRecords {
   }
 
   /**
-   * A job is put in its subject's lane, or in none, when it is made. After a route's `ordered` has changed, this brings
-   * its open jobs into line, a batch at a time. Says how many jobs it changed.
+   * A job's lane is set when the job is made. After a route's `ordered` setting has changed, this puts its open jobs
+   * into lanes or takes them out, a batch at a time. Says how many jobs it changed.
    */
   async alignLanes(route: string, isOrdered: boolean): Promise<number> {
     const { sql } = this;
     let total = 0;
     for (let after = 0; ; ) {
-      const jobs = await (isOrdered ? outOfLane(sql, route, after) : inLane(sql, route));
+      const jobs = await (isOrdered ? batchMissingLane(sql, route, after) : batchInLanes(sql, route));
       if (jobs.length === 0) return total;
       const changes = jobs.map(({ id, subject }) => ({
         id,
         to: isOrdered ? { lane: subject, blocked: 1 } : { lane: null, place: null, blocked: 0 },
       }));
-      await this.engine.changeQueue([route], (_sql, _now, run) => run("changeJobs", changes));
+      await this.backend.changeQueue([route], (_sql, _now, run) => run("changeJobs", changes));
       total += jobs.length;
       after = Math.max(...jobs.map(({ id }) => id));
     }
   }
 
-  /** Dead-letters the live jobs of a route that is no longer configured, and says how many there were. */
+  /**
+   * Dead-letters the queued, processing and waiting jobs of a route that is no longer configured, and says how many
+   * there were.
+   */
   async retire(route: string, onBatch?: (ended: JobsEnded) => void): Promise<number> {
     let total = 0;
     for (const { state, ...cause } of RETIREMENTS) {
       // A batch at a time, so that a long backlog holds up no other route's commits.
       for (let count = SWEEP_BATCH; count === SWEEP_BATCH; total += count) {
-        count = await this.engine.changeQueue([route], async (sql, now, run) => {
+        count = await this.backend.changeQueue([route], async (sql, now, run) => {
           const jobs = sql
             .selectFrom("open_jobs")
             .select("id")
@@ -105,10 +108,10 @@ export class RouteRecords extends StoreRecords {
 }
 
 export function jobsInLanes(sql: Sql, route: string) {
-  return sql.selectFrom("open_jobs").where("route", "=", route).where("lane", "is not", null).where(HOLDS_A_PLACE);
+  return sql.selectFrom("open_jobs").where("route", "=", route).where("lane", "is not", null).where(OCCUPIES_LANE);
 }
 
-/** The flow that has subscribed to each route. A route has at most one. */
+/** A subscriber is a flow that has registered its URL to be sent a route's jobs. A route has at most one. */
 export class SubscriberRecords extends StoreRecords {
   find(route: string): Promise<Subscriber | undefined> {
     return this.sql.selectFrom("subscribers").selectAll().where("route", "=", route).executeTakeFirst();
@@ -124,7 +127,7 @@ export class SubscriberRecords extends StoreRecords {
    */
   offer(offered: Omit<Subscriber, "since">, shouldKeep: (present: Subscriber) => boolean): Promise<Subscriber> {
     const { route, actor } = offered;
-    return this.engine.changeQueue([route], async (sql, now) => {
+    return this.backend.changeQueue([route], async (sql, now) => {
       const present = await sql.selectFrom("subscribers").selectAll().where("route", "=", route).executeTakeFirst();
       if (present && shouldKeep(present)) return present;
       const subscriber = { ...offered, since: now };
@@ -139,7 +142,7 @@ export class SubscriberRecords extends StoreRecords {
   }
 
   remove(id: string, actor: string): Promise<void> {
-    return this.engine.transact(async (sql, now) => {
+    return this.backend.transact(async (sql, now) => {
       const gone = await sql.deleteFrom("subscribers").where("id", "=", id).returning("route").executeTakeFirst();
       if (gone) await writeAuditEntry(sql, now, { actor, action: "unsubscribe", reason: "", selection: gone });
     });
@@ -150,7 +153,7 @@ export class SubscriberRecords extends StoreRecords {
  * A batch of the jobs that belong in a lane and are in none, oldest first. A job whose event has no subject needs no
  * lane.
  */
-async function outOfLane(sql: Sql, route: string, after: number): Promise<JobOfSubject[]> {
+async function batchMissingLane(sql: Sql, route: string, after: number): Promise<JobOfSubject[]> {
   const jobs: JobOfSubject[] = [];
   for (const state of UNRESOLVED_STATES) {
     const some = await sql
@@ -159,7 +162,7 @@ async function outOfLane(sql: Sql, route: string, after: number): Promise<JobOfS
       .where((row) => row.and({ route, state }))
       .where("id", ">", after)
       .where("lane", "is", null)
-      .where(HOLDS_A_PLACE)
+      .where(OCCUPIES_LANE)
       .where(subjectOfJob(sql), "is not", null)
       .orderBy("id")
       .limit(SWEEP_BATCH)
@@ -169,7 +172,7 @@ async function outOfLane(sql: Sql, route: string, after: number): Promise<JobOfS
   return jobs.sort((a, b) => a.id - b.id).slice(0, SWEEP_BATCH);
 }
 
-function inLane(sql: Sql, route: string): Promise<JobOfSubject[]> {
+function batchInLanes(sql: Sql, route: string): Promise<JobOfSubject[]> {
   return jobsInLanes(sql, route).select(["id", "lane as subject"]).orderBy("lane").limit(SWEEP_BATCH).execute();
 }
 

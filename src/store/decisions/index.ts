@@ -1,7 +1,7 @@
 import { sql as raw } from "kysely";
 import { Problem } from "../../core/problem.ts";
 import { inBatches } from "../batches.ts";
-import { type Sql, type StoreBackend, StoreRecords } from "../engine.ts";
+import { CommandRecords, type Sql, type StoreBackend } from "../engine.ts";
 import type { RunCommand } from "../rules/index.ts";
 import { Previews } from "./previews.ts";
 import { type DecisionItem, type DecisionTerms, idsOf, markSkipped } from "./skips.ts";
@@ -10,13 +10,13 @@ export type { RequeuePlan } from "../rules/decisions.ts";
 export type { DecisionPreview, DecisionProposal } from "./previews.ts";
 export type { DecisionItem } from "./skips.ts";
 
-/** The queue waits while one batch of a decision is carried out. */
+/** The size of a decision's batches. It is small, since all other commits wait while a batch is carried out. */
 const ITEMS_PER_COMMIT = 500;
 
 interface Decision extends DecisionTerms {
   actor: string;
   reason: string;
-  /** The filter, as JSON. */
+  /** The filter that selected the jobs, as JSON. */
   selection: string;
   /**
    * A decision is carried out once for each request id. `requestDigest` tells a repeated request from another that
@@ -33,7 +33,7 @@ interface DecisionResult {
   auditId: number;
   count: number;
   skipped: number;
-  /** Whether the same request was carried out before. If so, the figures are those of the first time. */
+  /** Whether the same request was carried out before. If so, the other fields describe that first time. */
   repeated: boolean;
 }
 
@@ -42,45 +42,40 @@ interface DecisionBatch extends DecisionTerms {
   items: DecisionItem[];
 }
 
-/** What operators and rules decide about dead letters, and the dry runs that come first. */
+/** What operators and routes' `reprocess` rules decide about dead letters, and the dry runs that come first. */
 export type DecisionsStore = ReturnType<typeof createDecisionsStore>;
 
-export function createDecisionsStore(engine: StoreBackend, run: RunCommand) {
+export function createDecisionsStore(backend: StoreBackend, run: RunCommand) {
   return {
-    deadLetters: new Decisions(engine, run),
-    previews: new Previews(engine),
+    deadLetters: new Decisions(backend, run),
+    previews: new Previews(backend),
   };
 }
 
 /** Carries out decisions: to reprocess, discard, confirm or withdraw jobs. */
-class Decisions extends StoreRecords {
-  readonly #run: RunCommand;
-
-  constructor(engine: StoreBackend, run: RunCommand) {
-    super(engine);
-    this.#run = run;
-  }
-
+class Decisions extends CommandRecords {
   /** A dry run: gives the items, with `skippedBecause` set on those that `record` would skip. */
   async preview(items: DecisionItem[], terms: DecisionTerms): Promise<DecisionItem[]> {
     const checked: DecisionItem[] = [];
     for (const batch of inBatches(items, ITEMS_PER_COMMIT)) {
       const some = await markSkipped(this.sql, batch, terms);
-      const keyed = await this.#run("checkKeys", some);
-      checked.push(...some.map((item, index) => ({ ...item, skippedBecause: keyed[index] ?? item.skippedBecause })));
+      const keyClashes = await this.run("checkKeys", some);
+      checked.push(
+        ...some.map((item, index) => ({ ...item, skippedBecause: keyClashes[index] ?? item.skippedBecause })),
+      );
     }
     return checked;
   }
 
   /**
-   * Carries out a decision. The first commit stores all of its batches and carries out the first. Each further batch
-   * has a commit of its own; after a crash, `finish` makes those. So a decision is carried out whole or not at all.
+   * Carries out a decision. The first commit carries out the first batch and stores the others. Each of those then gets
+   * a commit of its own from `finish`, which also runs after a crash. So a decision that has begun is always completed.
    */
   async record(decision: Decision): Promise<DecisionResult> {
     const { action, force, correctedBody } = decision;
     const inOrder = await inOrderOfLanes(this.sql, decision.items);
     const [first = [], ...others] = inBatches(inOrder, ITEMS_PER_COMMIT);
-    const { auditId, repeated } = await this.engine.changeQueue(routesOf(first), async (sql, now, run) => {
+    const { auditId, repeated } = await this.backend.changeQueue(routesOf(first), async (sql, now, run) => {
       const entry = await auditDecision(sql, now, decision);
       if (entry.repeated) return entry;
       for (const [number, items] of others.entries()) {
@@ -107,7 +102,7 @@ class Decisions extends StoreRecords {
     for (let next = await left.executeTakeFirst(); next; next = await left.executeTakeFirst()) {
       const { content, ...key } = next;
       const batch: DecisionBatch = JSON.parse(content);
-      await this.engine.changeQueue(routesOf(batch.items), async (sql, _now, run) => {
+      await this.backend.changeQueue(routesOf(batch.items), async (sql, _now, run) => {
         const taken = sql.deleteFrom("decision_batches").where((row) => row.and(key));
         if (await taken.returning("number").executeTakeFirst()) await carryOut({ sql, run }, key.audit_id, batch, null);
       });
@@ -120,7 +115,8 @@ function routesOf(items: DecisionItem[]): string[] {
 }
 
 /**
- * Sorts the items by their place in their lanes, since the jobs of one batch can run before the next batch is queued.
+ * Sorts the items into the order of their lanes. The jobs of one batch can run before the next batch is queued, so a
+ * subject's later job must not be in an earlier batch.
  */
 async function inOrderOfLanes(sql: Sql, items: DecisionItem[]): Promise<DecisionItem[]> {
   if (items.length <= ITEMS_PER_COMMIT || !items.some((item) => item.requeue?.isOrdered)) return items;
@@ -166,7 +162,7 @@ async function auditDecision(
   return { auditId: first?.id ?? id, repeated: first !== undefined };
 }
 
-/** Moves the batch's jobs, and adds what became of each to the audit entry. */
+/** Applies the decision to the batch's jobs, and adds what became of each to the audit entry. */
 async function carryOut(
   { sql, run }: { sql: Sql; run: RunCommand },
   auditId: number,
@@ -190,8 +186,8 @@ async function carryOut(
   const done = chosen.filter(({ jobId }) => resultOf.get(jobId)?.skippedBecause === undefined);
   const newJobIds = results.flatMap(({ newJobId }) => newJobId ?? []);
   await copyCorrections(sql, newJobIds, correctedBody);
-  const unblocked = done.filter((item) => item.blockKeyMs === undefined);
-  if (action === "discard") await forgetUndeliveredValues(sql, idsOf(unblocked));
+  const withKeyFreed = done.filter((item) => item.blockKeyMs === undefined);
+  if (action === "discard") await forgetUndeliveredValues(sql, idsOf(withKeyFreed));
   await sql
     .updateTable("audit")
     .set((row) => ({ count: row("count", "+", done.length), skipped: row("skipped", "+", items.length - done.length) }))
@@ -199,7 +195,10 @@ async function carryOut(
     .execute();
 }
 
-/** A new job delivers the decision's correction, or else the one that its dead letter had. */
+/**
+ * Stores the corrected body that each new job is to deliver: the decision's, or else the one that the job's dead letter
+ * had.
+ */
 async function copyCorrections(sql: Sql, newJobIds: number[], body: Uint8Array | null): Promise<void> {
   if (newJobIds.length === 0) return;
   const inherited = sql
@@ -213,8 +212,8 @@ async function copyCorrections(sql: Sql, newJobIds: number[], body: Uint8Array |
 }
 
 /**
- * If a discarded job gave up its key and is its subject's latest, the subject's last values never reached the target.
- * They are forgotten, or the `changed` gate would filter out the very event that the key was freed for.
+ * If a discarded job gave up its key and is its subject's latest, the values stored for the `changed` gate never
+ * reached the target. They are forgotten, or that gate would filter the event out when it is sent again.
  */
 async function forgetUndeliveredValues(sql: Sql, jobIds: number[]): Promise<void> {
   if (jobIds.length === 0) return;

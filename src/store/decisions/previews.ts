@@ -37,9 +37,9 @@ export class Previews extends StoreRecords {
    */
   add<Item>(proposal: DecisionProposal, seen: Item[]): Promise<string> {
     const row = { ...columnsOf(proposal), id: randomUUID(), max_items: proposal.limit, seen: JSON.stringify(seen) };
-    return this.engine.transact(async (sql, now) => {
-      // Retires earlier previews that were empty. A script that repeats a dry run until it finds something would be
-      // bound to those.
+    return this.backend.transact(async (sql, now) => {
+      // Earlier previews that were empty are marked as used. A decision takes the oldest unused preview, so a script
+      // that repeats a dry run until it finds something would otherwise decide on nothing.
       if (seen.length > 0) await markUsed(sql, now, unused(sql, now, proposal).where("seen", "=", NO_ITEMS));
       await sql
         .insertInto("previews")
@@ -56,14 +56,14 @@ export class Previews extends StoreRecords {
   }
 
   /**
-   * The preview that a decision names, or else its actor's oldest unused one of the same selection. People who share
-   * a token cannot be told apart, and only the oldest is sure to hold nothing that came after any of them looked.
-   * A dry run is bound only to a preview that it names.
+   * The preview that a decision names, or else its actor's oldest unused one of the same selection. The oldest, because
+   * people who share a token are one actor, and a newer preview may hold jobs that one of them never saw. A dry run
+   * uses an earlier preview only if it names one.
    */
   async find<Item>(proposal: DecisionProposal): Promise<DecisionPreview<Item> | undefined> {
     const { previewId, dryRun } = proposal;
     if (dryRun && previewId === undefined) return undefined;
-    return this.engine.transact(async (sql, now) => {
+    return this.backend.transact(async (sql, now) => {
       const candidates =
         previewId === undefined ? unused(sql, now, proposal) : recent(sql, now).where("id", "=", previewId);
       const row = await candidates.select(["action", "selection", "max_items", "seen"]).limit(1).executeTakeFirst();
@@ -81,9 +81,9 @@ export class Previews extends StoreRecords {
    */
   consume(proposal: DecisionProposal): Promise<void> {
     const { previewId } = proposal;
-    return this.engine.transact(async (sql, now) => {
+    return this.backend.transact(async (sql, now) => {
       if (previewId !== undefined) return void (await markUsed(sql, now, recent(sql, now).where("id", "=", previewId)));
-      // Decisions that race have all found the same preview. Each of them marks one as used.
+      // Concurrent decisions all find the same oldest preview. The loop makes each of them use up a different one.
       const oldest = unused(sql, now, proposal).limit(1);
       while (await oldest.executeTakeFirst()) if (await markUsed(sql, now, oldest)) return;
     });
@@ -103,8 +103,8 @@ function recent(sql: Sql, now: number) {
 }
 
 /**
- * The actor's unused previews of this selection, oldest first. A preview with a limit counts only if the proposal's
- * limit is no higher.
+ * The actor's unused previews of this selection, oldest first. A preview with a limit counts only if the proposal has a
+ * limit that is no higher.
  */
 function unused(sql: Sql, now: number, proposal: DecisionProposal) {
   return recent(sql, now)

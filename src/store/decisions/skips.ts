@@ -22,9 +22,11 @@ const PLACE_IN_LANE = raw.raw<number>(JOB_SQL.place);
 type CurrentJob = Awaited<ReturnType<typeof readJobs>>[number];
 type PastDecision = Awaited<ReturnType<typeof readDecisions>>[number];
 
-/** One job of a decision. */
 export interface DecisionItem extends DecidedJob {
-  /** The dead letter's reason as the decision's author saw it. A late report can change the reason. */
+  /**
+   * The dead letter's reason as the decision's author saw it. A late callback can change the reason, and the job is
+   * then skipped.
+   */
   seenReason?: DeadLetterReason | null;
   skippedBecause?: string | undefined;
 }
@@ -37,7 +39,7 @@ export interface DecisionTerms {
 
 /** Gives the items, with `skippedBecause` set on those that the decision must leave alone. */
 export async function markSkipped(sql: Sql, items: DecisionItem[], terms: DecisionTerms): Promise<DecisionItem[]> {
-  const checked = await skipMovedOn(sql, terms.action, items);
+  const checked = await skipChanged(sql, terms.action, items);
   return terms.force ? checked : skipOvertaken(sql, checked);
 }
 
@@ -45,19 +47,19 @@ export function idsOf(items: DecisionItem[]): number[] {
   return items.map((item) => item.jobId);
 }
 
-async function skipMovedOn(sql: Sql, action: DecisionAction, items: DecisionItem[]): Promise<DecisionItem[]> {
+async function skipChanged(sql: Sql, action: DecisionAction, items: DecisionItem[]): Promise<DecisionItem[]> {
   const { state } = scopeOfDecision(action);
   const jobs = new Map((await readJobs(sql, items)).map((job) => [job.id, job]));
-  const movedOn = items.filter(({ jobId, seenReason }) => {
+  const changed = items.filter(({ jobId, seenReason }) => {
     const job = jobs.get(jobId);
     return job?.state !== state || (seenReason && job.reason !== seenReason);
   });
-  if (movedOn.length === 0) return items;
+  if (changed.length === 0) return items;
 
-  const latest = new Map((await readDecisions(sql, movedOn)).map((decided) => [decided.jobId, decided]));
-  const isMovedOn = new Set(movedOn);
+  const latest = new Map((await readDecisions(sql, changed)).map((decided) => [decided.jobId, decided]));
+  const changedItems = new Set(changed);
   return items.map((item) => {
-    if (!isMovedOn.has(item)) return item;
+    if (!changedItems.has(item)) return item;
     return { ...item, requeue: undefined, skippedBecause: whatBecameOf(jobs.get(item.jobId), latest.get(item.jobId)) };
   });
 }
@@ -84,7 +86,7 @@ function readJobs(sql: Sql, items: DecisionItem[]) {
     .execute();
 }
 
-/** The decisions that moved these jobs, oldest first. */
+/** The decisions that changed these jobs, oldest first. */
 function readDecisions(sql: Sql, items: DecisionItem[]) {
   return sql
     .selectFrom("audit_jobs")
@@ -112,7 +114,7 @@ async function skipOvertaken(sql: Sql, items: DecisionItem[]): Promise<DecisionI
   const earliestInLane = ({ id, route, lane }: (typeof jobs)[number]) =>
     getOrMake(earliest, JSON.stringify([route, lane]), () => id);
   const lastRun = await lastPlacesRun(sql, [...new Set(jobs.map(earliestInLane))]);
-  // `overtaken` is set by retention, when it removes the later job that has run.
+  // Once retention has removed the later job that ran, only the column `overtaken` shows that there was one.
   const overtaken = new Set(
     jobs
       .filter((job) => job.overtaken === 1 || (lastRun.get(earliestInLane(job)) ?? 0) > job.place)
@@ -122,7 +124,8 @@ async function skipOvertaken(sql: Sql, items: DecisionItem[]): Promise<DecisionI
 }
 
 /**
- * For each of these jobs, the highest later place in its lane at which a job has run or is running; 0 if there is none.
+ * For each of these jobs, the position in its lane of the last job after it that has run or is running; 0 if there is
+ * none.
  */
 async function lastPlacesRun(sql: Sql, ids: number[]): Promise<Map<number, number>> {
   const last = (table: "open_jobs" | "ended_jobs", indexed: string) =>

@@ -11,7 +11,7 @@ type AuditJobRecord = InferResult<ReturnType<typeof selectAuditJobs>>[number];
 export class AuditRecords extends StoreRecords {
   /** Audits an action that changes nothing else in the store. */
   async record(entry: AuditedAction): Promise<void> {
-    await this.engine.transact((sql, now) => writeAuditEntry(sql, now, entry));
+    await this.backend.transact((sql, now) => writeAuditEntry(sql, now, entry));
   }
 
   list(page: PageRequest): Promise<RecordPage<AuditRecord>> {
@@ -31,7 +31,7 @@ export class AuditRecords extends StoreRecords {
   async newJobs(auditId: number): Promise<Partial<Record<JobState, number>>> {
     const rows = await this.sql
       .selectFrom("audit_jobs")
-      .select((row) => [ofJob(this.sql, "new_job_id", "state").as("state"), row.fn.countAll<number>().as("count")])
+      .select((row) => [jobColumn(this.sql, "new_job_id", "state").as("state"), row.fn.countAll<number>().as("count")])
       .where("audit_id", "=", auditId)
       .groupBy("state")
       .execute();
@@ -42,7 +42,7 @@ export class AuditRecords extends StoreRecords {
   async movedByRoute(auditId: number): Promise<{ route: string; count: number }[]> {
     const rows = await this.sql
       .selectFrom("audit_jobs")
-      .select((row) => [ofJob(this.sql, "job_id", "route").as("route"), row.fn.countAll<number>().as("count")])
+      .select((row) => [jobColumn(this.sql, "job_id", "route").as("route"), row.fn.countAll<number>().as("count")])
       .where("audit_id", "=", auditId)
       .where("skipped_because", "is", null)
       .groupBy("route")
@@ -75,17 +75,17 @@ function selectEntries(sql: Sql) {
 function selectAuditJobs(sql: Sql) {
   return sql
     .selectFrom("audit_jobs")
-    .leftJoin("events", (join) => join.on("events.seq", "=", ofJob(sql, "job_id", "event_seq")))
+    .leftJoin("events", (join) => join.on("events.seq", "=", jobColumn(sql, "job_id", "event_seq")))
     .select(["job_id as jobId", "skipped_because as skippedBecause"])
     .select(raw<string>`coalesce(events.correlation_id, audit_jobs.correlation_id, '')`.as("correlationId"))
-    .select(["new_job_id as newJobId", ofJob(sql, "new_job_id", "state").as("newJobState")]);
+    .select(["new_job_id as newJobId", jobColumn(sql, "new_job_id", "state").as("newJobState")]);
 }
 
 /**
- * One column of a job, or null once retention has removed the job. It is a subquery because SQLite would read every job
- * for an outer or grouped join with the view `jobs`.
+ * One column of the job whose id is in the column `id`, or null once retention has removed the job. It is a subquery
+ * because SQLite would read every job for an outer or grouped join with the view `jobs`.
  */
-function ofJob<Column extends keyof RowOf<"jobs">>(sql: Sql, id: "job_id" | "new_job_id", column: Column) {
+function jobColumn<Column extends keyof RowOf<"jobs">>(sql: Sql, id: "job_id" | "new_job_id", column: Column) {
   const job = sql.selectFrom("jobs").select(column).where("id", "=", raw.ref<number>(id));
   return raw<RowOf<"jobs">[Column] | null>`${job}`;
 }

@@ -28,8 +28,8 @@ export type VerdictRecord = InferResult<ReturnType<typeof selectVerdicts>>[numbe
 export class EventRecords extends StoreRecords {
   readonly #index: SearchIndex;
 
-  constructor(engine: StoreBackend, index: SearchIndex) {
-    super(engine);
+  constructor(backend: StoreBackend, index: SearchIndex) {
+    super(backend);
     this.#index = index;
   }
 
@@ -41,13 +41,13 @@ export class EventRecords extends StoreRecords {
     return selectEvents(this.sql).where("seq", "=", seq).executeTakeFirst();
   }
 
-  /** The source's latest event with this id, and then the later ones of the subject that are no duplicates. */
+  /** The source's latest event with this id, followed by the subject's later events, without duplicates. */
   async ofSubjectFrom(source: string, eventId: string, subject: string): Promise<EventRecord[]> {
     const events = selectEvents(this.sql).where(raw`source || ''`, "=", source).orderBy(raw`seq + 0`);
     const first = (await events.where(withEventId(eventId)).execute()).at(-1);
     if (!first) return [];
-    // Brings the search index up to date first. A source may call this for thousands of rows, and each call would read
-    // all unindexed events.
+    // Brings the search index up to date first. A source may call this for thousands of rows, and each call would
+    // otherwise scan all unindexed events.
     while (await this.#index.extend(SHORT_TAIL));
     const found = [first];
     for await (const seqs of this.#index.batches(bySubject(subject), { order: "asc", after: first.seq })) {
@@ -62,7 +62,10 @@ export class EventRecords extends StoreRecords {
     return selectVerdicts(this.sql, seq).execute();
   }
 
-  /** Rejects with the problem `payload-gone` once the payload has been removed. */
+  /**
+   * The event's body, headers, query parameters and file. Rejects with the problem `payload-gone` once they have been
+   * removed.
+   */
   trigger(seq: number): Promise<StoredTrigger | undefined> {
     return this.sql
       .selectFrom("events")
@@ -92,27 +95,27 @@ export class EventRecords extends StoreRecords {
       }
       return rows;
     }
-    return scanEvents(this.engine, source, page);
+    return scanEvents(this.backend, source, page);
   }
 }
 
 /** A page of all events, or of one source's, and one more event to show whether another page follows. */
 export function scanEvents(
-  engine: StoreBackend,
+  backend: StoreBackend,
   source: string | undefined,
   page: PageRequest,
 ): Promise<EventRecord[]> {
-  const ids = engine.sql.selectFrom("events").select("seq as id").orderBy("seq", page.order);
-  const matching = selectEvents(engine.sql)
+  const ids = backend.sql.selectFrom("events").select("seq as id").orderBy("seq", page.order);
+  const matching = selectEvents(backend.sql)
     .where((row) => row.and({ source }))
     .orderBy("seq", page.order);
-  return scan(engine, page, {
+  return scan(backend, page, {
     scanned: source === undefined ? undefined : (range) => ids.where(inRange("seq", range)),
     matching: (range) => matching.where(inRange("seq", range)),
   });
 }
 
-/** Throws `payload-gone` if the payload was removed. Its emptied columns must never pass for an empty payload. */
+/** Throws `payload-gone` if the payload was removed, so that its emptied columns are not taken for an empty payload. */
 export function requirePayload(
   row: (StoredTrigger & Pick<EventRecord, "payloadGone" | "payloadGoneAt">) | undefined,
 ): StoredTrigger | undefined {
@@ -127,7 +130,7 @@ export function requirePayload(
   });
 }
 
-/** Finds the events with this id that are not duplicates. Only those are in the index of ids. */
+/** A condition for the events with this id that are not duplicates. Only those are in the index of event ids. */
 export function withEventId(eventId: string): Expression<SqlBool> {
   return raw`(event_id = ${eventId} and duplicate_of is null)`;
 }

@@ -15,18 +15,18 @@ export type { AttemptRecord, JobFilter, JobRecord, JobRecords } from "./jobs.ts"
 export type { EventOnRoute, ReplyRecords, ReplyStatus } from "./replies.ts";
 export { MATCHES, type SearchMatch, SHORT_TAIL, WHOLE_MATCHES } from "./search.ts";
 
-/** What came in and what became of it, as lists, search, traces and the audit log show it. */
+/** Reads events and what became of them: lists, search, traces, targets' replies and the audit log. */
 export type HistoryStore = ReturnType<typeof createHistoryStore>;
 
-export function createHistoryStore(engine: StoreBackend, run: RunCommand) {
-  const index = new SearchIndex(engine);
+export function createHistoryStore(backend: StoreBackend, run: RunCommand) {
+  const index = new SearchIndex(backend);
   return {
-    events: new EventRecords(engine, index),
-    jobs: new JobRecords(engine, index),
-    search: new SearchRecords(engine, index),
+    events: new EventRecords(backend, index),
+    jobs: new JobRecords(backend, index),
+    search: new SearchRecords(backend, index),
     index: index as Pick<SearchIndex, "extend">,
-    trace: new TraceRecords(engine),
-    replies: new ReplyRecords(engine, run),
-    audit: new AuditRecords(engine),
+    trace: new TraceRecords(backend),
+    replies: new ReplyRecords(backend, run),
+    audit: new AuditRecords(backend),
   };
 }

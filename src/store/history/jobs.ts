@@ -44,8 +44,8 @@ const MAX_INDEXED_EVENTS = 5_000;
 export class JobRecords extends StoreRecords {
   readonly #index: SearchIndex;
 
-  constructor(engine: StoreBackend, index: SearchIndex) {
-    super(engine);
+  constructor(backend: StoreBackend, index: SearchIndex) {
+    super(backend);
     this.#index = index;
   }
 
@@ -67,15 +67,18 @@ export class JobRecords extends StoreRecords {
     return selectAttempts(this.sql, id).execute();
   }
 
-  /** Whether the job is a dead letter or was discarded, and no attempt at its work can have taken effect. */
+  /**
+   * Whether the job is a dead letter or was discarded, and no attempt can have taken effect, before or after
+   * reprocessing.
+   */
   async hadNoEffect(id: number): Promise<boolean> {
     const row = await this.sql.selectFrom("jobs").select("had_no_effect").where("id", "=", id).executeTakeFirst();
     return row?.had_no_effect === 1;
   }
 
   /**
-   * What the job delivers: its event, with an operator's correction if there is one. Rejects once the payload has been
-   * removed.
+   * What the job delivers: its event's payload, with the body that an operator corrected if there is one. Rejects once
+   * the payload has been removed.
    */
   trigger(id: number): Promise<StoredTrigger | undefined> {
     return this.sql
@@ -138,7 +141,10 @@ export class JobRecords extends StoreRecords {
       .execute();
   }
 
-  /** Open jobs come first, so that a job which ends between two reads is not missed by both. */
+  /**
+   * The pairs of route and state that have jobs. Open states come first, so that a job which ends between two reads is
+   * not missed by both.
+   */
   async #groups({ route, state }: JobFilter): Promise<JobGroup[]> {
     const groups = await this.sql
       .selectFrom("job_counts")
@@ -155,9 +161,9 @@ export class JobRecords extends StoreRecords {
       if (!group) return inRange("id", range);
       const [above, below] = range;
       const { route, state } = group;
-      // Each database needs its own form. Without the row comparison, PostgreSQL may walk the primary key through a
-      // million jobs of other groups. With it, SQLite would not seek to the id.
-      return this.engine.isShared
+      // Each database needs its own form. Without the row comparison, PostgreSQL (`isShared`) may walk the primary key
+      // through a million jobs of other routes and states. With it, SQLite would not use the index to jump to the id.
+      return this.backend.isShared
         ? raw<boolean>`(route, state, id) > (${route}, ${state}, ${above}) and (route, state, id) < (${route}, ${state}, ${below})`
         : raw<boolean>`route = ${route} and state = ${state} and id > ${above} and id < ${below}`;
     };
@@ -167,7 +173,7 @@ export class JobRecords extends StoreRecords {
     const ids = this.sql.selectFrom(table).select("id").orderBy(order);
     const { reason, source, type, subject, since, until } = filter;
     const isFiltered = (reason ?? source ?? type ?? subject ?? since ?? until) !== undefined;
-    return scan(this.engine, page, {
+    return scan(this.backend, page, {
       scanned: isFiltered ? (range) => ids.where(within(range)) : undefined,
       isSparse: group !== undefined,
       matching: (range) => selectJobs(this.sql, table, filter).where(within(range)).orderBy(order),
@@ -175,7 +181,7 @@ export class JobRecords extends StoreRecords {
   }
 }
 
-/** Applies the filter, except for its ids, route and state. */
+/** Selects the jobs that match the filter. The caller must apply the filter's `ids`, `route` and `state`. */
 function selectJobs(sql: Sql, table: JobTable, filter: JobFilter) {
   const { eventId, since, until } = filter;
   const orNull = <Name extends keyof RowOf<"jobs">>(column: Name) =>

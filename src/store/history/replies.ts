@@ -1,8 +1,6 @@
 import type { DeadLetterReason, JobResult, JobState, TargetReply } from "../../core/job.ts";
-import { type Sql, type StoreBackend, StoreRecords } from "../engine.ts";
-import type { RunCommand } from "../rules/index.ts";
+import { CommandRecords, type Sql } from "../engine.ts";
 
-/** An event on one route. */
 export interface EventOnRoute {
   eventSeq: number;
   route: string;
@@ -12,7 +10,7 @@ export interface EventOnRoute {
 export interface ReplyStatus {
   eventId: string;
   correlationId: string;
-  /** Whether the event's key was held by an earlier job of the route. */
+  /** Whether the event made no job because an earlier job of the route held its key. */
   isDuplicate: boolean;
   /** Null if the event made no job on the route, and is no duplicate of an event whose job is still stored. */
   job: { state: JobState; reason: DeadLetterReason | null; result: JobResult | null } | null;
@@ -20,17 +18,10 @@ export interface ReplyStatus {
 }
 
 /** Answers senders that wait for the target's reply, at once or later at a status URL. */
-export class ReplyRecords extends StoreRecords {
-  readonly #run: RunCommand;
-
-  constructor(engine: StoreBackend, run: RunCommand) {
-    super(engine);
-    this.#run = run;
-  }
-
+export class ReplyRecords extends CommandRecords {
   /**
-   * How far the event has come on the route. A duplicate of an id or key has the first event's status, and a
-   * reprocessed job has its successor's.
+   * How far the event has come on the route. A duplicate, by id or by key, has the status of the event that it repeats.
+   * A reprocessed dead letter has the status of its new job.
    */
   async status({ eventSeq, route }: EventOnRoute): Promise<ReplyStatus | undefined> {
     const { sql } = this;
@@ -56,7 +47,7 @@ export class ReplyRecords extends StoreRecords {
   }
 
   async link(hash: string, { eventSeq, route }: EventOnRoute): Promise<void> {
-    await this.#run("addReplyLink", { hash, event_seq: eventSeq, route });
+    await this.run("addReplyLink", { hash, event_seq: eventSeq, route });
   }
 
   linked(hash: string): Promise<EventOnRoute | undefined> {
@@ -69,8 +60,8 @@ export class ReplyRecords extends StoreRecords {
 }
 
 /**
- * The verdict, if the event's key was taken. `holderSeq` is the event whose job held the key, or null once that job has
- * been removed.
+ * Finds the record that the event was a duplicate on the route. `holderSeq` is the event whose job held the key, or
+ * null once that job has been removed.
  */
 function duplicateVerdict(sql: Sql, seq: number, route: string) {
   return sql

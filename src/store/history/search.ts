@@ -1,6 +1,6 @@
-// Search by subject, id or key. Subjects, correlation ids and keys are indexed some time after their rows were
-// committed. Row ids are committed in order, so one mark for each table says how far the index reaches. The rows beyond
-// the mark are the "tail", which readers search in the table itself.
+// Search by a "name": a subject, an id or a key. Subjects, correlation ids and keys are indexed some time after their
+// rows were committed. Row ids are committed in order, so one mark for each table says how far the index reaches. The
+// rows beyond the mark are the "tail", which readers search in the table itself.
 
 import { type Expression, sql as raw, type SqlBool } from "kysely";
 import { type Sql, type StoreBackend, StoreRecords } from "../engine.ts";
@@ -16,7 +16,7 @@ import {
   type SearchedTable,
 } from "../schema/events.ts";
 
-/** The fields that a search matches whole. A part of a name is looked for only in subjects. */
+/** The fields that must equal the text searched for. Only subjects are also searched for a part of their text. */
 export const WHOLE_MATCHES = ["subject", "eventId", "correlationId", "key", "runId"] as const;
 export const MATCHES = [...WHOLE_MATCHES, "subjectPart"] as const;
 
@@ -32,7 +32,10 @@ export const SHORT_TAIL = 500;
 /** How many rows one transaction indexes. On SQLite, commits wait for it. */
 export const ROWS_PER_STEP = 4_096;
 
-/** How many segments of the index the first query reads, and each later one. */
+/**
+ * How many segments of the index (see `SEGMENT_SIZE`) the first query of a search reads. Each later query reads
+ * `MAX_SEGMENTS`.
+ */
 const FIRST_SEGMENTS = 2;
 const MAX_SEGMENTS = 16;
 const IDS_PER_BATCH = 2_000;
@@ -56,18 +59,18 @@ type NameQuery = {
   };
 }[SearchedTable];
 
-/** Finds events by any name that a person may have been given. */
+/** Finds events by a subject, an event id, a correlation id, a key or the id of a flow's run. */
 export class SearchRecords extends StoreRecords {
   readonly #index: SearchIndex;
 
-  constructor(engine: StoreBackend, index: SearchIndex) {
-    super(engine);
+  constructor(backend: StoreBackend, index: SearchIndex) {
+    super(backend);
     this.#index = index;
   }
 
   /**
-   * For each field that can match one of the names, the `seq` of up to `limit` events. They are the newest, except for
-   * run ids.
+   * For each field, the `seq` of up to `limit` events in which it matches one of the names. These are the newest such
+   * events, except for the field `runId`.
    */
   async find(names: string[], limit: number): Promise<Record<(typeof WHOLE_MATCHES)[number], number[]>> {
     const seqs = async (query: { limit(limit: number): { execute(): Promise<{ seq: number }[]> } }) =>
@@ -114,9 +117,14 @@ export class SearchRecords extends StoreRecords {
   }
 }
 
-/** Writes and reads the table `search_index`, together with the tail that is not in it yet. */
+/**
+ * Writes and reads the table `search_index`. A read also covers the tail: the newest rows, which are not indexed yet.
+ */
 export class SearchIndex extends StoreRecords {
-  /** Indexes some more rows of each table whose tail is longer than `maxTail` rows, and says whether any was. */
+  /**
+   * Indexes one batch of each table that has more than `maxTail` unindexed rows, and says whether there was such a
+   * table.
+   */
   async extend(maxTail: number): Promise<boolean> {
     const { sql } = this;
     const head = sql.selectFrom("queue_head").select(["last_event as events", "last_job as jobs"]);
@@ -124,7 +132,7 @@ export class SearchIndex extends StoreRecords {
     let wasBehind = false;
     for (const table of SEARCHED_TABLES) {
       if (newest[table] - (await indexedUpTo(sql, table)) <= maxTail) continue;
-      await this.engine.transact((transaction) => indexSome(transaction, table, newest[table]));
+      await this.backend.transact((transaction) => indexSome(transaction, table, newest[table]));
       wasBehind = true;
     }
     return wasBehind;
@@ -152,8 +160,8 @@ export class SearchIndex extends StoreRecords {
 }
 
 /**
- * Removes the index entries of these events and their jobs. Call it in the transaction that deletes them, before it
- * does.
+ * Removes the index entries of these events and their jobs. Call it in the transaction that deletes the events, before
+ * the deletion.
  */
 export async function removeFromIndex(sql: Sql, seqs: number[]): Promise<void> {
   const rowsOf = {
@@ -166,8 +174,8 @@ export async function removeFromIndex(sql: Sql, seqs: number[]): Promise<void> {
     for (const column of SEARCHED[table].columns) {
       const entry = [raw`${id} / ${raw.lit(SEGMENT_SIZE)}`.as("segment"), raw.ref(column).as("name"), id.as("id")];
       const entries = (rowsOf[table] as typeof rowsOf.events).select(entry);
-      const isOfRemoved = raw<boolean>`(kind, segment, name, id) in (select ${raw.lit(column)}, segment, name, id from ${entries} as entries)`;
-      await sql.deleteFrom("search_index").where(isOfRemoved).execute();
+      const belongsToRemoved = raw<boolean>`(kind, segment, name, id) in (select ${raw.lit(column)}, segment, name, id from ${entries} as entries)`;
+      await sql.deleteFrom("search_index").where(belongsToRemoved).execute();
     }
   }
 }
@@ -218,8 +226,8 @@ function selectIds(sql: Sql, table: SearchedTable) {
 }
 
 /**
- * Reads the index only up to `mark`. Rows that were indexed since it was read are left to `readTail`, so none is found
- * twice.
+ * Reads the index only up to the row id `mark`. Later rows are left to `readTail`, even if they have been indexed
+ * meanwhile, so that none is found twice.
  */
 async function readIndex(sql: Sql, query: NameQuery, mark: number, page: PageRequest): Promise<number[]> {
   const { id, rows } = selectIds(sql, query.table);

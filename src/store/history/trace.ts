@@ -43,7 +43,7 @@ export class TraceRecords extends StoreRecords {
     return ((await withId.executeTakeFirst()) ?? (await withContent.executeTakeFirst()))?.seq;
   }
 
-  /** The decisions that moved a dead letter. */
+  /** The decisions that changed this job. */
   decisions(jobId: number) {
     return this.sql
       .selectFrom("audit_jobs")

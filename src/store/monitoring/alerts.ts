@@ -33,7 +33,8 @@ export interface AlertContent {
   owner: string | null;
   respondWithinMs: number | null;
   /**
-   * The names of all rules that match the alert's cause. An alert stored by format 1 lacks this field and those below.
+   * The names of all alert rules that match the alert's cause. An alert stored by format 1 lacks this field and those
+   * below.
    */
   rules?: string[];
   /** The channels that have been notified of the alert. */
@@ -54,7 +55,7 @@ export class AlertRecords extends StoreRecords {
    * already.
    */
   fire(key: string, content: AlertContent, channels: string[]): Promise<number | undefined> {
-    return this.engine.transact(async (sql, now) => {
+    return this.backend.transact(async (sql, now) => {
       const fired = await sql
         .insertInto("alerts")
         .values({ key, content: JSON.stringify(content), fired_at: now })
@@ -68,12 +69,12 @@ export class AlertRecords extends StoreRecords {
 
   /**
    * Changes a firing alert's content, and adds a notice for each of these channels. Does nothing if another node has
-   * changed it meanwhile.
+   * changed the alert since it was read.
    */
   async revise({ id, stored }: AlertRecord, content: AlertContent, channels: string[]): Promise<void> {
     const revised = JSON.stringify(content);
     if (revised === stored) return;
-    await this.engine.transact(async (sql, now) => {
+    await this.backend.transact(async (sql, now) => {
       const { numUpdatedRows } = await sql
         .updateTable("alerts")
         .set({ content: revised })
@@ -85,10 +86,11 @@ export class AlertRecords extends StoreRecords {
   }
 
   /**
-   * Says whether the alert was still firing. If so, each channel that has a notice of it gets a "cleared" notice too.
+   * Clears the alert, and says whether it was still firing. If so, each channel that has a notice of it gets a
+   * "cleared" notice too.
    */
   clear(id: number, because: ClearedBecause): Promise<boolean> {
-    return this.engine.transact(async (sql, now) => {
+    return this.backend.transact(async (sql, now) => {
       const cleared = await sql
         .updateTable("alerts")
         .set({ cleared_at: now, cleared_because: because })
@@ -103,9 +105,9 @@ export class AlertRecords extends StoreRecords {
     });
   }
 
-  /** Gives the alert, if it exists. Only the first acknowledgement is recorded. */
+  /** Acknowledges the alert and gives it, if it exists. Only the first acknowledgement is recorded. */
   async acknowledge(id: number, request: OperatorRequest): Promise<AlertDetail | undefined> {
-    await this.engine.transact(async (sql, now) => {
+    await this.backend.transact(async (sql, now) => {
       const row = await sql
         .updateTable("alerts")
         .set({ acknowledged_at: now, acknowledged_by: request.actor })
@@ -139,7 +141,7 @@ export class AlertRecords extends StoreRecords {
 
   /** Removes a batch of the alerts that cleared this long ago, with their notices. Says whether there may be more. */
   forget(keepMs: number): Promise<boolean> {
-    return this.engine.transact(async (sql, now) => {
+    return this.backend.transact(async (sql, now) => {
       const old = sql
         .selectFrom("alerts")
         .select("id")

@@ -9,7 +9,7 @@ import { JOB_SQL } from "../schema/index.ts";
 export const MAX_JOBS_READ = 1_000;
 
 const ENDS_AT = raw.raw<number>(JOB_SQL.endsAt);
-const CAN_END = raw<boolean>`state = 'queued' and ${ENDS_AT} > 0`;
+const HAS_EXPIRY = raw<boolean>`state = 'queued' and ${ENDS_AT} > 0`;
 const IS_DELAYED = raw.raw<boolean>(JOB_SQL.isDelayed);
 const IS_READY = raw.raw<boolean>(JOB_SQL.isReady);
 const IS_DEAD = raw.raw<boolean>(JOB_SQL.isDead);
@@ -49,7 +49,7 @@ export interface RetriedJob {
   detail: string | null;
 }
 
-/** A job whose call may have taken effect, and whose target's lookup has not settled that yet. */
+/** A job in doubt whose route's lookup has not yet found out whether the call took effect. */
 interface JobInDoubt {
   jobId: number;
   calledAt: number;
@@ -59,8 +59,8 @@ interface JobInDoubt {
 /** Finds the open jobs that are late or stuck. No query here reads ended jobs or a whole backlog. */
 export class BacklogRecords extends StoreRecords {
   /**
-   * The jobs being retried, oldest first. No index holds just those, so this reads the start of three indexes that
-   * include them.
+   * The jobs being retried, oldest first. No index holds just those, so this reads the first jobs of three indexes:
+   * queued jobs with a deadline, delayed jobs and processing jobs.
    */
   async retried(route: string): Promise<RetriedJob[]> {
     const jobs = this.sql
@@ -69,7 +69,7 @@ export class BacklogRecords extends StoreRecords {
       .where("route", "=", route)
       .limit(MAX_JOBS_READ);
     const candidates = [
-      jobs.where(CAN_END).orderBy(ENDS_AT),
+      jobs.where(HAS_EXPIRY).orderBy(ENDS_AT),
       jobs.where(IS_DELAYED).orderBy("due_at"),
       jobs.where("state", "=", "processing").where("wait", "is", null).orderBy("id"),
     ];
@@ -87,28 +87,21 @@ export class BacklogRecords extends StoreRecords {
     return [...found.values()].sort((a, b) => a.jobId - b.jobId);
   }
 
-  /**
-   * The jobs in doubt whose deadline is after `time`, oldest first. Such a job is `processing` during a lookup, and
-   * `waiting` between two.
-   */
+  /** The jobs in doubt that wait for their route's lookup, and whose deadline is after `time`, oldest first. */
   async inDoubt(route: string, time: number): Promise<JobInDoubt[]> {
-    const found: JobInDoubt[] = [];
-    for (const state of ["waiting", "processing"] as const) {
-      const rows = await this.sql
-        .selectFrom("open_jobs")
-        .innerJoin("attempts", (join) =>
-          join.onRef("job_id", "=", "open_jobs.id").onRef("number", "=", "open_jobs.attempts"),
-        )
-        .select(["open_jobs.id as jobId", "started_at as calledAt", "open_jobs.detail"])
-        .where("route", "=", route)
-        .where("state", "=", raw.lit(state))
-        .where(AWAITS_LOOKUP)
-        .where("deadline_at", ">", time)
-        .limit(MAX_JOBS_READ)
-        .execute();
-      found.push(...rows);
-    }
-    return found.sort((a, b) => a.calledAt - b.calledAt);
+    const rows = await this.sql
+      .selectFrom("open_jobs")
+      .innerJoin("attempts", (join) =>
+        join.onRef("job_id", "=", "open_jobs.id").onRef("number", "=", "open_jobs.attempts"),
+      )
+      .select(["open_jobs.id as jobId", "started_at as calledAt", "open_jobs.detail"])
+      .where("route", "=", route)
+      .where("state", "=", raw.lit("waiting"))
+      .where(AWAITS_LOOKUP)
+      .where("deadline_at", ">", time)
+      .limit(MAX_JOBS_READ)
+      .execute();
+    return rows.sort((a, b) => a.calledAt - b.calledAt);
   }
 
   /** The job that would be claimed next, and since when it has been queued. */
@@ -187,7 +180,6 @@ export class BacklogRecords extends StoreRecords {
       .execute();
   }
 
-  /** A group's newest dead letters. */
   newestDeadLetters({ route, reason }: Pick<DeadLetterGroupRecord, "route" | "reason">, limit: number) {
     return this.sql
       .selectFrom("open_jobs")
@@ -200,7 +192,10 @@ export class BacklogRecords extends StoreRecords {
   }
 }
 
-/** Finds the job that an alert names as an example. No query here reads a key, a body or a reply. */
+/**
+ * Finds the job that an alert gives as an example. No query here reads a key, a body or a reply, since alerts are sent
+ * to outside systems.
+ */
 export class AlertExamples extends StoreRecords {
   /** The job, with its latest attempt that failed or is still pending. */
   job(id: number) {

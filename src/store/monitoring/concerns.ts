@@ -3,7 +3,10 @@
 import { type Concern, keyOfConcern } from "../../core/concern.ts";
 import { StoreRecords } from "../engine.ts";
 
-/** A concern that no node has reported again for this long is no longer being watched. */
+/**
+ * A node reports each of its concerns again and again. One that was not reported for this long has no node checking on
+ * it.
+ */
 export const HOLD_CONCERN_MS = 10_000;
 
 const REFUSAL_PREFIX = "refusal/";
@@ -15,7 +18,7 @@ export interface ReportedConcern {
   reportedAt: number;
 }
 
-/** Counts the requests that one source has refused for one reason. It holds nothing that a sender wrote. */
+/** Counts the requests that one source has refused for one reason. The record holds no text from those requests. */
 export interface RefusalRecord {
   /** Null for requests to the API that were refused before they had named their source. */
   source: string | null;
@@ -23,11 +26,17 @@ export interface RefusalRecord {
   count: number;
   since: number;
   lastAt: number;
-  /** Digests of the senders that have not got through since they were refused. Null if there are too many to keep. */
+  /**
+   * The senders that have had no request accepted since they were refused, each as a digest of what identifies it, such
+   * as its address and user agent. Null if there are too many to keep.
+   */
   senders: string[] | null;
-  /** Whether any request has got through since the last refusal. */
+  /** Whether any request has been accepted since the last refusal. */
   hasPassed: boolean;
-  /** The longest time after which a refusal came again, though requests had got through in between. */
+  /**
+   * The longest gap between two refusals with an accepted request between them. The refusals count as over only after a
+   * longer quiet time.
+   */
   relapseMs: number;
 }
 
@@ -41,7 +50,7 @@ export class ConcernRecords extends StoreRecords {
     const byKey = new Map(concerns.map((concern) => [keyOfConcern(concern), JSON.stringify(concern)]));
     // Sorted, so that all nodes lock the rows in the same order and cannot deadlock.
     const rows = [...byKey].sort(([a], [b]) => (a < b ? -1 : 1));
-    await this.engine.transact((sql, now) =>
+    await this.backend.transact((sql, now) =>
       sql
         .insertInto("concerns")
         .values(rows.map(([key, content]) => ({ key, content, held_until: now + HOLD_CONCERN_MS })))
@@ -56,7 +65,7 @@ export class ConcernRecords extends StoreRecords {
 
   async end(keys: string[]): Promise<void> {
     for (const key of keys) {
-      await this.engine.transact((sql) => sql.deleteFrom("concerns").where("key", "=", key).execute());
+      await this.backend.transact((sql) => sql.deleteFrom("concerns").where("key", "=", key).execute());
     }
   }
 
@@ -80,7 +89,7 @@ export class RefusalRecords extends StoreRecords {
   ): Promise<void> {
     const key = keyOfRefusal(name);
     // `changeQueue` runs on one node at a time, so no node overwrites another's counts.
-    return this.engine.changeQueue([], async (sql, now) => {
+    return this.backend.changeQueue([], async (sql, now) => {
       const row = await sql.deleteFrom("concerns").where("key", "=", key).returning("content").executeTakeFirst();
       const changed = change(row && JSON.parse(row.content), now);
       if (!changed) return;

@@ -28,15 +28,15 @@ export {
 /** What charts, concerns and alerts are made from, and the alerts themselves. */
 export type MonitoringStore = ReturnType<typeof createMonitoringStore>;
 
-export function createMonitoringStore(engine: StoreBackend) {
+export function createMonitoringStore(backend: StoreBackend) {
   return {
-    tallies: new TallyRecords(engine),
-    marks: new MarkRecords(engine),
-    backlog: new BacklogRecords(engine),
-    concerns: new ConcernRecords(engine),
-    refusals: new RefusalRecords(engine),
-    alerts: new AlertRecords(engine),
-    examples: new AlertExamples(engine),
-    notices: new NoticeRecords(engine),
+    tallies: new TallyRecords(backend),
+    marks: new MarkRecords(backend),
+    backlog: new BacklogRecords(backend),
+    concerns: new ConcernRecords(backend),
+    refusals: new RefusalRecords(backend),
+    alerts: new AlertRecords(backend),
+    examples: new AlertExamples(backend),
+    notices: new NoticeRecords(backend),
   };
 }

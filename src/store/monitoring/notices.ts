@@ -19,15 +19,18 @@ export interface ChannelHealth {
   error: string | null;
 }
 
-/** A failed test of a channel is stored as an abandoned notice with no alert, until the channel next delivers. */
+/**
+ * A failed test of a channel is stored as an abandoned notice with no alert. It is deleted when a message next reaches
+ * the channel.
+ */
 const FAILED_TEST = { alert_id: 0, kind: "fired", state: "abandoned", attempts: 1 } as const;
 
 const deliveredMark = (channel: string) => `last-notice/${channel}`;
 
 /**
- * A notice is one message about one alert to one channel. Notices with the same alert key are sent in order: fired,
- * cleared, fired again. Notices with other keys do not wait, so a notice that the receiver keeps refusing silences no
- * other alert.
+ * A notice is one message about one alert to one channel. The notices of alerts with the same key (the same cause) are
+ * sent in order: fired, cleared, fired again. Those of other alerts do not wait for them, so a notice that the receiver
+ * keeps refusing silences no other alert.
  */
 export class NoticeRecords extends StoreRecords {
   /** How many notices wait, for each channel that has any. */
@@ -43,7 +46,7 @@ export class NoticeRecords extends StoreRecords {
 
   /** Leases the channel's next notice, or says how long it is until that is due. */
   claim(channel: string, leaseMs: number): Promise<ClaimedNotice | { dueInMs: number } | undefined> {
-    return this.engine.transact(async (sql, now) => {
+    return this.backend.transact(async (sql, now) => {
       const firstOfEachKey = sql
         .selectFrom("notices as waiting")
         .innerJoin("alerts", "alerts.id", "waiting.alert_id")
@@ -71,7 +74,7 @@ export class NoticeRecords extends StoreRecords {
 
   settle({ id, channel, attempts, failed_at }: ClaimedNotice, result: NoticeResult): Promise<void> {
     const { state, error } = result;
-    return this.engine.transact(async (sql, now) => {
+    return this.backend.transact(async (sql, now) => {
       const hasFailed = state !== "delivered" && error !== null;
       await sql
         .updateTable("notices")
@@ -83,9 +86,8 @@ export class NoticeRecords extends StoreRecords {
     });
   }
 
-  /** Gives up on the pending notices of a channel. */
   async abandon(channel: string, error: string): Promise<void> {
-    await this.engine.transact((sql, now) =>
+    await this.backend.transact((sql, now) =>
       sql
         .updateTable("notices")
         .set({ state: "abandoned", error, due_at: null, failed_at: null, ended_at: now })
@@ -96,7 +98,7 @@ export class NoticeRecords extends StoreRecords {
 
   /** Records the result of a channel's test. `error` is null if the test message got through. */
   tested(channel: string, error: string | null): Promise<void> {
-    return this.engine.transact(async (sql, now) => {
+    return this.backend.transact(async (sql, now) => {
       if (error === null) return recordDelivery(sql, channel, now);
       const failedAt = (await forgetFailedTest(sql, channel)) ?? now;
       const times = { created_at: now, failed_at: failedAt, ended_at: now };
@@ -113,13 +115,14 @@ export class NoticeRecords extends StoreRecords {
    */
   async health(channel: string): Promise<ChannelHealth> {
     const { sql } = this;
-    const [lastDeliveredAt = null, oldest, lost] = await Promise.all([
+    const [lastDeliveredAt = null, oldest, abandoned] = await Promise.all([
       readMark(sql, deliveredMark(channel)),
       inState(sql, "pending", channel).where("failed_at", "is not", null).orderBy("failed_at").executeTakeFirst(),
       inState(sql, "abandoned", channel).orderBy("id", "desc").executeTakeFirst(),
     ]);
-    const isLatest = lost?.alert_id === FAILED_TEST.alert_id || (lost?.ended_at ?? 0) > (lastDeliveredAt ?? 0);
-    const failed = [oldest, isLatest ? lost : undefined].find((notice) => notice?.failed_at && notice.error);
+    const isLatest =
+      abandoned?.alert_id === FAILED_TEST.alert_id || (abandoned?.ended_at ?? 0) > (lastDeliveredAt ?? 0);
+    const failed = [oldest, isLatest ? abandoned : undefined].find((notice) => notice?.failed_at && notice.error);
     if (failed) return { state: "failing", lastDeliveredAt, failingSince: failed.failed_at, error: failed.error };
     return { state: lastDeliveredAt === null ? "unused" : "working", lastDeliveredAt, failingSince: null, error: null };
   }

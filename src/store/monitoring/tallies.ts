@@ -5,8 +5,8 @@ import { lastEventMark, lastSuccessMark, raiseMark } from "../marks.ts";
 import { type RowOf, SCHEMA } from "../schema/index.ts";
 
 /**
- * Tallies are kept for each minute and for each hour. These are the two step lengths, and how long the rows of each are
- * kept.
+ * Tallies are kept for each minute and for each hour. `step` is that length of time, and `keepMs` is how long its rows
+ * are kept.
  */
 const STEPS = [
   { step: MINUTE_MS, keepMs: 25 * HOUR_MS },
@@ -27,7 +27,9 @@ export interface Tallies<Key> {
   routes: Map<Key, RouteTally>;
 }
 
-/** The steps of one length, in milliseconds, that end after `since` and begin before `until`. */
+/**
+ * The minutes or hours that end after `since` and begin before `until`. `step` is a minute or an hour, in milliseconds.
+ */
 interface TallyPeriod {
   step: number;
   since: number;
@@ -38,7 +40,7 @@ interface TallyPeriod {
 export class TallyRecords extends StoreRecords {
   /** Adds to the present minute and hour. */
   add({ sources, routes }: Tallies<string>): Promise<void> {
-    return this.engine.transact(async (sql, now) => {
+    return this.backend.transact(async (sql, now) => {
       // Sorted, so that all nodes lock the rows in the same order and cannot deadlock.
       for (const [name, tally] of sorted(sources)) {
         await addTally(sql, now, "source_tallies", name, tally);
@@ -51,7 +53,7 @@ export class TallyRecords extends StoreRecords {
     });
   }
 
-  /** The period's totals, by name. */
+  /** The period's totals, by the name of each source and route. */
   async totals(period: TallyPeriod): Promise<Tallies<string>> {
     return {
       sources: await this.#read("source_tallies", NO_SOURCE_TALLY, "name", period),
@@ -60,8 +62,8 @@ export class TallyRecords extends StoreRecords {
   }
 
   /**
-   * The totals of each step, by the time at which it begins. They cover the sources and routes that are named, or else
-   * all.
+   * The totals of each minute or hour, by the time at which it begins. They cover the sources and routes in `names`, or
+   * else all.
    */
   async series(period: TallyPeriod, names: { sources?: string[]; routes?: string[] }): Promise<Tallies<number>> {
     return {
@@ -71,7 +73,7 @@ export class TallyRecords extends StoreRecords {
   }
 
   forgetOld(): Promise<void> {
-    return this.engine.transact(async (sql, now) => {
+    return this.backend.transact(async (sql, now) => {
       for (const table of ["source_tallies", "route_tallies"] as const) {
         for (const { step, keepMs } of STEPS) {
           await sql
@@ -92,7 +94,7 @@ export class TallyRecords extends StoreRecords {
     names?: string[],
   ) {
     const { step, since, until = Number.MAX_SAFE_INTEGER } = period;
-    // The backlogs of several routes at one time add up; one route's over time do not.
+    // The backlogs of several routes at one time are summed. Of one route's backlogs over time, the highest is taken.
     const total = (column: string) => (isHighest(column) && !(by === "at" && column === "max_backlog") ? "max" : "sum");
     const columns = Object.keys(none).map((column) =>
       raw.raw(`cast(${total(column)}(${column}) as bigint) as ${column}`),

@@ -67,7 +67,8 @@ function badUrl(problem: string, fix: string): Problem {
 
 /** The connection's `sslmode`. By default, a connection that leaves this machine verifies its server. */
 function sslModeOf(url: URL, env: NodeJS.ProcessEnv): string {
-  // The driver takes the last of a repeated parameter, and prefers `host=` to the URL's own host.
+  // The driver takes the last of a repeated parameter, and prefers `host=` to the URL's own host. This must do the
+  // same.
   const parameters = Object.fromEntries(url.searchParams);
   const host = parameters.host || url.hostname || env.PGHOST || "localhost";
   // A Unix socket has no TLS, and psql too ignores the mode there.

@@ -19,21 +19,24 @@ import {
   loadStatement,
   NEW_REVISION,
   NOW,
-  type PendingLookups,
+  type PendingQueries,
   QUEUE_LOCK,
   writeStatement,
 } from "./statements.ts";
 
-/** After this many lost races a node reserves the next write, so that a slow node or a large commit gets through. */
+/**
+ * After other nodes have written first this many times, a commit reserves the next write, so that a slow node or a
+ * large commit gets through.
+ */
 const LOSSES_BEFORE_RESERVING = 2;
 /**
- * How long a reservation lasts. It doubles with each further race that is lost. A frozen node can delay the others for
- * that long.
+ * How long a reservation lasts, and so how long a frozen node can delay the others. It doubles each further time that
+ * the commit has to start over.
  */
 const RESERVATION = { firstMs: 100, maxMs: 2_000 };
 /**
- * A commit's time is estimated from the database's last answer. It is corrected if the next answer shows it to be this
- * far off.
+ * A commit's `now` is an estimate of the database's clock. It is corrected if the commit's first load shows it to be
+ * this far off.
  */
 const MAX_DRIFT_MS = 50;
 
@@ -45,7 +48,10 @@ const AWAIT_WRITER: PostgresStatement = {
 /** A reservation need not survive a crash of the database, so its commit does not wait for the disk. */
 const WITHOUT_FLUSH = "set_config('synchronous_commit', 'off', true) is not null";
 
-/** Reserving changes the revision, so that a write which was decided before the reservation fails. */
+/**
+ * Reserving changes the revision, so that the write of any other node that loaded its rows before the reservation
+ * fails.
+ */
 const RESERVE = `update queue_head set ${NEW_REVISION}, reserved_by = $1, reserved_until = ${NOW} + $2::bigint
   where (reserved_by = $1 or ${IS_UNRESERVED}) and ${WITHOUT_FLUSH}`;
 
@@ -53,9 +59,10 @@ const RESERVE = `update queue_head set ${NEW_REVISION}, reserved_by = $1, reserv
 const END_RESERVATION = `update queue_head set reserved_until = null where reserved_by = $1 and ${WITHOUT_FLUSH}`;
 
 /**
- * The size of each of the two maps in `RecentEvents`. That is about 30,000 events with ids of the usual length, in 7MB.
+ * The size of each of the two maps in `RecentEvents`. Together they hold about 30,000 events with ids of the usual
+ * length, in 7MB.
  */
-const MAX_CHARACTERS = 4_000_000;
+const MAX_RECENT_CHARACTERS = 4_000_000;
 
 type SendStatements = (statements: PostgresStatement[]) => Promise<TextRow | undefined>;
 
@@ -70,11 +77,13 @@ type RecentEvent = [seq: number, correlationId: string, digest: string | null, r
 /** Makes one node's commits, one at a time. */
 export class Committer {
   readonly #node = randomUUID();
-  readonly #givenTime: (() => number) | undefined;
+  readonly #readClock: (() => number) | undefined;
   readonly #arrays = new ArrayWriter();
-  /** Whether settlements and claims needed no lookup beyond the cache, the last time that `#decideFirst` ran them. */
-  #isCacheEnough = false;
-  /** Whether the last commit that loaded rows found none, as happens in a stream of new events. */
+  /**
+   * Whether the cache had all that settlements and job claims needed, the last time that `#decideBeforeLoad` ran them.
+   */
+  #workerNeedsNoQuery = false;
+  /** Whether the last commit's queries all found nothing, as happens in a stream of new events. */
   #expectsNoRows = false;
   #cache = new QueueCache();
   #recent = new RecentEvents();
@@ -83,9 +92,9 @@ export class Committer {
   /** What to add to `performance.now()` to have the database's time. */
   #timeOffset = Date.now() - performance.now();
 
-  /** Commits use the database's time, unless `givenTime` is set. */
-  constructor(givenTime: (() => number) | undefined) {
-    this.#givenTime = givenTime;
+  /** Commits use the database's time, unless `readClock` is given. */
+  constructor(readClock: (() => number) | undefined) {
+    this.#readClock = readClock;
   }
 
   async commit(send: SendStatements, commands: StoreCommand[]): Promise<CommandAnswer[]> {
@@ -100,14 +109,17 @@ export class Committer {
       }
       const result = await this.#try(send, commands, askedAt, reserves);
       // While other nodes are writing, the cache would be out of date by this node's next commit.
-      if (losses > 0 || !Array.isArray(result)) this.#forget();
+      if (losses > 0 || !Array.isArray(result)) this.#dropCaches();
       if (Array.isArray(result)) return result;
       if (result === "lost") losses++;
       else await delay(1);
     }
   }
 
-  /** Decides as if no lookup had rows, and has the write check that. So new events take one round trip, not two. */
+  /**
+   * Runs the rules as if every query found nothing, and has the write check that. So new events take one round trip,
+   * not two.
+   */
   async #tryWithoutLoad(
     send: SendStatements,
     commands: StoreCommand[],
@@ -129,9 +141,9 @@ export class Committer {
     const loaded = new LoadedRows();
     const commitTime: CommitTime = { now: this.#now(), askedAt };
     let loads = 0;
-    let decided = this.#decideFirst(commands, loaded, commitTime);
-    // A decision made from the cache alone must have its revision checked: by its write or, if it writes nothing, by a
-    // load.
+    let decided = this.#decideBeforeLoad(commands, loaded, commitTime);
+    // A result that came from the cache alone is right only if the queue's revision is unchanged. The write checks
+    // that. If there is nothing to write, a load must.
     while (!decided || loaded.pendingCount > 0 || (loads === 0 && decided.writes.changes.length === 0)) {
       const pending = loaded.takePending();
       const sentAt = performance.now();
@@ -141,13 +153,13 @@ export class Committer {
       if (isReservedByOther === "t") return "reserved";
       if (Number(revision) !== (this.#revision ?? Number(revision))) {
         if (loads > 0) return "lost";
-        this.#forget();
+        this.#dropCaches();
       }
       this.#revision = Number(revision);
       if (loads++ === 0 && Math.abs(this.#now() - commitTime.now) > MAX_DRIFT_MS) commitTime.now = this.#now();
       loaded.add(pending, found);
       decided = this.#decide(commands, loaded, commitTime);
-      if (loaded.pendingCount > 0) this.#isCacheEnough = false;
+      if (loaded.pendingCount > 0) this.#workerNeedsNoQuery = false;
     }
     if (loads > 0) this.#expectsNoRows = !loaded.hasRows;
 
@@ -160,14 +172,14 @@ export class Committer {
   }
 
   /**
-   * Says whether the changes were written. They are not if another writer came first, or if a lookup in `unloaded` has
-   * rows.
+   * Says whether the changes were written. They are not if another writer came first, or if a query in `unloaded`,
+   * which the rules assumed to find nothing, finds a row.
    */
   async #write(
     send: SendStatements,
     commands: StoreCommand[],
     { draft, writes }: DecidedCommit,
-    unloaded: PendingLookups,
+    unloaded: PendingQueries,
   ): Promise<boolean> {
     const read = { revision: this.#revision ?? -1, unloaded };
     const statement = writeStatement(this.#arrays, read, writes, routesToAnnounce(draft, commands));
@@ -182,44 +194,47 @@ export class Committer {
   }
 
   /**
-   * Runs the rules before any load. If they need rows, it only gathers their lookups and gives undefined. It then skips
-   * settlements and claims if those needed no lookup last time.
+   * Runs the rules on the cache alone. If they need rows, this only gathers their queries and gives undefined. To save
+   * time, the gathering leaves out settlements and job claims if those needed no query last time.
    */
-  #decideFirst(commands: StoreCommand[], loaded: LoadedRows, commitTime: CommitTime): DecidedCommit | undefined {
+  #decideBeforeLoad(commands: StoreCommand[], loaded: LoadedRows, commitTime: CommitTime): DecidedCommit | undefined {
     const isFromWorker = ({ verb }: StoreCommand) => verb === "settle" || verb === "claim";
-    const draft = new Draft(this.#recent.inFrontOf(loaded.read), this.#cache, commitTime);
+    const draft = new Draft(this.#recent.wrapReader(loaded.read), this.#cache, commitTime);
     decide(
       draft,
       commands.filter((command) => !isFromWorker(command)),
     );
     const pendingBefore = loaded.pendingCount;
     if (pendingBefore === 0) return this.#decide(commands, loaded, commitTime);
-    if (!this.#isCacheEnough) decide(draft, commands.filter(isFromWorker));
-    this.#isCacheEnough = loaded.pendingCount === pendingBefore;
+    if (!this.#workerNeedsNoQuery) decide(draft, commands.filter(isFromWorker));
+    this.#workerNeedsNoQuery = loaded.pendingCount === pendingBefore;
     return undefined;
   }
 
-  /** Runs the rules. A lookup that is not loaded yet gives no rows. */
+  /** Runs the rules. A query that is not loaded yet gives no rows. */
   #decide(commands: StoreCommand[], loaded: LoadedRows, { now, askedAt }: CommitTime): DecidedCommit {
-    const draft = new Draft(this.#recent.inFrontOf(loaded.read), this.#cache, { now, askedAt: Math.min(askedAt, now) });
+    const draft = new Draft(this.#recent.wrapReader(loaded.read), this.#cache, {
+      now,
+      askedAt: Math.min(askedAt, now),
+    });
     return { draft, answers: decide(draft, commands), writes: draft.writes() };
   }
 
-  #forget(): void {
+  #dropCaches(): void {
     this.#cache = new QueueCache();
     this.#recent = new RecentEvents();
     this.#revision = undefined;
     this.#expectsNoRows = false;
-    this.#isCacheEnough = false;
+    this.#workerNeedsNoQuery = false;
   }
 
   #now(): number {
-    return this.#givenTime?.() ?? Math.floor(performance.now() + this.#timeOffset);
+    return this.#readClock?.() ?? Math.floor(performance.now() + this.#timeOffset);
   }
 
   /**
-   * The database read its clock between `sentAt` and now. The offset is changed only if it contradicts that, since a
-   * busy node reads answers late.
+   * Corrects `#timeOffset` from the `time` in an answer, which the database read between `sentAt` and now. An offset
+   * that fits that span is kept, since a busy node reads answers late and would make the offset worse.
    */
   #syncTime(time: string | null | undefined, sentAt: number): void {
     const minOffset = Number(time) - performance.now();
@@ -233,7 +248,10 @@ export class Committer {
  * Like `QueueCache`, this is valid only until something else writes to the queue.
  */
 class RecentEvents {
-  /** Entries are kept as JSON, since a string that was sliced from a body would keep the whole body in memory. */
+  /**
+   * When `#newer` is full, it replaces `#older`. Entries are JSON, since a string that was sliced from a body would
+   * keep the whole body in memory.
+   */
   #newer = new Map<string, string>();
   #older = new Map<string, string>();
   #characters = 0;
@@ -245,11 +263,11 @@ class RecentEvents {
     }
   }
 
-  /** Wraps `read`, so that the lookup of a recent event's id is answered from memory. */
-  inFrontOf(read: ReadRows): ReadRows {
-    return ((lookup, ...key) => {
-      const event = (lookup as unknown) === LOOKUPS.firstWithId && this.#first(...(key as unknown as EventIdKey));
-      return event ? [event] : read(lookup, ...key);
+  /** Wraps `read`, so that a query for a recent event's id is answered from memory. */
+  wrapReader(read: ReadRows): ReadRows {
+    return ((query, ...key) => {
+      const event = (query as unknown) === LOOKUPS.firstWithId && this.#first(...(key as unknown as EventIdKey));
+      return event ? [event] : read(query, ...key);
     }) as ReadRows;
   }
 
@@ -263,7 +281,8 @@ class RecentEvents {
 
   #add(row: RowOf<"events">): void {
     if (row.duplicate_of !== null || row.by_content !== null) return;
-    if (this.#characters >= MAX_CHARACTERS) [this.#newer, this.#older, this.#characters] = [new Map(), this.#newer, 0];
+    if (this.#characters >= MAX_RECENT_CHARACTERS)
+      [this.#newer, this.#older, this.#characters] = [new Map(), this.#newer, 0];
     const name = nameOf(row.event_id, row.source, row.id_scope);
     const text = JSON.stringify([row.seq, row.correlation_id, row.digest, row.received_at] satisfies RecentEvent);
     this.#newer.set(name, text);
@@ -272,8 +291,8 @@ class RecentEvents {
 }
 
 /**
- * The changed routes of which other nodes are notified. A claim takes all that a route's limits allow, so routes that
- * this commit claimed from are left out.
+ * The routes on which other nodes are told to look for jobs. A job claim takes all that a route's limits allow, so
+ * routes that this commit claimed from are left out.
  */
 function routesToAnnounce(draft: Draft, commands: StoreCommand[]): string[] {
   const claimed = commands.flatMap(({ verb, input }) =>

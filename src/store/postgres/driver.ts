@@ -91,14 +91,14 @@ export class PoolDriver implements Driver {
 
 export class PooledConnection implements DatabaseConnection {
   readonly #client: pg.PoolClient;
-  #loss: Error | undefined;
+  #unavailable: Error | undefined;
 
   constructor(client: pg.PoolClient) {
     this.#client = client;
   }
 
   query(sql: string, parameters?: unknown[]): Promise<pg.QueryResult> {
-    return this.#ask(() => this.#client.query(sql, parameters));
+    return this.#unlessUnavailable(() => this.#client.query(sql, parameters));
   }
 
   /** Runs the statements in one round trip and one transaction, and gives the first row of the last. */
@@ -108,11 +108,11 @@ export class PooledConnection implements DatabaseConnection {
         this.#client.query(new RoundTrip(statements, prepared, (error, row) => (error ? reject(error) : resolve(row))));
       });
     try {
-      return await this.#ask(trip);
+      return await this.#unlessUnavailable(trip);
     } catch (error) {
       if (!(error instanceof pg.DatabaseError) || error.code !== NO_SUCH_STATEMENT) throw error;
       prepared.disable();
-      return this.#ask(trip);
+      return this.#unlessUnavailable(trip);
     }
   }
 
@@ -126,24 +126,24 @@ export class PooledConnection implements DatabaseConnection {
   }
 
   release(): void {
-    this.#client.release(this.#loss);
+    this.#client.release(this.#unavailable);
   }
 
-  async #ask<Result>(ask: () => Promise<Result>): Promise<Result> {
-    if (this.#loss) throw this.#loss;
+  async #unlessUnavailable<Result>(work: () => Promise<Result>): Promise<Result> {
+    if (this.#unavailable) throw this.#unavailable;
     try {
-      return await ask();
+      return await work();
     } catch (error) {
       if (error instanceof pg.DatabaseError && !UNAVAILABLE.test(error.code ?? "08")) throw error;
-      this.#loss = storeUnavailable(causeOf(error));
-      throw this.#loss;
+      this.#unavailable = storeUnavailable(causeOf(error));
+      throw this.#unavailable;
     }
   }
 }
 
 /**
- * What to say of an error. For a socket error that is only its code: the message has the server's address, which a
- * sender must not see.
+ * An error's text, for a problem's message. For a socket error that is only its code, since its message has the
+ * server's address, which a sender must not see.
  */
 export function causeOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
@@ -156,7 +156,8 @@ export class PreparedStatements {
   isDisabled = false;
 
   /**
-   * Stops preparing statements. That is needed behind a pooler which hands each transaction to another server session.
+   * Stops preparing statements. That is needed behind a connection pooler, such as PgBouncer, which hands each
+   * transaction to another server session.
    */
   disable(): this {
     this.isDisabled = true;
@@ -167,7 +168,7 @@ export class PreparedStatements {
 
 /**
  * Sends several statements at once, to run in one transaction, which pg's own queries cannot do. The first statement
- * can then make settings that last only for the others, as a pooler in transaction mode needs.
+ * can then make settings that last only for that transaction, as is needed behind a connection pooler.
  */
 class RoundTrip implements pg.Submittable {
   /** Public, because pg calls it when the query times out. */
@@ -214,10 +215,10 @@ class RoundTrip implements pg.Submittable {
   }
 
   #prepare(connection: pg.Connection, text: string): string {
-    const { names, isDisabled: areLost } = this.#prepared;
-    // The name is a hash of the text. So behind a pooler, whatever another client has prepared under it is the same
-    // statement.
-    const name = areLost || names.size >= MAX_PREPARED ? "" : `onceflow_${hash("sha1", text)}`;
+    const { names, isDisabled } = this.#prepared;
+    // The name is a hash of the text, so that whatever another client of a connection pooler has prepared under it is
+    // the same statement. An empty name means that the statement is not kept.
+    const name = isDisabled || names.size >= MAX_PREPARED ? "" : `onceflow_${hash("sha1", text)}`;
     if (name !== "") {
       // A round trip that failed may have left a statement of this name behind, so it is closed first.
       connection.close({ type: "S", name }, true);

@@ -16,7 +16,10 @@ import {
 } from "./driver.ts";
 import { lockQueueStatements, NOW } from "./statements.ts";
 
-/** A setting that lasts for one transaction only, since a pooler may run the next transaction on another connection. */
+/**
+ * A setting that lasts for one transaction only, since a connection pooler may run the next transaction on another
+ * connection.
+ */
 const setting = (name: string, value: string) => `set_config('${name}', ${value}, true)`;
 
 const WRITERS_SETTINGS = [
@@ -44,11 +47,14 @@ const SET_UP = {
   commit: `select ${[...WRITERS_SETTINGS, ...PLANNERS_SETTINGS]}`,
 };
 
-/** Notifications can be lost, and a node that dies sends none, so all routes are also woken at this interval. */
+/**
+ * PostgreSQL's notifications can be lost, and a node that dies sends none, so the worker is also woken for all routes
+ * at this interval.
+ */
 const POLL_MS = 2_000;
 
 /** All nodes go by the database's time, unless a test gives a clock. */
-export async function postgresEngine(address: DatabaseAddress, testClock: Clock | undefined): Promise<StoreBackend> {
+export async function postgresBackend(address: DatabaseAddress, testClock: Clock | undefined): Promise<StoreBackend> {
   const { schema } = address;
   const values = [pg.escapeIdentifier(schema)];
   const pool = new PoolDriver(address, 4);
@@ -65,8 +71,8 @@ export async function postgresEngine(address: DatabaseAddress, testClock: Clock 
   await listener.start();
 
   /**
-   * Begins a transaction, runs `first` in it, and gives the time. If the last statement gives no row, another node has
-   * reserved the queue, and this tries again.
+   * Begins a transaction, runs the statements `first` in it, and gives the store's time. If the last statement gives no
+   * row, another node has reserved the next write, and this tries again.
    */
   async function begin(connection: PooledConnection, first: PostgresStatement[]): Promise<number> {
     while (true) {
@@ -181,7 +187,7 @@ class NotificationListener {
     await this.#client?.end();
   }
 
-  /** A failure only delays work: the poll goes on, and tries to listen again. */
+  /** A failure only delays work: the timer in `start` still wakes the worker, and tries to listen again. */
   async #listen(): Promise<void> {
     let client: pg.Client | undefined;
     const drop = () => {
@@ -201,7 +207,8 @@ class NotificationListener {
 }
 
 /**
- * Inside a transaction, a statement cannot be retried after a pooler has lost its prepared form. So none is prepared.
+ * A connection pooler can lose a prepared statement, and inside a transaction the failed statement cannot be retried.
+ * So none is prepared.
  */
 function sendUnprepared(connection: PooledConnection, statements: PostgresStatement[]) {
   return connection.send(statements, new PreparedStatements().disable());

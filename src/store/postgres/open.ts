@@ -9,7 +9,7 @@ import { newerFormat } from "../problems.ts";
 import { FORMAT } from "../schema/index.ts";
 import { type DatabaseAddress, readAddress } from "./address.ts";
 import { causeOf, clientConfig } from "./driver.ts";
-import { postgresEngine } from "./engine.ts";
+import { postgresBackend } from "./engine.ts";
 
 /** What to advise when the store cannot be opened. Each pattern is tested against the SQLSTATE followed by the cause. */
 const FIXES: [cause: RegExp, fix: string][] = [
@@ -36,7 +36,8 @@ const FIXES: [cause: RegExp, fix: string][] = [
 ];
 
 /**
- * Lifts the timeouts that a server or a role may set for ordinary work. Only newer servers have `transaction_timeout`.
+ * Lifts, for a migration, the timeouts that a server or a role may have set. Only newer servers have
+ * `transaction_timeout`.
  */
 const LIFT_TIMEOUTS = `select set_config(name, '0', true) from pg_settings
   where name in ('statement_timeout', 'lock_timeout', 'transaction_timeout')`;
@@ -50,7 +51,7 @@ export async function openPostgres(
 ): Promise<StoreBackend> {
   const address = readAddress(url);
   await withConnection(address, (client) => migrate(client, address, report));
-  return postgresEngine(address, testClock);
+  return postgresBackend(address, testClock);
 }
 
 /** Checks that a store could be opened there. It only reads, and takes no lock that a node would wait for. */
@@ -92,7 +93,10 @@ function explain(error: unknown, { description }: DatabaseAddress): Problem {
   });
 }
 
-/** Brings the schema to the current format in one transaction. If it throws, end the connection to roll back. */
+/**
+ * Brings the schema to the current format in one transaction. If this throws, the caller must end the connection, which
+ * rolls back.
+ */
 async function migrate(client: pg.Client, address: DatabaseAddress, report?: ReportMigration): Promise<void> {
   const { schema, description } = address;
   const name = pg.escapeIdentifier(schema);
@@ -104,7 +108,7 @@ async function migrate(client: pg.Client, address: DatabaseAddress, report?: Rep
   await waitForOtherNodes(client, address, report);
 
   const format = await readFormat(client, address);
-  if (format === 0) await claimSchema(client, schema);
+  if (format === 0) await createSchemaAndFormat(client, schema);
   for (const statement of statementsFrom(format, "postgres", report)) await client.query(statement);
   if (format < FORMAT) await client.query("update onceflow_format set format = $1", [FORMAT]);
   await checkRights(client, schema, description);
@@ -123,7 +127,7 @@ async function waitForOtherNodes(client: pg.Client, address: DatabaseAddress, re
   await client.query("select pg_advisory_xact_lock(hashtextextended($1, 0))", lock);
 }
 
-async function claimSchema(client: pg.Client, schema: string): Promise<void> {
+async function createSchemaAndFormat(client: pg.Client, schema: string): Promise<void> {
   const { rowCount } = await client.query("select from pg_namespace where nspname = $1", [schema]);
   // Not `if not exists`, which needs a right on the database that a role which only owns the schema lacks.
   if (rowCount === 0) await client.query(`create schema ${pg.escapeIdentifier(schema)}`);

@@ -1,9 +1,9 @@
-// The two statements of a commit: the load and the write. Both are generated from the declared lookups and tables, and
-// hold no rule.
+// The two statements of a commit on PostgreSQL: the load, which answers the rules' queries, and the write. Both are
+// generated from the declared queries and tables, and hold none of the queue's rules.
 import { getOrMake } from "../../core/collections.ts";
 import type { CommitWrites } from "../commit/draft.ts";
 import { columnsOf, onConflict, type TableChange } from "../commit/draft-rows.ts";
-import type { KeyPart, ReadRows, RowLookup } from "../commit/lookups.ts";
+import type { KeyPart, ReadRows, RowQuery } from "../commit/lookups.ts";
 import { type ColumnDefinition, SCHEMA } from "../schema/index.ts";
 import { ARRAY_TYPES, type ArrayWriter } from "./arrays.ts";
 import type { PostgresStatement, TextRow } from "./driver.ts";
@@ -20,51 +20,56 @@ export const NEW_REVISION = "revision = floor(random() * 2 ^ 52)";
 
 export const IS_UNRESERVED = `coalesce(reserved_until, 0) <= ${NOW}`;
 
-/** The SQL of statements, by their shape. Generating the text takes longer than running it. */
+/**
+ * The SQL of statements, by the queries and changes that they hold. Generating the text takes longer than running it.
+ */
 const texts = new Map<string, string>();
 const MAX_CACHED_TEXTS = 1_000;
 
 const typeOf = (part: KeyPart | undefined): ColumnDefinition["type"] => (typeof part === "number" ? "integer" : "text");
 
-export type PendingLookups = [RowLookup, KeyPart[][]][];
+export type PendingQueries = [RowQuery, KeyPart[][]][];
 
 /**
- * The statement that loads lookups. Its one row has the revision, the time, whether another node has reserved the next
- * write, and then a column for each lookup. That column is a JSON list of pairs: the number of a key, from 1, and a row
- * found for it.
+ * The statement that answers a commit's queries. Its one row has the revision, the time, whether another node has
+ * reserved the next write, and then a column for each query. That column is a JSON list of pairs: the position of one
+ * of the query's keys, from 1, and a row found for that key.
  */
-export function loadStatement(writer: ArrayWriter, node: string, pending: PendingLookups): PostgresStatement {
-  const text = textOf(namesOf(pending), () => {
-    const parameter = counter();
+export function loadStatement(writer: ArrayWriter, node: string, pending: PendingQueries): PostgresStatement {
+  const text = cachedSql(namesOf(pending), () => {
+    const parameter = parameterMaker();
     const head = `revision, ${NOW}, reserved_by <> ${parameter("text")} and reserved_until > ${NOW}`;
-    return `select ${[head, ...columnsFor(pending, parameter)].join(",\n")} from queue_head`;
+    return `select ${[head, ...subqueriesFor(pending, parameter)].join(",\n")} from queue_head`;
   });
   writer.reset();
   return { text, values: [node, ...writeKeys(writer, pending)] };
 }
 
 /**
- * The statement that writes a commit. It writes all of the changes if the queue is still at `revision` and no lookup in
+ * The statement that writes a commit. It writes all of the changes if the queue is still at `revision` and no query in
  * `unloaded` has a row, and otherwise none. If it writes, it gives the time and the new revision, and notifies other
  * nodes of the routes in `announced`.
  */
 export function writeStatement(
   writer: ArrayWriter,
-  { revision, unloaded }: { revision: number; unloaded: PendingLookups },
+  { revision, unloaded }: { revision: number; unloaded: PendingQueries },
   { changes, lastEvent, lastJob }: CommitWrites,
   announced: string[],
 ): PostgresStatement {
-  const text = textOf(`write ${namesOf(unloaded)} ${changes.map(({ action, table }) => `${action} ${table}`)}`, () => {
-    const parameter = counter();
-    const [seen, event, job, routes] = ["bigint", "bigint", "bigint", "json"].map(parameter);
-    const conditions = [`revision = ${seen}`, ...columnsFor(unloaded, parameter).map((rows) => `${rows} is null`)];
-    const steps = changes.map((change, index) => `step_${index} as (${stepOf(change, parameter)})`);
-    return `with head as (
+  const text = cachedSql(
+    `write ${namesOf(unloaded)} ${changes.map(({ action, table }) => `${action} ${table}`)}`,
+    () => {
+      const parameter = parameterMaker();
+      const [seen, event, job, routes] = ["bigint", "bigint", "bigint", "json"].map(parameter);
+      const conditions = [`revision = ${seen}`, ...subqueriesFor(unloaded, parameter).map((rows) => `${rows} is null`)];
+      const steps = changes.map((change, index) => `step_${index} as (${sqlOfChange(change, parameter)})`);
+      return `with head as (
         update queue_head set ${NEW_REVISION}, last_event = ${event}, last_job = ${job}, reserved_until = null
         where ${conditions.join(" and ")} and ${TAKE_LOCK} returning revision
       ), ${steps.join(",\n")}
       select ${NOW}, revision, ${notify(routes)} from head`;
-  });
+    },
+  );
   writer.reset();
   const head = [...[revision, lastEvent, lastJob].map(String), JSON.stringify(announced)];
   const values = [...head, ...writeKeys(writer, unloaded)];
@@ -87,78 +92,78 @@ export function lockQueueStatements(announced: string[]): PostgresStatement[] {
 }
 
 /**
- * The rows that one commit has loaded, and the lookups that the rules have asked for and that are still to be loaded.
+ * The rows that one commit has loaded, and the queries that the rules have asked for and that are still to be loaded.
  */
 export class LoadedRows {
-  /** Whether any lookup has found a row. */
+  /** Whether any query has found a row. */
   hasRows = false;
-  readonly #answers = new Map<RowLookup, Map<string, unknown[]>>();
-  #pending = new Map<RowLookup, KeyPart[][]>();
+  readonly #answers = new Map<RowQuery, Map<string, unknown[]>>();
+  #pending = new Map<RowQuery, KeyPart[][]>();
 
-  readonly read = ((lookup: RowLookup, ...key: KeyPart[]) => {
-    const answers = getOrMake(this.#answers, lookup, () => new Map<string, unknown[]>());
+  readonly read = ((query: RowQuery, ...key: KeyPart[]) => {
+    const answers = getOrMake(this.#answers, query, () => new Map<string, unknown[]>());
     return getOrMake(answers, key.join("\0"), () => {
-      getOrMake(this.#pending, lookup, () => []).push(key);
+      getOrMake(this.#pending, query, () => []).push(key);
       return [];
     });
   }) as ReadRows;
 
-  /** How many keys are still to be looked up. */
+  /** How many keys the pending queries have in all. */
   get pendingCount(): number {
     return [...this.#pending.values()].reduce((count, keys) => count + keys.length, 0);
   }
 
-  /** Takes the pending lookups in a fixed order, so that a few prepared statements serve all commits. */
-  takePending(): PendingLookups {
+  /** Takes the pending queries in a fixed order, so that a few prepared statements serve all commits. */
+  takePending(): PendingQueries {
     const pending = [...this.#pending].sort(([a], [b]) => (a.name < b.name ? -1 : 1));
     this.#pending = new Map();
     return pending;
   }
 
-  /** `found` has a column for each lookup, as `loadStatement` gives them. */
-  add(pending: PendingLookups, found: TextRow): void {
-    for (const [index, [lookup, keys]] of pending.entries()) {
+  /** `found` has a column for each query, as `loadStatement` gives them. */
+  add(pending: PendingQueries, found: TextRow): void {
+    for (const [index, [query, keys]] of pending.entries()) {
       const rows: [nth: number, row: Record<string, unknown>][] = JSON.parse(found[index] ?? "[]");
       this.hasRows ||= rows.length > 0;
       for (const [nth, row] of rows) {
         // PostgreSQL writes bytes in JSON as `\x` and hexadecimal digits.
         if (typeof row.body === "string") row.body = Buffer.from(row.body.slice(2), "hex");
-        this.read(lookup, ...(keys[nth - 1] ?? [])).push(row);
+        this.read(query, ...(keys[nth - 1] ?? [])).push(row);
       }
     }
   }
 }
 
-function textOf(shape: string, make: () => string): string {
+function cachedSql(shape: string, make: () => string): string {
   if (texts.size >= MAX_CACHED_TEXTS) texts.clear();
   return getOrMake(texts, shape, make);
 }
 
-/** Numbers a statement's parameters as its text is put together. */
-function counter(): (type: string) => string {
+/** Makes a function that gives a statement's next placeholder: `$1::type`, then `$2::type`, and so on. */
+function parameterMaker(): (type: string) => string {
   let count = 0;
   return (type) => `$${++count}::${type}`;
 }
 
-function namesOf(pending: PendingLookups): string {
+function namesOf(pending: PendingQueries): string {
   return pending.map(([{ name }]) => name).join();
 }
 
-function writeKeys(writer: ArrayWriter, pending: PendingLookups): Buffer[] {
+function writeKeys(writer: ArrayWriter, pending: PendingQueries): Buffer[] {
   return pending.flatMap(([, keys]) => keys[0]?.map((part, index) => writer.write(typeOf(part), keys, index)) ?? []);
 }
 
-function columnsFor(pending: PendingLookups, parameter: (type: string) => string): string[] {
-  return pending.map(([{ sql }, [key = []]]) => columnOf(sql, key, parameter));
+function subqueriesFor(pending: PendingQueries, parameter: (type: string) => string): string[] {
+  return pending.map(([{ sql }, [key = []]]) => subqueryFor(sql, key, parameter));
 }
 
-function columnOf(sql: string, key: KeyPart[], parameter: (type: string) => string): string {
+function subqueryFor(sql: string, key: KeyPart[], parameter: (type: string) => string): string {
   let part = 0;
   const query = sql.replace(/ indexed by \w+/g, "").replaceAll("?", () => `pending.part_${part++}`);
   const arrays = key.map((one) => parameter(ARRAY_TYPES[typeOf(one)].name));
   const names = [...key.map((_, index) => `part_${index}`), "nth"];
   const keys = key.length > 0 ? `unnest(${arrays}) with ordinality` : "(values (1))";
-  // `offset 0` keeps the planner from turning the subquery into a join, so each key is looked up by itself.
+  // `offset 0` keeps the planner from turning the subquery into a join, so that it runs once for each key, on an index.
   return `(select json_agg(json_build_array(nth, found))
     from ${keys} as pending (${names}), lateral (select * from (${query}) as rows offset 0) as found)`;
 }
@@ -167,7 +172,7 @@ function notify(routes: string | undefined): string {
   return `(select count(pg_notify(current_schema, route)) from json_array_elements_text(${routes}) as route)`;
 }
 
-function stepOf(change: TableChange, parameter: (type: string) => string): string {
+function sqlOfChange(change: TableChange, parameter: (type: string) => string): string {
   const { table, action } = change;
   const columns = columnsOf(change);
   const arrays = columns.map(
@@ -175,9 +180,9 @@ function stepOf(change: TableChange, parameter: (type: string) => string): strin
   );
   const rows = `select ${arrays} from head`;
   if (action !== "delete") return `insert into ${table} (${columns}) ${rows} ${onConflict(change)}`;
-  const isListed = columns.map((column) => `${column} = listed.${column}`).join(" and ");
+  const hasSameKey = columns.map((column) => `${column} = listed.${column}`).join(" and ");
   return `delete from ${table} where ctid = any (array(
-    select (select ctid from ${table} where ${isListed}) from (${rows}) as listed))`;
+    select (select ctid from ${table} where ${hasSameKey}) from (${rows}) as listed))`;
 }
 
 function typeOfColumn({ table }: TableChange, column: string): ColumnDefinition["type"] {

@@ -51,14 +51,14 @@ export function recogniseEvent(
 ): Recognition<{ seq: number }> {
   const { duplicateOf, resemblance } = recognise(
     input.event,
-    lookalikesOf(draft, input.event, () => input.routes),
+    earlierMatchesOf(draft, input.event, () => input.routes),
   );
   return { duplicateOf: duplicateOf && { seq: duplicateOf.seq }, resemblance };
 }
 
 function acceptEvent(draft: Draft, event: EventToStore): Acceptance {
   const routes = () => event.jobs.map(({ route }) => route);
-  const recognition = recognise(event, lookalikesOf(draft, event, routes));
+  const recognition = recognise(event, earlierMatchesOf(draft, event, routes));
   const { duplicateOf, resemblance } = recognition;
   const row = rowOf(draft, event, recognition);
   const { seq } = row;
@@ -77,7 +77,7 @@ function acceptEvent(draft: Draft, event: EventToStore): Acceptance {
 }
 
 /** Finds the earlier events that this one may repeat, by id and by content. `recognise` judges them. */
-function lookalikesOf(draft: Draft, event: EventToStore, routes: () => string[]): EarlierMatches<EarlierEvent> {
+function earlierMatchesOf(draft: Draft, event: EventToStore, routes: () => string[]): EarlierMatches<EarlierEvent> {
   const { source, eventId, dedupeMs, digest } = event;
   if (dedupeMs === null) {
     const since = event.isRedelivered ? 0 : draft.now - SAME_CONTENT_MS;
@@ -90,7 +90,8 @@ function lookalikesOf(draft: Draft, event: EventToStore, routes: () => string[])
     return { withId, withContent: withId, hasFailed: false };
   }
   const withContent = draft.events.withContent(source, digest, since, eventId);
-  // Any number of events can share a guessed id. None counts as a correction, so their jobs need not be read.
+  // An id that Onceflow guessed from a field's name may be shared by any number of events. None of them counts as a
+  // correction of another, so their jobs need not be read.
   if (event.isIdGuessed) return { withId, withContent, hasFailed: false };
   return {
     withId: draft.events.latest(event, since),
@@ -104,7 +105,8 @@ function hasSameContent(draft: Draft, earlier: EarlierEvent, event: EventToStore
   if (earlier.digest === digest) return true;
   const payload = draft.events.payloadOf(earlier, MAX_WHITESPACE_FACTOR * body.length);
   if (!payload) return false;
-  // An event of format 1 has no digest. Once its payload is gone too, nothing shows that the content differs.
+  // An event stored in format 1 has no digest. If its payload is gone too, nothing shows that the content differs, so
+  // it counts as the same.
   if (payload.payload_gone !== null) return earlier.digest === null;
   const compare = () => Buffer.compare(payload.body, body) === 0 || isSameJson(payload.body, body);
   return getOrMake(comparisonsOf(event), `${earlier.seq} ${earlier.digest}`, compare);
@@ -151,7 +153,8 @@ function rowOf(
 }
 
 /**
- * Whether the event uses a source's or route's old name. De-duplication under the new name would miss such an event.
+ * Whether the event uses the old name of a renamed source or route. De-duplication under the new name would miss such
+ * an event.
  */
 function usesName({ source, jobs }: EventToStore, { kind, name }: Draft["closedNames"][number]): boolean {
   return kind === "source" ? source === name : jobs.some(({ route }) => route === name);

@@ -18,8 +18,8 @@ import { recoverLost } from "./leases.ts";
 import { afterStarts, allowedStarts, NEVER, nextStartAt } from "./throttle.ts";
 
 /**
- * A claimed job without its event, which is read after the commit, since events never change. Only a reprocessed job
- * can have a correction.
+ * A claimed job without its event, which is attached after the commit. `isReprocessed` says whether the job may have a
+ * body that an operator corrected.
  */
 export type LeasedJob = Omit<ClaimedJob, "event"> & { eventSeq: number; isReprocessed: boolean };
 
@@ -29,7 +29,7 @@ interface ClaimedPart {
   moreAt: number;
 }
 
-/** The search for due jobs first reads one job. Each further read takes this many times more. */
+/** `dueJobs` first reads one job. Each further read takes this many times more. */
 const READ_GROWTH = 8;
 
 export function claim(draft: Draft, request: ClaimRequest): RouteClaim<LeasedJob>[] {
@@ -39,7 +39,7 @@ export function claim(draft: Draft, request: ClaimRequest): RouteClaim<LeasedJob
     const { route } = limits;
     const { processing, waiting } = draft.jobs.counts(route);
     const recovered = lost.filter((job) => job.route === route).map((job) => leased(job, "recover", now));
-    const { expired, endsAt, dueAt } = sweep(draft, route);
+    const { expired, endsAt, dueAt } = expireAndReady(draft, route);
     const followed = followUp(draft, route, request);
     // While more jobs are still to be expired, no job is started, since it could be one of those.
     const started = startReady(draft, limits, request, endsAt <= now ? 0 : freeSlots(draft, limits));
@@ -56,8 +56,11 @@ export function claim(draft: Draft, request: ClaimRequest): RouteClaim<LeasedJob
   return claims;
 }
 
-/** Ends the queued jobs that are too old, and readies those that are due. A pause stops deadlines, but not the time to live. */
-function sweep(draft: Draft, route: string): Pick<RouteClaim, "expired"> & { endsAt: number; dueAt: number } {
+/**
+ * Dead-letters the queued jobs that are too old, and makes ready those whose delay is over. While a route is paused,
+ * deadlines do not run, but the time to live does.
+ */
+function expireAndReady(draft: Draft, route: string): Pick<RouteClaim, "expired"> & { endsAt: number; dueAt: number } {
   const ending = dueJobs(draft, draft.throttle(route).paused_at === null ? "ending" : "expiring", route, expiryOf);
   const expired = ending.jobs.map((job) => {
     const reason = job.deadline_at === null ? ("expired" as const) : ("deadline" as const);
@@ -72,8 +75,8 @@ function sweep(draft: Draft, route: string): Pick<RouteClaim, "expired"> & { end
 }
 
 /**
- * Leases the waiting jobs that are due. They stay `waiting`, but have no due time while leased, so that no other claim
- * takes them.
+ * Claims the waiting jobs that are due, for a poll, a lookup or a timeout. They stay `waiting`, but lose their due
+ * time, so that no other claim takes them.
  */
 function followUp(draft: Draft, route: string, { token, holder }: ClaimRequest): ClaimedPart {
   const due = dueJobs(draft, "waiting", route, dueTimeOf);
@@ -91,7 +94,9 @@ function freeSlots(draft: Draft, { route, concurrency, most = concurrency, waits
   return Math.max(0, Math.min(most, concurrency - processing - (waitsAreFree ? 0 : waiting)));
 }
 
-/** Starts as many ready jobs as there are free slots and the throttle allows. On a paused route, that is a probe. */
+/**
+ * Starts as many ready jobs as the free slots and the throttle allow. A paused route starts at most one, as a probe.
+ */
 function startReady(draft: Draft, limits: RouteLimits, { token, holder }: ClaimRequest, free: number): ClaimedPart {
   const { now } = draft;
   const { route, deadlineMs } = limits;
@@ -103,7 +108,7 @@ function startReady(draft: Draft, limits: RouteLimits, { token, holder }: ClaimR
     free === 0
       ? []
       : task === "probe" && allowed > 0
-        ? probes(draft, route)
+        ? probeCandidates(draft, route)
         : draft.jobs.first("ready", route, allowed + 1);
   const jobs = withinBytes(ready.slice(0, allowed)).map((job) => {
     const begun = draft.jobs.update(job, {
@@ -122,8 +127,8 @@ function startReady(draft: Draft, limits: RouteLimits, { token, holder }: ClaimR
   return { jobs, moreAt: isHeldBack ? nextStartAt(after, limits, now) : NEVER };
 }
 
-/** The candidates for a probe, least recently tried first, so that one bad job cannot keep a route paused. */
-function probes(draft: Draft, route: string): JobRow[] {
+/** Least recently tried first, so that one bad job cannot keep a route paused. */
+function probeCandidates(draft: Draft, route: string): JobRow[] {
   return draft.jobs.first("ready", route, PROBE_CANDIDATES).sort((a, b) => a.updated_at - b.updated_at || a.id - b.id);
 }
 

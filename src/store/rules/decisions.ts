@@ -1,4 +1,4 @@
-// What an operator's decision, or a rule's, does to each job.
+// What a decision does to each job. It comes from an operator, or from a route's `reprocess` rule.
 
 import type { KeyWindow } from "../../core/identity.ts";
 import { type DecisionAction, scopeOfDecision } from "../../core/job.ts";
@@ -11,7 +11,10 @@ import { addJob, freeKey, holdsItsKey } from "./jobs.ts";
 
 /** How a reprocessed dead letter is queued. */
 export interface RequeuePlan extends Pick<NewJob, "priority" | "delayMs" | "ttlMs"> {
-  /** Set if the dead letter had no key because its event was invalid, or if a correction has changed the key. */
+  /**
+   * The new job's key. Set only if the dead letter had no key because its event was invalid, or if a corrected body
+   * gives another key.
+   */
   newKey: string | undefined;
   /**
    * Set if the new job is different work from the dead letter's. Under the old idempotency key, the target would drop
@@ -57,24 +60,27 @@ export function carryOut(
     if (skippedBecause) return { skippedBecause };
     const { requeue, blockKeyMs } = decided;
     draft.jobs.update(job, { ...CHANGES[action], updated_at: draft.now });
-    if (action === "discard") settleKey(draft, job, blockKeyMs);
+    if (action === "discard") freeOrBlockKey(draft, job, blockKeyMs);
     return requeue ? { newJobId: addSuccessor(draft, job, requeue, correctedSize ?? job.size).id } : {};
   });
 }
 
-/** For a dry run: why `carryOut` would skip each of the jobs for its key. */
+/** For a dry run: for each job, why `carryOut` would skip it because its new key is taken, or else null. */
 export function checkKeys(draft: Draft, jobs: DecidedJob[]): (string | null)[] {
   return jobs.map((job) => whyKeyIsTaken(draft, job));
 }
 
-/** A dead letter that gets its key only now is a duplicate if another job has taken that key. */
+/** A dead letter that gets a new key when it is reprocessed is a duplicate if another job holds that key. */
 function whyKeyIsTaken(draft: Draft, { route, requeue }: DecidedJob): string | null {
   const holder = requeue?.newKey === undefined ? undefined : keyHolder(draft, route, requeue.newKey, requeue.keyWindow);
   return holder ? `Job ${holder.id} has the same key.` : null;
 }
 
-/** A discarded job that had no effect gives up its key, unless the operator blocks that. */
-function settleKey(draft: Draft, job: JobRow, blockMs: number | undefined): void {
+/**
+ * A discarded job that had no effect gives up its key. With `blockMs`, the operator has the job keep its key for that
+ * long instead.
+ */
+function freeOrBlockKey(draft: Draft, job: JobRow, blockMs: number | undefined): void {
   if (blockMs === undefined) {
     if (job.had_no_effect) freeKey(draft, job);
   } else if (job.key !== null && holdsItsKey(draft, job)) {
@@ -82,7 +88,7 @@ function settleKey(draft: Draft, job: JobRow, blockMs: number | undefined): void
   }
 }
 
-/** Adds the job that a dead letter is reprocessed as. */
+/** Queues the new job of a reprocessed dead letter. */
 function addSuccessor(draft: Draft, predecessor: JobRow, plan: RequeuePlan, size: number): JobRow {
   const { route } = predecessor;
   // The old key is freed, since another event may rightly have it.
@@ -104,8 +110,8 @@ function addSuccessor(draft: Draft, predecessor: JobRow, plan: RequeuePlan, size
 }
 
 /**
- * By reprocessing, a person has accepted a version that could not be compared with the stored one. If that stayed, each
- * later event of the subject would be dead-lettered too.
+ * By reprocessing, a person has accepted a version that could not be compared with the subject's stored one. The stored
+ * version is forgotten, or each later event of the subject would be dead-lettered too.
  */
 function forgetVersion({ rows }: Draft, route: string, subject: string): void {
   const memory = rows.get("subjects", route, subject);

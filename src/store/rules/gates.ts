@@ -1,4 +1,5 @@
-// The gates that need stored state: a route's keys, and its memory of each subject.
+// The gates that need stored state: the keys that a route's jobs hold, and what the route has stored of each subject
+// (its "memory").
 import { claimOnKey, conflictOf, type EarlierJob, type KeyWindow, type Resemblance } from "../../core/identity.ts";
 import { type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
 import type { EventDisposition, StartingReason } from "../../core/observer.ts";
@@ -25,7 +26,10 @@ interface GateInput {
   event: AddedEvent;
   job: NewJob;
   resemblance: Resemblance | undefined;
-  /** If the event corrects an earlier one with the same id, the latest job that this id has made on the route. */
+  /**
+   * Set if the event is sent again with the same id and corrected content: the latest job that this id has made on the
+   * route.
+   */
   corrected: EarlierJob | undefined;
 }
 
@@ -47,7 +51,7 @@ const LOOP: DeadLetterCause = { reason: "loop", detail: DETAILS.loop };
 const INCOMPARABLE: DeadLetterCause = { reason: "invalid", detail: DETAILS.incomparable };
 
 /** Appended to a subject's stored version once the subject has been deleted. */
-const DELETED_MARK = " deleted";
+const DELETED_SUFFIX = " deleted";
 
 /** Makes the event's job on one route, or records why there is none. */
 export function applyGates(draft: Draft, input: GateInput): EventDisposition {
@@ -77,8 +81,8 @@ export function applyGates(draft: Draft, input: GateInput): EventDisposition {
 }
 
 /**
- * The job that holds a key. After the key's window, a job still holds it while unresolved or, with `lastsWithJob`,
- * while stored.
+ * The job that holds a key, if any. Once the key has expired, its job still holds it until the job ends or, with
+ * `lastsWithJob`, until retention removes the job.
  */
 export function keyHolder(draft: Draft, route: string, key: string, window: KeyWindow): EarlierJob | undefined {
   const row = draft.rows.get("job_keys", route, key);
@@ -113,7 +117,7 @@ function applySubjectGates(draft: Draft, candidate: Candidate, check: SubjectChe
   const after = remember(check, before);
   const waitingSince = row?.waiting_since ?? null;
   const save = (
-    fate: EventDisposition,
+    disposition: EventDisposition,
     jobTimes = before.jobTimes,
     jobId = row?.job_id ?? null,
     since = waitingSince,
@@ -121,13 +125,13 @@ function applySubjectGates(draft: Draft, candidate: Candidate, check: SubjectChe
     draft.rows.put("subjects", {
       route: job.route,
       subject: check.subject,
-      version: after.version !== null && after.isDeleted ? after.version + DELETED_MARK : after.version,
+      version: after.version !== null && after.isDeleted ? after.version + DELETED_SUFFIX : after.version,
       last_values: after.values && JSON.stringify(after.values),
       job_times: JSON.stringify(jobTimes),
       job_id: jobId,
       waiting_since: since,
     });
-    return fate;
+    return disposition;
   };
   if (job.filtered !== undefined) return save(recordVerdict(draft, candidate, "filtered", job.filtered));
   if (job.defect !== null) return save(admitAsDeadLetter(draft, candidate, { reason: "invalid", detail: job.defect }));
@@ -137,7 +141,8 @@ function applySubjectGates(draft: Draft, candidate: Candidate, check: SubjectChe
     return save(recordVerdict(draft, candidate, "filtered", DETAILS.unchanged));
   }
 
-  // A job that replaces an untried one is no additional job, so it is neither a conflict nor a step of a loop.
+  // A job that replaces an unattempted one causes no extra call, so it is not dead-lettered as a conflict, nor counted
+  // towards a loop.
   const debounced = mayDebounce(check, waitingSince, now) ? untriedJobOf(draft, row) : null;
   const isAdditional = debounced === null && !replaced;
   if (isAdditional && conflict) return save(admitAsDeadLetter(draft, candidate, conflict));
@@ -153,8 +158,8 @@ function applySubjectGates(draft: Draft, candidate: Candidate, check: SubjectChe
 }
 
 /**
- * Makes the job, supersedes those whose place it takes, and gives its id. If `deadLetter` is given, the job starts as
- * one.
+ * Makes the job, supersedes the jobs that it replaces, and gives its id. If `deadLetter` is given, the job starts as a
+ * dead letter.
  */
 function admit(
   draft: Draft,
@@ -213,8 +218,8 @@ function untriedJobOf(draft: Draft, subject: RowOf<"subjects"> | undefined): num
 function readMemory(row: RowOf<"subjects"> | undefined): SubjectMemory {
   if (!row) return NO_MEMORY;
   return {
-    version: row.version?.replace(DELETED_MARK, "") ?? null,
-    isDeleted: row.version?.endsWith(DELETED_MARK) ?? false,
+    version: row.version?.replace(DELETED_SUFFIX, "") ?? null,
+    isDeleted: row.version?.endsWith(DELETED_SUFFIX) ?? false,
     values: JSON.parse(row.last_values ?? "null"),
     jobTimes: JSON.parse(row.job_times),
   };

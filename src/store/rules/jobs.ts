@@ -88,7 +88,7 @@ export function holdsItsKey({ rows }: Draft, { id, route, key }: JobRow): boolea
 }
 
 /**
- * Changes jobs that the caller has found by its own queries, and keeps counters and lanes right. Says how many it
+ * Changes jobs that the caller has selected with its own SQL, and keeps the counters and lanes right. Says how many it
  * changed.
  */
 export function changeJobs(draft: Draft, changes: JobChange[]): number {
@@ -124,7 +124,7 @@ function placeOf(job: Pick<JobRow, "id" | "place">): number {
  * reprocessed job.
  */
 function unblockLane(draft: Draft, lane: DraftLane): void {
-  const isInLane = (job: JobRow) => job.route === lane.route && job.lane === lane.subject && holdsAPlace(job);
+  const isInLane = (job: JobRow) => job.route === lane.route && job.lane === lane.subject && occupiesLane(job);
   const jobs = draft.jobs.headOf(lane, isInLane).sort((a, b) => placeOf(a) - placeOf(b));
   const active = jobs.find((job) => job.blocked === 0);
   const next = jobs.find((job) => job.blocked === 1);
@@ -137,9 +137,9 @@ function unblockLane(draft: Draft, lane: DraftLane): void {
 }
 
 /**
- * A dead letter in doubt may have taken effect, so later jobs wait for the decision on it. Other dead letters block
- * nothing.
+ * Whether later jobs of the lane must wait for this one. A dead letter in doubt may have taken effect, so they wait for
+ * the decision on it. Other dead letters block nothing.
  */
-function holdsAPlace({ state, reason }: JobRow): boolean {
+function occupiesLane({ state, reason }: JobRow): boolean {
   return LIVE_STATES.includes(state) || (state === "dead-lettered" && reason === "outcome-unknown");
 }

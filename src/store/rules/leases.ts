@@ -5,12 +5,15 @@ import type { JobRow } from "../commit/cache.ts";
 import type { Draft } from "../commit/draft.ts";
 import type { ClaimRelease, ClaimRequest, LeaseRenewal } from "../queue.ts";
 
-/** Appended to the token of a recovered job, so that `release` cannot take the job for one that was never started. */
-const RECOVERED = "/recovered";
+/**
+ * Appended to the claim's token for a job that is taken over from a lost worker, so that `release` does not queue that
+ * job again as if it had never been started.
+ */
+const RECOVERED_SUFFIX = "/recovered";
 
 /**
- * The holder of recovered jobs that a worker has released. Its lease is always over, so the next claim recovers them
- * again.
+ * The holder of jobs that a worker took over from a lost worker and then released. This holder's lease has always run
+ * out, so the next claim takes them over again.
  */
 const NOBODY = "nobody";
 
@@ -25,7 +28,7 @@ export function leasedJob(draft: Draft, { jobId, token }: Pick<Lease, "jobId" | 
 /**
  * Whether the job is still under this lease, and the lease has not run out. If so, no other worker can have the job.
  */
-export function isRunning(draft: Draft, lease: Lease): boolean {
+export function hasValidLease(draft: Draft, lease: Lease): boolean {
   return (draft.leases.get(leasedJob(draft, lease)?.holder ?? NOBODY) ?? 0) > draft.now;
 }
 
@@ -35,14 +38,14 @@ export function renew(draft: Draft, { holder, leases, leaseMs }: LeaseRenewal): 
 }
 
 export function release(draft: Draft, { token, holder }: ClaimRelease): null {
-  // Always writes a row, and so changes the queue's revision. If the claim is still on its way to the database, it then
-  // fails there.
+  // This always writes a row, and so changes the queue's revision. If the write of the claim that is being released is
+  // still on its way to PostgreSQL, it then fails.
   draft.setLease(NOBODY, 0);
   for (const job of draft.jobs.leasedTo(holder)) {
-    if (job.lease_token === token + RECOVERED) draft.jobs.update(job, { holder: NOBODY });
+    if (job.lease_token === token + RECOVERED_SUFFIX) draft.jobs.update(job, { holder: NOBODY });
     else if (job.lease_token !== token) continue;
     else if (job.state === "waiting") draft.jobs.update(job, { ...UNLEASED, due_at: draft.now });
-    else draft.jobs.update(job, { ...UNLEASED, ...attemptGivenBack(job), state: "queued" });
+    else draft.jobs.update(job, { ...UNLEASED, ...undoneAttempt(job), state: "queued" });
   }
   return null;
 }
@@ -51,13 +54,13 @@ export function release(draft: Draft, { token, holder }: ClaimRelease): null {
  * The changes that undo the start of an attempt. The first attempt starts the deadline, so undoing it clears the
  * deadline too.
  */
-export function attemptGivenBack({ attempts, deadline_at }: JobRow): Partial<JobRow> {
+export function undoneAttempt({ attempts, deadline_at }: JobRow): Partial<JobRow> {
   return { attempts: attempts - 1, deadline_at: attempts > 1 ? deadline_at : null };
 }
 
 /**
- * Takes over the processing jobs, on the claim's routes, of workers whose lease has run out. Their waiting jobs just
- * become due again. Gives the jobs taken over, and when the next of the other leases ends.
+ * Takes over the processing jobs, on the claim's routes, of workers whose lease has run out. Those workers' waiting
+ * jobs just become due again. Gives the jobs taken over, and the earliest time at which another worker's lease ends.
  */
 export function recoverLost(draft: Draft, request: ClaimRequest): { lost: JobRow[]; nextAt: number } {
   const lost: JobRow[] = [];
@@ -76,7 +79,7 @@ export function recoverLost(draft: Draft, request: ClaimRequest): { lost: JobRow
     const jobs = draft.jobs.leasedTo(holder);
     for (const job of jobs.filter(isClaimed)) {
       if (job.state === "waiting") draft.jobs.update(job, { ...UNLEASED, due_at: draft.now });
-      else lost.push(draft.jobs.update(job, { lease_token: request.token + RECOVERED, holder: request.holder }));
+      else lost.push(draft.jobs.update(job, { lease_token: request.token + RECOVERED_SUFFIX, holder: request.holder }));
     }
     if (jobs.every(isClaimed)) draft.endLease(holder);
   }

@@ -6,13 +6,13 @@ import { applyStep } from "../../core/ledger/rules.ts";
 import type { Draft } from "../commit/draft.ts";
 import { LOOKUPS } from "../commit/lookups.ts";
 import { leaseLost } from "../problems.ts";
-import { isRunning } from "./leases.ts";
+import { hasValidLease } from "./leases.ts";
 
 export function changeEffect(draft: Draft, call: LedgerCall): LedgerAnswer {
   const { scope, key, actor, reason, lease } = call;
   const { now } = draft;
   const before = readEffect(draft, call);
-  if (lease && !isRunning(draft, lease)) throw leaseLost();
+  if (lease && !hasValidLease(draft, lease)) throw leaseLost();
   const lastActionOf = (owner: string) => lastAction(draft, call, owner);
   const { action, effect } = applyStep({ effect: before, lastActionOf, now }, call.step);
   if (!action) return { effect, isChanged: false, now };

@@ -9,7 +9,8 @@ import { leasedJob } from "./leases.ts";
 export function appendToJournal(draft: Draft, input: { lease: Lease; number: number; entry: string }): null {
   const job = leasedJob(draft, input.lease);
   if (!job) throw leaseLost();
-  // An entry with this number can only be a repeat of this write, since the journal was read under the same lease.
+  // A stored entry with this number may be overwritten: the worker read the journal under the same lease, so it can
+  // only be from an earlier try of this write.
   const { event_seq, route } = job;
   draft.rows.put("journal_entries", { event_seq, route, number: input.number, body: Buffer.from(input.entry) });
   return null;
@@ -25,7 +26,7 @@ export function noteInJournal(draft: Draft, { lease, name, text }: { lease: Leas
   return null;
 }
 
-/** Gives the store's time. */
+/** Stores a download link, and gives the store's time. */
 export function addDownload(draft: Draft, link: RowOf<"downloads">): number {
   draft.rows.add("downloads", link);
   return draft.now;

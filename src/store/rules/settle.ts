@@ -1,6 +1,6 @@
 // How an attempt ends: its worker settles it, or whoever has its token reports it (a flow that calls back, or a
-// consumer that holds a lock). A locked job is `waiting`, and is due when its lock runs out, so a lock outlasts the
-// node that gave it.
+// consumer that holds a lock). A lock is stored as a `waiting` job that is due when the lock runs out, so it outlasts
+// the node that gave it.
 
 import { LIVE_STATES, type Outcome } from "../../core/job.ts";
 import { type NextStep, NO_RETRY, nextStep } from "../../core/next-step.ts";
@@ -8,8 +8,8 @@ import type { JobRow } from "../commit/cache.ts";
 import type { Draft } from "../commit/draft.ts";
 import type { AttemptReport, AttemptToken, LockExtension, ReportResult, Settlement, SettleResult } from "../queue.ts";
 import type { RowOf } from "../schema/index.ts";
-import { attemptGivenBack, leasedJob } from "./leases.ts";
-import { withoutStart } from "./throttle.ts";
+import { leasedJob, undoneAttempt } from "./leases.ts";
+import { refundStart } from "./throttle.ts";
 
 const RECEIVED: Outcome = { kind: "pending", detail: "A consumer has received it, and holds its lock." };
 
@@ -26,7 +26,7 @@ export function settle(draft: Draft, settlement: Settlement): SettleResult {
   return "settled";
 }
 
-/** Stores the token of a callback or a lock, if the job's lease is still good. Says whether it is. */
+/** Stores the token of a callback or a lock if the worker still has the job, and says whether it has. */
 export function issueToken(draft: Draft, token: AttemptToken): boolean {
   const job = leasedJob(draft, token);
   if (job)
@@ -34,7 +34,10 @@ export function issueToken(draft: Draft, token: AttemptToken): boolean {
   return job !== undefined;
 }
 
-/** Turns leases into locks. Gives the jobs whose lease was still good, and when the locks run out. */
+/**
+ * Hands claimed jobs over to a consumer, each under a lock. Gives the ids of the jobs that the worker still had, and
+ * when the locks run out.
+ */
 export function lock(draft: Draft, { tokens, lockMs }: { tokens: AttemptToken[]; lockMs: number }) {
   const next: NextStep = { state: "waiting", wait: { for: "consumer" }, delayMs: lockMs };
   const held: number[] = [];
@@ -47,7 +50,7 @@ export function lock(draft: Draft, { tokens, lockMs }: { tokens: AttemptToken[];
   return { held, until: draft.now + lockMs };
 }
 
-/** The route of the token's job, unless that has ended. */
+/** The route of the token's job. Null if the token is unknown or the job has ended. */
 export function routeOfToken(draft: Draft, hash: string): string | null {
   const token = draft.rows.get("callbacks", hash);
   return (token && draft.jobs.find(token.job_id)?.route) ?? null;
@@ -98,8 +101,8 @@ export function report(draft: Draft, { hash, digest, outcome, retry, jitter }: A
 }
 
 /**
- * Records the outcome, and takes the job to its next step. This ends any lease, so the caller must have checked its
- * lease or token.
+ * Records the outcome, and moves the job to its next state. This takes the job from any worker that has it, so the
+ * caller must have checked its own lease or token.
  */
 function endAttempt(draft: Draft, job: JobRow, outcome: Outcome, next: NextStep): JobRow {
   const { now } = draft;
@@ -116,16 +119,16 @@ function endAttempt(draft: Draft, job: JobRow, outcome: Outcome, next: NextStep)
     possible_effects: job.possible_effects,
   };
   if (next.state === "queued" && next.isFree && job.state === "processing") {
-    if (outcome.isUnmade) draft.setThrottle(job.route, withoutStart(draft.throttle(job.route), job.updated_at));
-    return draft.jobs.update(job, { ...changes, ...attemptGivenBack(job) });
+    if (outcome.isUnmade) draft.setThrottle(job.route, refundStart(draft.throttle(job.route), job.updated_at));
+    return draft.jobs.update(job, { ...changes, ...undoneAttempt(job) });
   }
   changes.possible_effects = job.possible_effects + recordAttempt(draft, job, outcome);
   return draft.jobs.update(job, changes);
 }
 
 /**
- * Writes the attempt's row, or updates it if the attempt was waiting. Gives the change to the job's `possible_effects`:
- * 1, 0 or -1.
+ * Writes the attempt's row, or updates it if the attempt was waiting. Gives the change (1, 0 or -1) in the number of
+ * the job's attempts that may have had an effect.
  */
 function recordAttempt({ rows, now }: Draft, job: JobRow, outcome: Outcome): number {
   const isNew = job.state === "processing";

@@ -45,8 +45,8 @@ export function afterStarts(before: RouteThrottle, limits: RouteLimits, started:
   return { ...after, paused_at: now, paused_by: "budget", pause_reason: DETAILS.budget };
 }
 
-/** Gives a start that made no call back to the budget, if the budget is still that of the same day. */
-export function withoutStart(throttle: RouteThrottle, startedAt: number): RouteThrottle {
+/** Gives the daily budget back the start of a job that made no call, unless a new day has begun since. */
+export function refundStart(throttle: RouteThrottle, startedAt: number): RouteThrottle {
   const { budget_day, budget_used } = throttle;
   return budget_used && budget_day === budgetDay(null, startedAt)
     ? { ...throttle, budget_used: budget_used - 1 }
@@ -54,7 +54,7 @@ export function withoutStart(throttle: RouteThrottle, startedAt: number): RouteT
 }
 
 /**
- * The time at which the rate lets the next job start. A stored time more than one spacing ahead means that the clock
+ * The time at which the rate lets the next job start. A stored time more than `spacingMs` ahead means that the clock
  * was set back, and is capped.
  */
 function firstStartAt({ next_start_at }: RouteThrottle, spacingMs: number, now: number): number {

@@ -1,4 +1,4 @@
-// Turns the declarations into the statements that create them.
+// Turns the declarations of tables into the SQL that creates them.
 
 import { SCHEMA, TABLE_NAMES, type TableName } from "./index.ts";
 import { JOBS_VIEW } from "./jobs.ts";
@@ -12,7 +12,7 @@ const TYPES = {
   postgres: { integer: "bigint", real: "double precision", text: 'text collate "C"', bytes: "bytea" },
 };
 
-/** All that an empty store holds. */
+/** The statements that create an empty store. */
 export function createSchema(dialect: SqlDialect): string[] {
   return [
     ...TABLE_NAMES.flatMap((name) => [createTable(dialect, name), ...createIndexes(name)]),

@@ -19,8 +19,8 @@ export const DELIVERY_TABLES = {
       is_partial: nullable(integer()),
     },
     key: ["job_id", "number"],
-    // Only search reads this index. Run ids cannot go in `search_index`, since one may come at any time after its job
-    // was made.
+    // Only search reads this index. Run ids cannot go in `search_index`, which indexes each job once: a run id can
+    // arrive at any later time.
     indexes: { attempts_by_run: { on: "run_id", where: "run_id is not null" } },
     withoutRowid: true,
   },
@@ -31,7 +31,7 @@ export const DELIVERY_TABLES = {
     indexes: { callbacks_by_job: { on: "job_id" } },
     withoutRowid: true,
   },
-  /** The answer that ended a job, on a route whose senders wait for it. */
+  /** The target's answer that ended a job, on a route whose senders wait for that answer. */
   replies: {
     columns: { job_id: integer(), status: integer(), content_type: nullable(text()), body: bytes() },
     key: ["job_id"],
@@ -43,13 +43,13 @@ export const DELIVERY_TABLES = {
     indexes: { reply_links_by_event: { on: "event_seq" } },
     withoutRowid: true,
   },
-  /** The flow that has subscribed to a route. `url` is a secret. */
+  /** The flow that has registered its URL to be sent a route's jobs. `url` is a secret. */
   subscribers: { columns: { route: text(), id: text(), url: text(), actor: text(), since: integer() }, key: ["route"] },
   downloads: {
     columns: {
       /** The hash of the link's token, so that a copy of the database gives access to no file. */
       hash: text(),
-      /** The job may be gone: retention does not wait for links. */
+      /** The job may have been removed, since retention does not wait for a link to expire. */
       job_id: integer(),
       snapshot_id: text(),
       expires_at: integer(),
@@ -67,7 +67,10 @@ export const DELIVERY_TABLES = {
     columns: { event_seq: integer(), route: text(), name: text(), body: bytes() },
     key: ["event_seq", "route", "name"],
   },
-  /** The ledger. A claim that has run out stays `in-progress` here, and is read as `outcome-unknown`. */
+  /**
+   * The ledger. An effect whose claim has run out stays `in-progress` here, and is read as `outcome-unknown` (in
+   * doubt).
+   */
   effects: {
     columns: {
       id: generatedId(),
@@ -98,10 +101,10 @@ export const DELIVERY_TABLES = {
       at: integer(),
       action: text(),
       owner: text(),
-      /** The name of the token that was used. */
+      /** Who made the change, such as the name of an API token. */
       actor: text(),
       detail: nullable(text()),
-      /** 1 if the effect's outcome was unknown until this entry. */
+      /** 1 if the effect was in doubt until this entry. */
       was_in_doubt: nullable(integer()),
     },
     key: ["id"],

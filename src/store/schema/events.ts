@@ -11,6 +11,7 @@ export const EVENT_TABLES = {
       seq: integer(),
       source: text(),
       event_id: text(),
+      /** Ids need to be unique only within this, such as the `source` of a CloudEvent. Usually empty. */
       id_scope: text(),
       type: nullable(text()),
       subject: nullable(text()),
@@ -26,12 +27,13 @@ export const EVENT_TABLES = {
       by_content: nullable(integer()),
       content_type: nullable(text()),
       /**
-       * Why and when the payload was removed. The four columns below are then empty. An event with an open job keeps
-       * its payload.
+       * Why and when the payload was removed. `headers`, `queries`, `file` and `body` are then empty. An event with an
+       * open job keeps its payload.
        */
       payload_gone: nullable(text<PayloadRemoval>()),
       payload_gone_at: nullable(integer()),
       headers: text(),
+      /** The query parameters of the URL. Like `headers`, a JSON object. */
       queries: text(),
       /** An `EventFile`, as JSON. */
       file: nullable(text()),
@@ -40,7 +42,8 @@ export const EVENT_TABLES = {
     },
     key: ["seq"],
     indexes: {
-      // Ids arrive in no order, so each costs a page write. This one index serves de-duplication and search alike.
+      // Event ids arrive in no order, so each index entry costs a page write. Therefore this one index serves both
+      // de-duplication and search.
       events_by_id: { on: "event_id", where: "duplicate_of is null" },
       events_by_first: { on: "duplicate_of", where: "duplicate_of is not null" },
       events_by_content: { on: "digest, received_at", where: "by_content is not null" },
@@ -71,7 +74,7 @@ export const EVENT_TABLES = {
       key: text(),
       /** JSON. */
       value: text(),
-      /** The range of the source's events whose outcome the note awaits. */
+      /** The range of events whose outcome the source wants to learn through this note, by `seq`. */
       first_seq: nullable(integer()),
       last_seq: nullable(integer()),
     },
@@ -80,10 +83,14 @@ export const EVENT_TABLES = {
     withoutRowid: true,
   },
   /**
-   * Hints from change notifications, on their way from the node that received them to the node that watches the source.
+   * Hints that a source should read its feed now, on their way from the node that received a change notification to the
+   * node that watches the source.
    */
   hints: { columns: { source: text(), hint: text() }, key: ["source", "hint"], withoutRowid: true },
-  /** The snapshots that no event names, or none yet. Only snapshots listed here are ever removed from their storage. */
+  /**
+   * The snapshots that no event refers to, either not yet or no longer. Each may be deleted from its storage from
+   * `due_at` on. No other snapshot is ever deleted.
+   */
   loose_snapshots: {
     columns: { id: text(), source: text(), due_at: integer() },
     key: ["id"],
@@ -98,7 +105,7 @@ export const EVENT_TABLES = {
  */
 export const SEGMENT_SIZE = 16_384;
 
-/** The columns that are indexed, by the table that has them. None of them changes once its row is written. */
+/** The columns in the search index, by the table that has them. None of them changes once its row is written. */
 export const SEARCHED = {
   events: { id: "seq", columns: ["subject", "correlation_id"] },
   jobs: { id: "id", columns: ["key"] },
@@ -110,8 +117,8 @@ export const SEARCHED_TABLES = Object.keys(SEARCHED) as SearchedTable[];
 
 export const SEARCH_TABLES = {
   /**
-   * Subjects, correlation ids and keys. No commit writes this table: see `history/search.ts`. Names arrive in no order,
-   * but the segment sorts before them, so new entries share a few pages.
+   * An index of subjects, correlation ids and keys (`name`), written in the background by `history/search.ts`. Names
+   * arrive in no order, but the primary key sorts by `segment` first, so new entries share a few pages.
    */
   search_index: {
     columns: { kind: text<SearchedColumn>(), segment: integer(), name: text(), id: integer() },

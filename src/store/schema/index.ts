@@ -13,7 +13,9 @@ export { PAYLOAD_REMOVALS, type PayloadRemoval } from "./events.ts";
 export { JOB_SQL } from "./jobs.ts";
 export type { ColumnDefinition, TableDefinition } from "./table.ts";
 
-/** A change to a declaration that has been released makes a new format, and needs a migration to it. */
+/**
+ * The version of the tables. Changing a table after its release needs a new number, and a migration in `migrations.ts`.
+ */
 export const FORMAT = 2;
 
 const DECLARED = {

@@ -29,9 +29,9 @@ const JOB_COLUMNS = {
   updated_at: integer(),
   /** The dead letter that this job was reprocessed from. */
   requeued_from: nullable(integer()),
-  /** On an ordered route, the subject. Jobs of one lane run one at a time, in the order of their places. */
+  /** On an ordered route, the subject. The jobs of one lane run one at a time, ordered by `place` or else by id. */
   lane: nullable(text()),
-  /** The id of the job whose place in its lane a reprocessed job takes. Any other job's place is its own id. */
+  /** Set for a reprocessed job, which keeps its position in its lane: the id of the original job. */
   place: nullable(integer()),
   /** 1 for a dead letter or discarded job at which no attempt, before or after reprocessing, can have had an effect. */
   had_no_effect: integer(),
@@ -42,7 +42,7 @@ const jobIndexes = (table: string): Record<string, IndexDefinition> => ({
   [`${table}_by_event`]: { on: "event_seq" },
 });
 
-const HOLDS_A_PLACE =
+const OCCUPIES_LANE =
   "(state in ('queued', 'processing', 'waiting') or state = 'dead-lettered' and reason = 'outcome-unknown')";
 
 /** The expressions in the indexes of jobs. A planner uses such an index only for a query that repeats them exactly. */
@@ -50,13 +50,13 @@ export const JOB_SQL = {
   isReady: "state = 'queued' and due_at is null and blocked = 0",
   isDelayed: "state = 'queued' and due_at is not null",
   isDead: "state = 'dead-lettered'",
-  /** When a queued job is dead-lettered for its age. */
+  /** When a queued job is to be dead-lettered as too old. */
   endsAt: "coalesce(deadline_at, expires_at)",
   /** Orders the jobs of one lane. */
   place: "coalesce(place, id)",
   /** Whether the job would keep later jobs of its lane waiting. */
-  holdsAPlace: HOLDS_A_PLACE,
-  isInLane: `lane is not null and ${HOLDS_A_PLACE}`,
+  occupiesLane: OCCUPIES_LANE,
+  isInLane: `lane is not null and ${OCCUPIES_LANE}`,
 };
 
 export const JOB_TABLES = {
@@ -68,7 +68,7 @@ export const JOB_TABLES = {
       /** The highest `seq` of an event, and the highest id of a job, that were ever given. */
       last_event: integer(),
       last_job: integer(),
-      /** The node that has reserved the next write, because it kept losing the race for it, and until when. */
+      /** The node that has reserved the next write because other nodes kept writing first, and until when. */
       reserved_by: nullable(text()),
       reserved_until: nullable(integer()),
     },
@@ -93,13 +93,19 @@ export const JOB_TABLES = {
       holder: nullable(text()),
       /** 1 while another job of its lane goes first. */
       blocked: zeroByDefault(),
-      /** 1 once retention has removed a later job of its lane that had run. */
+      /**
+       * 1 if a later job of its lane has run and was then removed by retention. Reprocessing this job would then put
+       * old data over new.
+       */
       overtaken: nullable(integer()),
       /** What a `waiting` job waits for, as JSON. */
       wait: nullable(text()),
       /** The size of the body that the job delivers, in bytes. */
       size: integer(),
-      /** Above 0 if an attempt, by this job or those that it was reprocessed from, may have had an effect. */
+      /**
+       * How many of the job's attempts may have had an effect, plus 1 if the dead letter that it was reprocessed from
+       * may have had one.
+       */
       possible_effects: integer(),
     },
     key: ["id"],
@@ -125,7 +131,7 @@ export const JOB_TABLES = {
       jobs_run_in_lane: { on: `route, lane, ${JOB_SQL.place}`, where: "lane is not null and state = 'completed'" },
     },
   },
-  /** An operator's correction, which the job delivers in place of its event's body. */
+  /** A body that an operator has corrected, which the job delivers in place of its event's body. */
   corrections: { columns: { job_id: integer(), body: bytes() }, key: ["job_id"] },
   /** How many jobs each route has in each state. Every commit that adds, changes or removes a job updates it. */
   job_counts: {
@@ -133,27 +139,34 @@ export const JOB_TABLES = {
     key: ["route", "state"],
     withoutRowid: true,
   },
+  /** Which job holds each key of a route. See `keyHolder` in `rules/gates.ts`. */
   job_keys: {
     columns: { route: text(), key: text(), job_id: integer(), expires_at: integer() },
     key: ["route", "key"],
     withoutRowid: true,
   },
-  /** The keys that have outlived their jobs, in the order in which they run out. */
+  /**
+   * The rows of `job_keys` whose job has been removed, by when they expire, so that retention can find and delete them.
+   */
   lingering_keys: {
     columns: { expires_at: integer(), route: text(), key: text() },
     key: ["expires_at", "route", "key"],
     withoutRowid: true,
   },
-  /** A route's memory of a subject. See `core/subject.ts`. */
+  /** What a route's gates have stored of a subject. See `core/subject.ts`. */
   subjects: {
     columns: {
       route: text(),
       subject: text(),
       version: nullable(text()),
-      /** `last_values` and `job_times` are JSON. */
+      /**
+       * The values that the `changed` gate compares, and the times of recent jobs for the loop breaker. Both are JSON.
+       */
       last_values: nullable(text()),
       job_times: text(),
-      /** The subject's latest job, and when the first of the events that were debounced into that job came. */
+      /**
+       * The subject's latest job, and the arrival time of the first of the events that debouncing has merged into it.
+       */
       job_id: nullable(integer()),
       waiting_since: nullable(integer()),
     },
@@ -165,15 +178,18 @@ export const JOB_TABLES = {
       name: text(),
       /** The earliest that a route with a rate may start its next job. */
       next_start_at: nullable(real()),
-      /** When a node last recorded that its configuration has this route. Unused on a store that is not shared. */
+      /**
+       * When a node last recorded that its configuration has this route. Used only on PostgreSQL, where nodes'
+       * configurations can differ.
+       */
       served_at: nullable(integer()),
       /** These three columns are set while the route is paused. */
       paused_at: nullable(integer()),
       paused_by: nullable(text<PauseCause>()),
       pause_reason: nullable(text()),
-      /** When a route that will resume by itself next lets one job through. */
+      /** When a route that is paused because its target is down next starts one job, as a probe. */
       probe_at: nullable(integer()),
-      /** The target asked for no calls before this. */
+      /** No job starts before this time, because the target asked for a delay or the route is being renamed. */
       held_until: nullable(integer()),
       /** A day, counted from 1970 in UTC, and the number of calls started on it. */
       budget_day: nullable(integer()),

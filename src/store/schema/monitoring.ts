@@ -3,20 +3,20 @@
 import { generatedId, integer, nullable, type TableDefinition, text } from "./table.ts";
 
 /**
- * The key of a tally: the length of its step in milliseconds, the time at which the step begins, and the source's or
- * route's name.
+ * The key of a tally: the length of time that it covers (a minute or an hour, in milliseconds), when that time begins,
+ * and the source's or route's name.
  */
-const SLOT = { step: integer(), at: integer(), name: text() };
+const TALLY_KEY = { step: integer(), at: integer(), name: text() };
 
 export const MONITORING_TABLES = {
   source_tallies: {
-    columns: { ...SLOT, accepted: integer(), duplicates: integer(), refused: integer() },
+    columns: { ...TALLY_KEY, accepted: integer(), duplicates: integer(), refused: integer() },
     key: ["step", "at", "name"],
     withoutRowid: true,
   },
   route_tallies: {
     columns: {
-      ...SLOT,
+      ...TALLY_KEY,
       /** Events that made a job, that were filtered, and whose key was a duplicate. */
       jobs: integer(),
       filtered: integer(),
@@ -32,7 +32,7 @@ export const MONITORING_TABLES = {
       completed: integer(),
       dead_lettered: integer(),
       loops: integer(),
-      /** First attempts, and the sum of their waits since acceptance. */
+      /** The number of first attempts, and the sum of the times from each event's acceptance to that attempt. */
       starts: integer(),
       delay_ms: integer(),
       /** A column whose name begins with `max_` holds the highest value, and not a sum. */
@@ -72,8 +72,8 @@ export const MONITORING_TABLES = {
       kind: text<"fired" | "cleared">(),
       state: text<"pending" | "delivered" | "abandoned">(),
       /**
-       * How many attempts were begun. An attempt's result is recorded only if this is unchanged, so one that outlasts
-       * its lease is ignored.
+       * How many attempts to send the notice were begun. An attempt's result is recorded only if this number is
+       * unchanged, so it is ignored if another node has begun a later attempt.
        */
       attempts: integer(),
       error: nullable(text()),

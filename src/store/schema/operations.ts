@@ -31,7 +31,7 @@ export const OPERATION_TABLES = {
       actor: text(),
       action: text<AuditAction>(),
       reason: text(),
-      /** The filter, as JSON. */
+      /** What the action applied to, such as a decision's filter, as JSON. */
       selection: text(),
       count: integer(),
       skipped: integer(),
@@ -50,7 +50,7 @@ export const OPERATION_TABLES = {
       job_id: integer(),
       skipped_because: nullable(text()),
       new_job_id: nullable(integer()),
-      /** Copied from the job's event when retention removes that. */
+      /** Copied from the job's event when retention removes the event. */
       correlation_id: nullable(text()),
     },
     key: ["audit_id", "job_id"],
@@ -95,7 +95,8 @@ export const OPERATION_TABLES = {
   /** Which node does a task that only one may do at a time. */
   duties: { columns: { name: text(), holder: text(), held_until: integer() }, key: ["name"] },
   /**
-   * The rows that a retention task had to leave, each with the earliest time from which its retention period can count.
+   * The rows that a retention task could not remove yet. Each is looked at again once a retention period has passed
+   * from its `since`.
    */
   retention_deferrals: {
     columns: { task: text(), since: integer(), id: integer() },

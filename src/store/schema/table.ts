@@ -5,14 +5,14 @@ import type { Generated } from "kysely";
 export interface ColumnDefinition<Value = unknown> {
   type: "integer" | "real" | "text" | "bytes";
   isNullable?: boolean;
-  /** The database numbers the rows. Such a column is its table's key. */
+  /** Whether the database generates the values, by counting up. Such a column is its table's primary key. */
   isGenerated?: boolean;
   /** Unless this is set, SQLite reuses the id of a deleted last row. PostgreSQL never reuses an id. */
   isNeverReused?: boolean;
-  /** A value may hold megabytes, so rows are copied by their size as well as their number. */
+  /** Whether a value may hold megabytes. A copy of the table then limits each batch by bytes as well as by rows. */
   isLarge?: boolean;
   default?: number;
-  /** Never set. It carries the type that queries see. */
+  /** Never set. It only carries the column's TypeScript type. */
   value?: Value;
 }
 

@@ -4,7 +4,7 @@ import { getOrMake } from "../../core/collections.ts";
 import { QueueCache } from "../commit/cache.ts";
 import { Draft } from "../commit/draft.ts";
 import { columnsOf, onConflict, type TableChange } from "../commit/draft-rows.ts";
-import type { ReadRows, RowLookup } from "../commit/lookups.ts";
+import type { ReadRows, RowQuery } from "../commit/lookups.ts";
 import type { ReportMigration } from "../migrations.ts";
 import { storeUnavailable } from "../problems.ts";
 import { type CommandAnswer, decide, type StoreCommand } from "../rules/index.ts";
@@ -81,17 +81,17 @@ async function translatingErrors<Result>(work: () => Result | Promise<Result>): 
 }
 
 /**
- * Makes the function that commits commands. The rules run on the file's own thread, so each lookup is answered at once.
+ * Makes the function that commits commands. The rules run on the file's own thread, so each query is answered at once.
  */
 function prepareCommit(
   db: Database.Database,
 ): (commands: StoreCommand[], now: number, cache: QueueCache) => CommandAnswer[] {
-  const lookups = new Map<RowLookup, Database.Statement>();
+  const statements = new Map<RowQuery, Database.Statement>();
   const writers = new Map<string, RowWriter>();
   const saveHead = db.prepare("update queue_head set last_event = ?, last_job = ?");
 
-  const read = ((lookup: RowLookup, ...key) =>
-    getOrMake(lookups, lookup, () => db.prepare(lookup.sql)).all(key)) as ReadRows;
+  const read = ((query: RowQuery, ...key) =>
+    getOrMake(statements, query, () => db.prepare(query.sql)).all(key)) as ReadRows;
 
   const write = db.transaction((draft: Draft, commands: StoreCommand[]) => {
     const answers = decide(draft, commands);
@@ -120,7 +120,7 @@ function prepareWriter(db: Database.Database, change: TableChange): RowWriter {
       const values: unknown[] = [];
       for (const row of some) for (const column of columns) values.push(row[column] ?? null);
       const statement: Database.Statement = getOrMake(statements, some.length, () =>
-        db.prepare(textOf(change, some.length)),
+        db.prepare(sqlOfChange(change, some.length)),
       );
       statement.run(...values);
     }
@@ -128,10 +128,10 @@ function prepareWriter(db: Database.Database, change: TableChange): RowWriter {
 }
 
 /**
- * Any failure rolls back the whole transaction. So `or fail` can spare SQLite the journal with which it would undo a
- * single statement.
+ * The SQL that writes `count` rows. Any failure rolls back the whole transaction, so it uses `or fail`, which spares
+ * SQLite keeping a record from which to undo the single statement.
  */
-function textOf(change: TableChange, count: number): string {
+function sqlOfChange(change: TableChange, count: number): string {
   const { table, action } = change;
   const columns = columnsOf(change);
   const rows = Array(count).fill(`(${columns.map(() => "?")})`);
@@ -146,8 +146,8 @@ function textOf(change: TableChange, count: number): string {
 async function copyOnline(db: Database.Database, file: string): Promise<void> {
   const copy = await open(file, "wx", 0o600);
   let isFlushing = false;
-  // The backup's last step flushes the copy on the thread that commits. Flushing in the background leaves that step
-  // little to do.
+  // The last step of SQLite's backup flushes the copy to disk, which blocks commits. Flushing in the background leaves
+  // that step little to do.
   async function flush(): Promise<void> {
     isFlushing = true;
     // An error is ignored here, since the backup's last step reports a failing disk.

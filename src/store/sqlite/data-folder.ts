@@ -5,7 +5,7 @@ import type { Clock } from "../../core/clock.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeSize } from "../../core/settings.ts";
 
-const movedMark = (dataFolder: string): string => join(dataFolder, "MOVED.txt");
+const movedFile = (dataFolder: string): string => join(dataFolder, "MOVED.txt");
 
 const CHECK_DISK_EVERY_MS = 250;
 
@@ -19,19 +19,19 @@ export function backupFolder(dataFolder: string): string {
 }
 
 /**
- * Keeps any service from starting on a folder whose data was moved: two live copies would each deliver the queued jobs.
+ * Keeps Onceflow from starting on a folder whose data was moved: two copies in use would each deliver the queued jobs.
  */
 export function markAsMoved(dataFolder: string): void {
   const note = "This data was moved to PostgreSQL. Onceflow does not start on it while this file exists.\n";
-  writeFileSync(movedMark(dataFolder), note, { flush: true });
+  writeFileSync(movedFile(dataFolder), note, { flush: true });
 }
 
 export function refuseIfMoved(dataFolder: string): void {
-  if (!existsSync(movedMark(dataFolder))) return;
+  if (!existsSync(movedFile(dataFolder))) return;
   throw new Problem({
     code: "data-moved",
     problem: `The data in ${dataFolder} was moved to PostgreSQL. Using this copy would run its queued jobs again.`,
-    mend: `Start with --database. Only if no node has ever run on PostgreSQL, delete ${movedMark(dataFolder)} to go back.`,
+    mend: `Start with --database. Only if no node has ever run on PostgreSQL, delete ${movedFile(dataFolder)} to go back.`,
   });
 }
 
@@ -41,16 +41,16 @@ export function freeBytesIn(folder: string): number {
 }
 
 /**
- * Makes the check that throws a problem while the folder's disk is nearly full. Events are refused from then on,
- * which leaves the last of the room for recording the outcomes of those already accepted.
+ * Makes the check that throws a problem while the folder's disk is nearly full. New events are then refused, which
+ * leaves the remaining space for the outcomes of the events already accepted.
  */
 export function diskCheck(folder: string, minFreeBytes: number, clock: Clock): () => void {
-  let lookedAt = Number.NEGATIVE_INFINITY;
+  let checkedAt = Number.NEGATIVE_INFINITY;
   let freeBytes = 0;
   return () => {
-    if (clock.elapsed() - lookedAt >= CHECK_DISK_EVERY_MS) {
+    if (clock.elapsed() - checkedAt >= CHECK_DISK_EVERY_MS) {
       freeBytes = freeBytesIn(folder);
-      lookedAt = clock.elapsed();
+      checkedAt = clock.elapsed();
     }
     if (freeBytes >= minFreeBytes) return;
     throw new Problem({

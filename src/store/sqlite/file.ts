@@ -21,14 +21,15 @@ export function openFile(path: string, report?: ReportMigration): Database.Datab
     // the file's free space.
     db.pragma("secure_delete = on");
     db.pragma("temp_store = memory");
-    // The page cache is kept small: a commit's cost grows with its size, and the operating system caches the same pages
-    // anyway.
+    // The page cache is kept small: a larger cache makes each commit slower, and the operating system caches the same
+    // pages anyway.
     db.pragma("cache_size = -2000");
-    // Pages that many commits change are copied into the file once for every 16MB of log, not for every 4MB.
+    // The log is copied into the file after every 16MB instead of the default 4MB, so a page that many commits change
+    // is copied less often.
     db.pragma("wal_autocheckpoint = 4000");
     db.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
     migrate(db, format, report);
-    // Nobody else can have the file open, so whoever held these leases is gone.
+    // No other process can have the file open, so the workers that held leases are gone, and their leases are ended.
     db.exec("update leases set held_until = 0");
     return db;
   } catch (error) {

@@ -18,7 +18,7 @@ import type { ThreadMessage, ThreadReply, ThreadRequest } from "./thread.ts";
 const THREAD_FILE = new URL("dist/store/sqlite/thread.js", PACKAGE_ROOT);
 
 /** Few objects outlive a commit, so V8's default young generation would take 40MB more for no gain. */
-const LIMITS = { maxYoungGenerationSizeMb: 6 };
+const THREAD_LIMITS = { maxYoungGenerationSizeMb: 6 };
 
 interface PendingRequest {
   resolve(value: unknown): void;
@@ -36,7 +36,8 @@ export async function openSqlite(dataFolder: string, clock: Clock, report?: Repo
     });
   });
   const connection = await ThreadConnection.open(databaseFile(dataFolder), report);
-  // A crash during a backup leaves a copy of every payload, which no retention or erasure would reach.
+  // A crash during a backup leaves a copy of every payload behind. It is deleted here, since no retention or erasure
+  // would reach it.
   await rm(backupFolder(dataFolder), { recursive: true, force: true });
   return sqliteEngine(connection, clock);
 }
@@ -104,7 +105,7 @@ export class ThreadConnection implements SqliteConnection {
 
   async #start(report?: ReportMigration): Promise<Worker> {
     let cause = "its thread ended";
-    const thread = new Worker(THREAD_FILE, { workerData: this.#path, resourceLimits: LIMITS })
+    const thread = new Worker(THREAD_FILE, { workerData: this.#path, resourceLimits: THREAD_LIMITS })
       .on("message", (message: ThreadMessage) =>
         "migration" in message ? report?.(message.migration) : answer(this.#caller, message),
       )

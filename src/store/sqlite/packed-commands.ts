@@ -1,5 +1,5 @@
 // Packs commands for the store's thread as one JSON text and one buffer. That is several times faster than passing
-// objects. Writing the commonest objects as lists halves the time again.
+// objects. Writing events, jobs and settlements as arrays, without their keys, halves the time again.
 import type { EventToStore, NewJob, Settlement } from "../queue.ts";
 import type { StoreCommand } from "../rules/index.ts";
 

@@ -13,7 +13,9 @@ export type ThreadRequest = (
   | { method: "commit"; args: [commands: PackedCommands, now: number] }
   | { [Method in UnpackedMethod]: { method: Method; args: Parameters<SqliteConnection[Method]> } }[UnpackedMethod]
 ) & {
-  /** Where to send the reply, for a request that later ones may overtake. */
+  /**
+   * Where to send the reply to `copyTo`. It needs a port of its own, since later requests may be answered before it.
+   */
   port?: MessagePort;
 };
 

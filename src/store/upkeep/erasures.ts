@@ -13,20 +13,20 @@ export interface SubjectData {
   subject: string;
   /** The `seq` of each of the subject's events. */
   seqs: number[];
-  /** The events that still have a payload, which no job or source needs any more. */
+  /** The events whose payload is still stored, and is no longer needed by any job or source. */
   erasable: EventUsage[];
-  /** The events whose payload an unresolved job needs, or whose file is being split. */
+  /** The events whose payload is needed by a job that has not ended, or whose file is being split into rows. */
   needed: EventUsage[];
   /** How many events were left out, because the dry run did not see them. */
   unseen: number;
-  /** The routes that remember the subject's last values. */
+  /** The routes that have stored the subject's last values for their `changed` gate. */
   remembering: string[];
   /**
-   * Routes that remember last values under this subject, but have no event of the given source left to show that it is
-   * the same subject.
+   * Routes that have stored last values under this subject, but have no event of the given source left. Their subject
+   * may be another source's, so those values are not erased.
    */
   untied: string[];
-  /** The effects with a stored result that belong to the subject's resolved jobs. */
+  /** The effects with a stored result that belong to the subject's ended jobs. */
   effectIds: number[];
   /** Whether the subject is a file. If so, its source has notes about it too. */
   isFile: boolean;
@@ -43,7 +43,7 @@ export class Erasures extends StoreRecords {
     const events: EventUsage[] = [];
     const effectIds = new Set<number>();
     const routes = new Set<string>();
-    const all = await eventsOf(this.engine, subject, source);
+    const all = await eventsOf(this.backend, subject, source);
     const taken = all.filter((seq) => seen?.has(seq) ?? true);
     for (const seqs of inBatches(taken, REMOVAL_BATCH)) {
       const found = await readEventUsage(sql, seqs);
@@ -52,24 +52,24 @@ export class Erasures extends StoreRecords {
       for (const id of await effectsOf(sql, found.filter(isResolved))) effectIds.add(id);
       events.push(...found);
     }
-    const remembering = await routesRemembering(sql, subject);
-    const isTied = (route: string) => source === undefined || routes.has(route);
+    const remembering = await routesWithValuesOf(sql, subject);
+    const isOfSource = (route: string) => source === undefined || routes.has(route);
     return {
       subject,
       seqs: taken,
       erasable: events.filter((event) => isResolved(event) && event.gone === null),
       needed: events.filter((event) => !isResolved(event)),
       unseen: all.length - taken.length,
-      remembering: remembering.filter(isTied),
-      untied: remembering.filter((route) => !isTied(route)),
+      remembering: remembering.filter(isOfSource),
+      untied: remembering.filter((route) => !isOfSource(route)),
       effectIds: [...effectIds],
       isFile: events.some(({ type }) => type?.startsWith("file.")),
     };
   }
 
   /**
-   * Erasing takes many transactions, so the audit entry is written first. `isScrubbed` says whether the bytes were
-   * wiped from the database's files too.
+   * Erasing takes many transactions, so the audit entry is written first, in case of a crash. `isScrubbed` says whether
+   * the bytes were wiped from the database's files too.
    */
   async erase(
     data: SubjectData,
@@ -77,17 +77,17 @@ export class Erasures extends StoreRecords {
   ): Promise<{ auditId: number; isScrubbed: boolean }> {
     const { subject, erasable, needed, remembering, effectIds } = data;
     const counts = { count: erasable.length, skipped: needed.length };
-    const auditId = await this.engine.transact((sql, now) =>
+    const auditId = await this.backend.transact((sql, now) =>
       writeAuditEntry(sql, now, { ...audit, action: "erase" }, counts),
     );
-    for (const events of inBatches(erasable, REMOVAL_BATCH)) await removePayloads(this.engine, events, "erased");
+    for (const events of inBatches(erasable, REMOVAL_BATCH)) await removePayloads(this.backend, events, "erased");
     for (const ids of inBatches(effectIds, REMOVAL_BATCH)) {
-      await this.engine.transact((sql) =>
+      await this.backend.transact((sql) =>
         sql.updateTable("effects").set({ result: null }).where("id", "in", ids).execute(),
       );
     }
     for (const route of remembering) {
-      await this.engine.changeQueue([route], (sql) =>
+      await this.backend.changeQueue([route], (sql) =>
         sql
           .updateTable("subjects")
           .set({ last_values: null })
@@ -95,7 +95,7 @@ export class Erasures extends StoreRecords {
           .execute(),
       );
     }
-    return { auditId, isScrubbed: await this.engine.scrub() };
+    return { auditId, isScrubbed: await this.backend.scrub() };
   }
 }
 
@@ -104,10 +104,10 @@ function isResolved(event: EventUsage): boolean {
 }
 
 /** The subject's events, and their duplicates, which may name another subject. */
-async function eventsOf(engine: StoreBackend, subject: string, source: string | undefined): Promise<number[]> {
-  const events = engine.sql.selectFrom("events").select("seq");
+async function eventsOf(backend: StoreBackend, subject: string, source: string | undefined): Promise<number[]> {
+  const events = backend.sql.selectFrom("events").select("seq");
   const all = new Set<number>();
-  for await (const some of new SearchIndex(engine).batches(bySubject(subject))) {
+  for await (const some of new SearchIndex(backend).batches(bySubject(subject))) {
     const named = events.where("seq", "in", some).where((row) => row.and({ source }));
     for (const { seq } of await named.unionAll(events.where("duplicate_of", "in", named)).execute()) all.add(seq);
   }
@@ -115,8 +115,8 @@ async function eventsOf(engine: StoreBackend, subject: string, source: string | 
 }
 
 /**
- * The effects of these events' jobs. As in a trace, an effect belongs to a job if one of the job's runs owns it, or if
- * it has one of the job's keys.
+ * The effects of these events' jobs that have a stored result. As in a trace, an effect belongs to a job if one of the
+ * job's attempts or runs owns it, or if its ledger key is the job's key or idempotency key.
  */
 async function effectsOf(sql: Sql, events: EventUsage[]): Promise<number[]> {
   const seqs = events.map(({ seq }) => seq);
@@ -147,7 +147,7 @@ async function effectsOf(sql: Sql, events: EventUsage[]): Promise<number[]> {
 /**
  * The primary key of `subjects` begins with the route, so this looks in each route in turn, removed routes included.
  */
-async function routesRemembering(sql: Sql, subject: string): Promise<string[]> {
+async function routesWithValuesOf(sql: Sql, subject: string): Promise<string[]> {
   const subjects = sql.selectFrom("subjects").select("route").orderBy("route").limit(1);
   const routes: string[] = [];
   for (let next = await subjects.executeTakeFirst(); next; ) {

@@ -10,14 +10,14 @@ export { isRestorePause } from "./restores.ts";
 export type { SubjectCursor } from "./retention.ts";
 export { REMOVAL_BATCH, type RetentionPeriod } from "./retention.ts";
 
-/** Removes what is old or must be erased, and makes and marks backups. */
+/** Removes what is old or must be erased, makes backups, and pauses routes after a restore. */
 export type UpkeepStore = ReturnType<typeof createUpkeepStore>;
 
-export function createUpkeepStore(engine: StoreBackend) {
+export function createUpkeepStore(backend: StoreBackend) {
   return {
-    retention: new Retention(engine),
-    erasures: new Erasures(engine),
-    backups: new Backups(engine),
-    restores: new Restores(engine),
+    retention: new Retention(backend),
+    erasures: new Erasures(backend),
+    backups: new Backups(backend),
+    restores: new Restores(backend),
   };
 }

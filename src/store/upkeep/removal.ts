@@ -14,15 +14,15 @@ import { releaseSnapshots, snapshotIdOf, snapshotsBeingSplit } from "../watching
  * SQLite overwrites the bytes that it deletes, and commits wait for that, so one transaction removes only this much.
  */
 const BYTES_PER_TRANSACTION = 2 * 2 ** 20;
-/** Removing the rows of one job takes about as long as overwriting this much. */
+/** Removing the rows of one job takes about as long as overwriting this many bytes. */
 const BYTES_PER_JOB = 2 ** 10;
 const EMPTY_BODY = Buffer.alloc(0);
 
 export type EventUsage = Awaited<ReturnType<typeof readEventUsage>>[number];
 
 /**
- * Reads each event with its jobs, its size, and whether anything still needs it. No lock is needed: only a dead letter
- * can be reprocessed, so an event whose jobs have all ended stays so.
+ * Reads each event with its jobs, its size, and whether anything still needs it. No lock is needed: an event gets a new
+ * job only from a dead letter, so one whose jobs have all ended is never needed again.
  */
 export async function readEventUsage(sql: Sql, seqs: number[]) {
   const events = await sql
@@ -61,13 +61,17 @@ export async function readEventUsage(sql: Sql, seqs: number[]) {
 }
 
 /**
- * Empties the payloads of events that are not needed, and removes the corrections, excerpts, journals and replies of
- * their jobs.
+ * Empties the payloads of these events, which must no longer be needed. Also removes their jobs' corrected bodies,
+ * journals, replies and excerpts of replies.
  */
-export async function removePayloads(engine: StoreBackend, events: EventUsage[], cause: PayloadRemoval): Promise<void> {
+export async function removePayloads(
+  backend: StoreBackend,
+  events: EventUsage[],
+  cause: PayloadRemoval,
+): Promise<void> {
   for (const batch of inTransactions(events.filter(({ gone }) => gone === null))) {
     const seqs = batch.map(({ seq }) => seq);
-    await engine.changeQueue([], async (sql, now) => {
+    await backend.changeQueue([], async (sql, now) => {
       await releaseSnapshots(sql, seqs, now);
       await sql
         .updateTable("events")
@@ -89,14 +93,14 @@ export async function removePayloads(engine: StoreBackend, events: EventUsage[],
 }
 
 /** Removes events that are not needed, each with all that is recorded of it, so that a trace is either whole or gone. */
-export async function removeEvents(engine: StoreBackend, events: EventUsage[]): Promise<void> {
+export async function removeEvents(backend: StoreBackend, events: EventUsage[]): Promise<void> {
   for (const batch of inTransactions(events)) {
     const seqs = batch.map(({ seq }) => seq);
-    await engine.changeQueue([], async (sql, now) => {
+    await backend.changeQueue([], async (sql, now) => {
       await markOvertaken(sql, seqs);
       await copyCorrelationIdsToAudit(sql, seqs);
       await releaseKeys(sql, seqs, now);
-      await dropEmptyMemories(sql, seqs);
+      await deleteEmptySubjects(sql, seqs);
       for (const table of ["attempts", "callbacks", "replies", "corrections"] as const) {
         await sql.deleteFrom(table).where("job_id", "in", jobsOf(sql, seqs)).execute();
       }
@@ -126,8 +130,8 @@ function jobsOf(sql: Sql, seqs: number[]) {
 }
 
 /**
- * Marks the open jobs that come before these events' completed jobs in a lane. Once those are removed, nothing else
- * would keep an old dead letter from being reprocessed over their newer data.
+ * Sets `overtaken` on the open jobs that come before these events' completed jobs in a lane. Once the completed jobs
+ * are removed, nothing else would keep an old dead letter from being reprocessed over their newer data.
  */
 async function markOvertaken(sql: Sql, seqs: number[]): Promise<void> {
   const lanes = sql
@@ -147,7 +151,7 @@ async function markOvertaken(sql: Sql, seqs: number[]): Promise<void> {
   await sql.updateTable("open_jobs").set({ overtaken: 1 }).where("id", "in", earlier).execute();
 }
 
-/** The audit log outlasts the jobs, and then names each by its event's correlation id. */
+/** The audit log outlasts the jobs, and then identifies each job by its event's correlation id. */
 async function copyCorrelationIdsToAudit(sql: Sql, seqs: number[]): Promise<void> {
   await sql
     .updateTable("audit_jobs")
@@ -163,23 +167,23 @@ async function copyCorrelationIdsToAudit(sql: Sql, seqs: number[]): Promise<void
 }
 
 /**
- * Deletes the jobs' expired keys. A key whose window is still open outlives its job, and is listed in `lingering_keys`
- * for later.
+ * Deletes the jobs' expired keys. A key that has not expired outlives its job, and is added to `lingering_keys`, so
+ * that `Retention.keys` deletes it later.
  */
 async function releaseKeys(sql: Sql, seqs: number[], now: number): Promise<void> {
   const keys = sql.selectFrom("ended_jobs").select(["route", "key", "id"]).where("event_seq", "in", seqs);
-  const isOfRemoved = raw<boolean>`(route, key, job_id) in ${keys}`;
-  await sql.deleteFrom("job_keys").where(isOfRemoved).where("expires_at", "<=", now).execute();
+  const belongsToRemoved = raw<boolean>`(route, key, job_id) in ${keys}`;
+  await sql.deleteFrom("job_keys").where(belongsToRemoved).where("expires_at", "<=", now).execute();
   await sql
     .insertInto("lingering_keys")
     .columns(["expires_at", "route", "key"])
-    .expression(sql.selectFrom("job_keys").select(["expires_at", "route", "key"]).where(isOfRemoved))
+    .expression(sql.selectFrom("job_keys").select(["expires_at", "route", "key"]).where(belongsToRemoved))
     .onConflict((conflict) => conflict.doNothing())
     .execute();
 }
 
 /** A subject's row with neither a version nor last values is of no use once the subject's latest job is gone. */
-async function dropEmptyMemories(sql: Sql, seqs: number[]): Promise<void> {
+async function deleteEmptySubjects(sql: Sql, seqs: number[]): Promise<void> {
   const on = (table: "ended_jobs" | "verdicts") =>
     sql.selectFrom(table).innerJoin("events", "seq", "event_seq").select(["route", "subject"]).where("seq", "in", seqs);
   for (const table of ["ended_jobs", "verdicts"] as const) {
@@ -194,7 +198,8 @@ async function dropEmptyMemories(sql: Sql, seqs: number[]): Promise<void> {
 }
 
 /**
- * The counters are lowered by what the deletion returns, since another node may have removed some of the jobs already.
+ * Deletes the events' jobs. The counters are lowered by the rows that were really deleted, since another node may have
+ * removed some already.
  */
 async function removeJobs(sql: Sql, seqs: number[]): Promise<void> {
   const removed = await sql

@@ -6,11 +6,11 @@ import { raiseMark } from "../marks.ts";
 
 /** The mark whose value is the id of the latest restore's audit entry. */
 const RESTORE_MARK = "restore";
-const RESTORED = "The data was restored from";
+const RESTORE_REASON_PREFIX = "The data was restored from";
 
-/** A restore pauses routes in an operator's name, since only an operator may resume them. */
+/** Whether a restore made this pause. Such a pause is stored as an operator's, so that only an operator can end it. */
 export function isRestorePause({ by, reason }: { by: PauseCause; reason: string }): boolean {
-  return by === "operator" && reason.startsWith(RESTORED);
+  return by === "operator" && reason.startsWith(RESTORE_REASON_PREFIX);
 }
 
 /** Restored data knows nothing of the work done since its backup, so no job may start until an operator says so. */
@@ -33,13 +33,13 @@ export class Restores extends StoreRecords {
       .execute();
     const routes = rows.map(({ name }) => name).sort();
     const origin = takenAt === undefined ? "a backup" : `a backup of ${new Date(takenAt).toISOString()}`;
-    const reason = `${RESTORED} ${origin}. Jobs that ran after it would run again: check the target, then resume.`;
+    const reason = `${RESTORE_REASON_PREFIX} ${origin}. Jobs that ran after it would run again: check the target, then resume.`;
 
-    await this.engine.changeQueue(routes, async (sql, now) => {
+    await this.backend.changeQueue(routes, async (sql, now) => {
       const id = await writeAuditEntry(sql, now, { actor, action: "restore", reason, selection: {} });
       await raiseMark(sql, RESTORE_MARK, id);
-      // The pause is dated back to the backup. A pause stops deadlines, so the time since the backup does not count
-      // against the jobs.
+      // The pause is dated back to the backup. Deadlines do not run during a pause, so the time since the backup does
+      // not count against the jobs.
       for (const route of routes) await pause(sql, route, reason, Math.min(takenAt ?? now, now));
       // Sessions are dropped, so that nobody who signed out after the backup is signed in again.
       for (const table of ["duties", "sessions"] as const) await sql.deleteFrom(table).execute();
@@ -53,7 +53,7 @@ export class Restores extends StoreRecords {
    */
   async pauseAfterRestore(routes: string[]): Promise<string | undefined> {
     if (!(await restoreAwaitingResume(this.sql))) return undefined;
-    return this.engine.changeQueue(routes, async (sql, now) => {
+    return this.backend.changeQueue(routes, async (sql, now) => {
       const restore = await restoreAwaitingResume(sql);
       if (!restore) return undefined;
       const paused = await sql.selectFrom("routes").select("name").where("paused_by", "=", "operator").execute();

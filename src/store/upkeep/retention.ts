@@ -1,5 +1,6 @@
-// Retention sweeps each table once, in the order of its ids, which is the order of time. That needs no index on the hot
-// tables. A mark says how far a sweep has come. Rows that it had to leave are noted in `retention_deferrals`.
+// Each retention task passes over a table's rows once, in the order of their ids, which is the order of time. So the
+// busiest tables need no index of times. A mark says how far the task has come. Rows that it cannot remove yet are
+// "deferred": they are put in `retention_deferrals`, to be looked at again.
 
 import { sql as raw } from "kysely";
 import { DAY_MS } from "../../core/clock.ts";
@@ -26,7 +27,7 @@ export interface RetentionPeriod {
   cutoff: number;
 }
 
-/** A row that cannot be removed yet. It is looked at again once the cutoff has reached `since`. */
+/** A row that cannot be removed yet. It is looked at again once a retention period has passed from `since`. */
 interface DeferredRow {
   id: number;
   since: number;
@@ -36,8 +37,8 @@ interface RetentionTask {
   name: string;
   table: keyof typeof SWEPT_COLUMNS;
   /**
-   * Removes those of the rows that are due, and gives the ones to defer. It may be given the same ids twice, and ids of
-   * rows that are gone.
+   * Removes those of the rows that are due, and gives the ones to look at again later. It may be given the same ids
+   * twice, and ids of rows that are gone.
    */
   clear(ids: number[]): Promise<DeferredRow[]>;
 }
@@ -50,62 +51,62 @@ export interface SubjectCursor {
 /** Each method removes one small batch of what is due, and says whether there may be more. */
 export class Retention extends StoreRecords {
   payloads(period: RetentionPeriod): Promise<boolean> {
-    const clear = (seqs: number[]) => clearPayloads(this.engine, seqs, period);
-    return sweepBatch(this.engine, { name: "payloads", table: "events", clear }, period);
+    const clear = (seqs: number[]) => clearPayloads(this.backend, seqs, period);
+    return sweepBatch(this.backend, { name: "payloads", table: "events", clear }, period);
   }
 
   /** `dedupeOf` says for how long a source's event ids have to be known. */
   history(period: RetentionPeriod, dedupeOf: (source: string) => number): Promise<boolean> {
-    const clear = (seqs: number[]) => clearHistory(this.engine, seqs, period, dedupeOf);
-    return sweepBatch(this.engine, { name: "history", table: "events", clear }, period);
+    const clear = (seqs: number[]) => clearHistory(this.backend, seqs, period, dedupeOf);
+    return sweepBatch(this.backend, { name: "history", table: "events", clear }, period);
   }
 
   keys(now: number): Promise<boolean> {
-    return clearLingeringKeys(this.engine, now);
+    return clearLingeringKeys(this.backend, now);
   }
 
   audit(period: RetentionPeriod): Promise<boolean> {
-    const clear = (ids: number[]) => clearAudit(this.engine, ids, period);
-    return sweepBatch(this.engine, { name: "audit", table: "audit", clear }, period);
+    const clear = (ids: number[]) => clearAudit(this.backend, ids, period);
+    return sweepBatch(this.backend, { name: "audit", table: "audit", clear }, period);
   }
 
   effects(period: RetentionPeriod): Promise<boolean> {
-    const clear = (ids: number[]) => clearEffects(this.engine, ids, period);
-    return sweepBatch(this.engine, { name: "effects", table: "effect_history", clear }, period);
+    const clear = (ids: number[]) => clearEffects(this.backend, ids, period);
+    return sweepBatch(this.backend, { name: "effects", table: "effect_history", clear }, period);
   }
 
   /**
-   * Subjects are not stored in order of time, so all are looked at in passes. This gives the cursor for the next batch,
-   * or undefined at the end of a pass.
+   * Subjects are not stored in order of time, so each pass looks at all of them. This gives the cursor for the next
+   * batch, or undefined at the end of a pass.
    */
   subjects(
     period: RetentionPeriod,
     after: SubjectCursor = { route: "", subject: "" },
   ): Promise<SubjectCursor | undefined> {
-    return clearSubjects(this.engine, after, period);
+    return clearSubjects(this.backend, after, period);
   }
 }
 
 async function clearPayloads(
-  engine: StoreBackend,
+  backend: StoreBackend,
   seqs: number[],
   { now, cutoff }: RetentionPeriod,
 ): Promise<DeferredRow[]> {
-  const events = await readEventUsage(engine.sql, seqs);
+  const events = await readEventUsage(backend.sql, seqs);
   const sinceOf = (event: EventUsage) => (event.isNeeded ? now : event.changedAt);
   const due = events.filter((event) => sinceOf(event) <= cutoff);
-  await removePayloads(engine, due, "expired");
+  await removePayloads(backend, due, "expired");
   return events.map((event) => ({ id: event.seq, since: sinceOf(event) })).filter(({ since }) => since > cutoff);
 }
 
 async function clearHistory(
-  engine: StoreBackend,
+  backend: StoreBackend,
   seqs: number[],
   { now, cutoff }: RetentionPeriod,
   dedupeOf: (source: string) => number,
 ): Promise<DeferredRow[]> {
-  const events = await readEventUsage(engine.sql, seqs);
-  const repeatedAt = await lastDuplicates(engine.sql, seqs);
+  const events = await readEventUsage(backend.sql, seqs);
+  const repeatedAt = await lastDuplicates(backend.sql, seqs);
 
   function sinceOf(event: EventUsage): number {
     if (event.isNeeded) return now;
@@ -119,7 +120,7 @@ async function clearHistory(
   }
 
   const due = events.filter((event) => sinceOf(event) <= cutoff);
-  await removeEvents(engine, due);
+  await removeEvents(backend, due);
   return events.map((event) => ({ id: event.seq, since: sinceOf(event) })).filter(({ since }) => since > cutoff);
 }
 
@@ -134,10 +135,13 @@ async function lastDuplicates(sql: Sql, seqs: number[]): Promise<Map<number | nu
   return new Map(rows.map((row) => [row.duplicate_of, row.at]));
 }
 
-/** Handles one batch of rows, the deferred ones first, and says whether there may be more. */
-async function sweepBatch(engine: StoreBackend, task: RetentionTask, period: RetentionPeriod): Promise<boolean> {
+/**
+ * Runs the task on one batch, and says whether there may be more. The batch takes the rows that were put off in
+ * `retention_deferrals` and are now due, and then the rows after the task's mark.
+ */
+async function sweepBatch(backend: StoreBackend, task: RetentionTask, period: RetentionPeriod): Promise<boolean> {
   const mark = `retention/${task.name}`;
-  const deferred = await engine.sql
+  const deferred = await backend.sql
     .selectFrom("retention_deferrals")
     .select(["id", "since"])
     .where("task", "=", task.name)
@@ -146,14 +150,14 @@ async function sweepBatch(engine: StoreBackend, task: RetentionTask, period: Ret
     .orderBy("id")
     .limit(REMOVAL_BATCH)
     .execute();
-  const fresh = await rowsAfter(engine.sql, mark, task, period, REMOVAL_BATCH - deferred.length);
+  const fresh = await rowsAfter(backend.sql, mark, task, period, REMOVAL_BATCH - deferred.length);
   if (deferred.length + fresh.length === 0) return false;
 
   const due = [...deferred, ...fresh].filter(({ since }) => since <= period.cutoff).map(({ id }) => id);
   const toDefer = fresh.filter(({ since }) => since > period.cutoff);
   if (due.length > 0) toDefer.push(...(await task.clear(due)));
 
-  await engine.transact(async (sql) => {
+  await backend.transact(async (sql) => {
     const [lastDeferred, lastFresh] = [deferred.at(-1), fresh.at(-1)];
     if (lastFresh) await raiseMark(sql, mark, lastFresh.id);
     if (lastDeferred) {
@@ -171,8 +175,8 @@ async function sweepBatch(engine: StoreBackend, task: RetentionTask, period: Ret
 }
 
 /**
- * The rows after the task's mark, up to the first that is too young. A row that a wrong clock has dated in the future
- * does not stop the sweep.
+ * The rows after the task's mark, up to the first that is too young to remove. A row dated more than a day ahead, by a
+ * wrong clock, is included, so that it does not hold up the rows after it.
  */
 async function rowsAfter(
   sql: Sql,
@@ -194,7 +198,7 @@ async function rowsAfter(
 }
 
 /**
- * The id of the table's newest row, which retention must keep: SQLite would give that id again. The row is kept on
+ * The id of the table's newest row, which retention must keep, or SQLite would use that id again. The row is kept on
  * PostgreSQL too, whose backups are SQLite files.
  */
 async function newestId(sql: Sql, table: "audit" | "effects" | "effect_history"): Promise<number> {
@@ -202,16 +206,19 @@ async function newestId(sql: Sql, table: "audit" | "effects" | "effect_history")
   return (await sql.selectFrom(table).select(newest.as("id")).executeTakeFirst())?.id ?? 0;
 }
 
-/** The `since` for a row that is kept only because it is its table's newest. */
+/**
+ * The `since` with which a row is looked at again within a day. It is for a row that is kept only because it is its
+ * table's newest.
+ */
 function deferForADay({ now, cutoff }: RetentionPeriod): number {
   return Math.min(now, cutoff + DAY_MS);
 }
 
-async function clearAudit(engine: StoreBackend, ids: number[], period: RetentionPeriod): Promise<DeferredRow[]> {
-  const newest = await newestId(engine.sql, "audit");
+async function clearAudit(backend: StoreBackend, ids: number[], period: RetentionPeriod): Promise<DeferredRow[]> {
+  const newest = await newestId(backend.sql, "audit");
   const due = ids.filter((id) => id !== newest);
   for (let isDone = due.length === 0; !isDone; ) {
-    isDone = await engine.transact(async (sql) => {
+    isDone = await backend.transact(async (sql) => {
       const some = sql.selectFrom("audit_jobs").select(["audit_id", "job_id"]).where("audit_id", "in", due);
       const { numDeletedRows } = await sql
         .deleteFrom("audit_jobs")
@@ -226,13 +233,13 @@ async function clearAudit(engine: StoreBackend, ids: number[], period: Retention
 }
 
 /**
- * Takes ids of `effect_history`, and removes their effects if those are finished and old. Other effects need not be
- * deferred, since their next change writes a new entry.
+ * Takes ids of `effect_history`, and removes those entries' effects if they are finished and old. The other effects
+ * need no reminder to look again: an unfinished or recent effect has, or will have, a later entry.
  */
-async function clearEffects(engine: StoreBackend, ids: number[], period: RetentionPeriod): Promise<DeferredRow[]> {
-  const newestEffect = await newestId(engine.sql, "effects");
-  const newestEntry = await newestId(engine.sql, "effect_history");
-  const effects = engine.sql
+async function clearEffects(backend: StoreBackend, ids: number[], period: RetentionPeriod): Promise<DeferredRow[]> {
+  const newestEffect = await newestId(backend.sql, "effects");
+  const newestEntry = await newestId(backend.sql, "effect_history");
+  const effects = backend.sql
     .selectFrom("effect_history as entry")
     .innerJoin("effects", (join) =>
       join.onRef("effects.scope", "=", "entry.scope").onRef("effects.key", "=", "entry.key"),
@@ -244,7 +251,7 @@ async function clearEffects(engine: StoreBackend, ids: number[], period: Retenti
 
   const due = found.filter((effect) => !isNewest(effect)).map(({ id }) => id);
   if (due.length > 0) {
-    await engine.changeQueue([], async (sql) => {
+    await backend.changeQueue([], async (sql) => {
       // The conditions are checked in the deletion itself, since a failed effect can be claimed again at any moment.
       const removed = await sql
         .deleteFrom("effects")
@@ -265,8 +272,8 @@ async function clearEffects(engine: StoreBackend, ids: number[], period: Retenti
 }
 
 /** Removes a batch of the keys that outlived their jobs, and says whether there may be more. */
-async function clearLingeringKeys(engine: StoreBackend, now: number): Promise<boolean> {
-  const due = engine.sql
+async function clearLingeringKeys(backend: StoreBackend, now: number): Promise<boolean> {
+  const due = backend.sql
     .selectFrom("lingering_keys")
     .select(["route", "key", "expires_at"])
     .where("expires_at", "<=", now)
@@ -278,22 +285,25 @@ async function clearLingeringKeys(engine: StoreBackend, now: number): Promise<bo
     keys.map(({ expires_at, route, key }) => raw`(cast(${expires_at} as bigint), ${route}, ${key})`),
   );
   const isListed = raw<boolean>`(expires_at, route, key) in (select * from (values ${rows}) as listed)`;
-  await engine.changeQueue([], async (sql) => {
-    // A key that a new job has taken since runs out later, and so does not match.
+  await backend.changeQueue([], async (sql) => {
+    // If a new job has taken a key meanwhile, its row has a later `expires_at`, and so is not deleted.
     await sql.deleteFrom("job_keys").where(isListed).execute();
     await sql.deleteFrom("lingering_keys").where(isListed).execute();
   });
   return keys.length === REMOVAL_BATCH;
 }
 
-/** Forgets the idle subjects in one batch. Gives the cursor for the next batch, unless this was the last. */
+/**
+ * Deletes what routes have stored of subjects that made no job during the retention period, one batch at a time. Gives
+ * the cursor for the next batch, unless this was the last.
+ */
 async function clearSubjects(
-  engine: StoreBackend,
+  backend: StoreBackend,
   after: SubjectCursor,
   { now, cutoff }: RetentionPeriod,
 ): Promise<SubjectCursor | undefined> {
   const isAfter = raw<boolean>`(route, subject) > (${after.route}, ${after.subject})`;
-  const rows = await engine.sql
+  const rows = await backend.sql
     .selectFrom("subjects")
     .select(["route", "subject", "waiting_since"])
     .where(isAfter)
@@ -305,7 +315,7 @@ async function clearSubjects(
   for (const [route, ofRoute] of groupBy(idle, (row) => row.route)) {
     const names = ofRoute.map((row) => row.subject);
     const isListed = raw<boolean>`route = ${route} and subject in (${raw.join(names)})`;
-    await engine.changeQueue([], async (sql) => {
+    await backend.changeQueue([], async (sql) => {
       // A subject that has never made a job has no time stored, so its retention period begins now.
       await sql
         .updateTable("subjects")

@@ -3,21 +3,26 @@
 import { type Expression, type InferResult, sql as raw, type SqlBool } from "kysely";
 import type { EventFile } from "../../core/file.ts";
 import { FILE_NOTES, type FileEnding, type StoredRow } from "../../core/watch.ts";
-import { type Sql, type StoreBackend, StoreRecords } from "../engine.ts";
+import { CommandRecords, type Sql, StoreRecords } from "../engine.ts";
 import { type PageRequest, type RecordPage, readPage } from "../paging.ts";
-import type { RunCommand } from "../rules/index.ts";
-import { readNote, selectNotes, UNSPLIT } from "./notes.ts";
+import { readNote, selectNotes, UNSPLIT_EVENT_TYPE } from "./notes.ts";
 
 const ROWS_PER_READ = 250;
 
-/** A condition on jobs. A requeued or superseded job does not count, since the job that replaced it does. */
+/**
+ * Matches the jobs that may have had an effect, or still may. A requeued or superseded job does not count, since the
+ * job that replaced it does.
+ */
 export const MAY_HAVE_EFFECT = raw<SqlBool>`state || '' not in ('requeued', 'superseded') and had_no_effect = 0`;
 
-/** The id of an empty snapshot. Finding it in a storage shows that this storage is the one that has been in use. */
+/**
+ * The id of an empty snapshot that is written to a storage when it is first used. A storage that lacks it is the wrong
+ * one, such as a volume that is not mounted.
+ */
 export const PROBE_SNAPSHOT = "probe";
 export const PROBE_MARK = "snapshots/probed";
 
-const HOLD_DUTY = "hold-snapshots/";
+const SUSPEND_REMOVAL_DUTY = "hold-snapshots/";
 
 export interface FileRecord {
   seq: number;
@@ -43,7 +48,7 @@ export class FileRecords extends StoreRecords {
       .select(["occurred_at as occurredAt", "received_at as receivedAt"])
       .where("file", "is not", null)
       .$narrowType<{ file: string }>()
-      .where(raw`coalesce(type, '')`, "<>", UNSPLIT);
+      .where(raw`coalesce(type, '')`, "<>", UNSPLIT_EVENT_TYPE);
     // `|| ''` keeps the planner on the index of events with files, and off the source's other events.
     if (source !== undefined) query = query.where(raw`source || ''`, "=", source);
     const { items, next } = await readPage(query, "seq", page, ({ seq }) => seq);
@@ -55,7 +60,7 @@ export class FileRecords extends StoreRecords {
     return row?.file ? JSON.parse(row.file) : null;
   }
 
-  /** Whether the source has taken the file and not yet finished with it. */
+  /** Whether the source has made the file's event, and has not yet finished with the file. */
   async isInProgress({ source, eventId }: FileRecord): Promise<boolean> {
     return (await readNote(this.sql, source, FILE_NOTES.work, eventId)) !== undefined;
   }
@@ -66,7 +71,10 @@ export class FileRecords extends StoreRecords {
     return note && JSON.parse(note);
   }
 
-  /** The files that wait or are ignored, ordered by path. The page's cursor is an offset into that list. */
+  /**
+   * The files that have made no event, because the source still waits for them or ignores them, ordered by path. The
+   * page's cursor is an offset into that list.
+   */
   async untaken<File>(source: string, kind: "waiting" | "ignored", { limit, order, after = 0 }: PageRequest) {
     const rows = await selectNotes(this.sql, source, FILE_NOTES[kind])
       .orderBy("key", order)
@@ -122,7 +130,7 @@ export class FileRecords extends StoreRecords {
       .selectFrom("jobs")
       .innerJoin("events", "seq", "event_seq")
       .select(({ fn }) => ["events.correlation_id as id", fn.count<number>("seq").distinct().as("count")])
-      .select(({ fn }) => fn.count<number>("seq").distinct().filterWhere("type", "=", UNSPLIT).as("unsplit"))
+      .select(({ fn }) => fn.count<number>("seq").distinct().filterWhere("type", "=", UNSPLIT_EVENT_TYPE).as("unsplit"))
       .where("route", "in", this.sql.selectFrom("job_counts").select("route"))
       .where("state", "in", ["dead-lettered", "discarded"])
       .where(raw`events.correlation_id || ''`, "in", correlationIds)
@@ -153,19 +161,13 @@ export async function snapshotsBeingSplit(sql: Sql, sources: string[]): Promise<
 }
 
 /**
- * The list of snapshots that no event names, which are to be removed. A snapshot is listed before its first byte is
- * written, so a crash leaves no orphan.
+ * The snapshots that no event refers to, which are to be deleted from their storage. A snapshot's id is stored here
+ * (`reserve`) before its first byte is written, and taken out with the commit of its event, so a crash leaves no
+ * forgotten file.
  */
-export class LooseSnapshots extends StoreRecords {
-  readonly #run: RunCommand;
-
-  constructor(engine: StoreBackend, run: RunCommand) {
-    super(engine);
-    this.#run = run;
-  }
-
+export class LooseSnapshots extends CommandRecords {
   async reserve(source: string, ids: string[], forMs: number): Promise<void> {
-    await this.#run("reserveSnapshots", { source, ids, forMs });
+    await this.run("reserveSnapshots", { source, ids, forMs });
   }
 
   async due(now: number, limit: number): Promise<string[]> {
@@ -173,36 +175,36 @@ export class LooseSnapshots extends StoreRecords {
     return (await due.orderBy("due_at").limit(limit).execute()).map(({ id }) => id);
   }
 
-  /** Takes snapshots off the list, once they have been removed from their storage. */
+  /** Call it once the snapshots have been deleted from their storage. */
   async forget(ids: string[]): Promise<void> {
-    await this.engine.transact((sql) => sql.deleteFrom("loose_snapshots").where("id", "in", ids).execute());
+    await this.backend.transact((sql) => sql.deleteFrom("loose_snapshots").where("id", "in", ids).execute());
   }
 
-  /** Keeps all nodes from removing any snapshot for this long, even one that is due. */
+  /** Keeps all nodes from deleting any snapshot for this long, so that a backup can copy them. */
   async hold(holder: string, forMs: number): Promise<void> {
-    await this.engine.transact((sql, now) =>
+    await this.backend.transact((sql, now) =>
       sql
         .insertInto("duties")
-        .values({ name: HOLD_DUTY + holder, holder, held_until: now + forMs })
+        .values({ name: SUSPEND_REMOVAL_DUTY + holder, holder, held_until: now + forMs })
         .onConflict((conflict) => conflict.column("name").doUpdateSet({ held_until: now + forMs }))
         .execute(),
     );
   }
 
   async release(holder: string): Promise<void> {
-    const name = HOLD_DUTY + holder;
-    await this.engine.transact((sql) => sql.deleteFrom("duties").where("name", "=", name).execute());
+    const name = SUSPEND_REMOVAL_DUTY + holder;
+    await this.backend.transact((sql) => sql.deleteFrom("duties").where("name", "=", name).execute());
   }
 
   async areHeld(now: number): Promise<boolean> {
-    const holds = this.sql.selectFrom("duties").select("name").where("name", "like", `${HOLD_DUTY}%`);
+    const holds = this.sql.selectFrom("duties").select("name").where("name", "like", `${SUSPEND_REMOVAL_DUTY}%`);
     return (await holds.where("held_until", ">", now).execute()).length > 0;
   }
 }
 
 /**
- * Lists the snapshots of these events for removal. The same transaction must clear the events' `file`, or delete the
- * events.
+ * Adds the snapshots of these events to `loose_snapshots`, to be deleted. The same transaction must clear the events'
+ * `file`, or delete the events.
  */
 export async function releaseSnapshots(sql: Sql, seqs: number[], now: number): Promise<void> {
   const withFile = sql
@@ -211,12 +213,12 @@ export async function releaseSnapshots(sql: Sql, seqs: number[], now: number): P
     .where(raw`file || ''`, "is not", null);
   const events = await withFile.where("seq", "in", seqs).execute();
   await removeEndings(sql, events);
-  const loose = events.flatMap(({ source, file }) => {
+  const unused = events.flatMap(({ source, file }) => {
     const id = snapshotIdOf(file);
     return id === undefined ? [] : [{ id, source, due_at: now }];
   });
-  if (loose.length === 0) return;
-  const insert = sql.insertInto("loose_snapshots").values(loose);
+  if (unused.length === 0) return;
+  const insert = sql.insertInto("loose_snapshots").values(unused);
   await insert.onConflict((conflict) => conflict.doNothing()).execute();
 }
 

@@ -10,10 +10,10 @@ export { STATUS_NOTE } from "./sources.ts";
 /** What sources that poll or watch remember: their notes, their files and the files' snapshots. */
 export type WatchingStore = ReturnType<typeof createWatchingStore>;
 
-export function createWatchingStore(engine: StoreBackend, run: RunCommand) {
+export function createWatchingStore(backend: StoreBackend, run: RunCommand) {
   return {
-    sources: new WatchRecords(engine),
-    files: new FileRecords(engine),
-    looseSnapshots: new LooseSnapshots(engine, run),
+    sources: new WatchRecords(backend),
+    files: new FileRecords(backend),
+    looseSnapshots: new LooseSnapshots(backend, run),
   };
 }

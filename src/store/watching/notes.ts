@@ -1,5 +1,5 @@
-// Queries of the notes that sources keep. A note can await a range of events, and its source then learns what became
-// of them. For an event that repeats an earlier one, the earlier event's job counts.
+// Queries of the notes that sources keep. A note can await a range of events: once their jobs have ended, the source is
+// told what became of them. For an event that repeats an earlier one, the earlier event's job counts.
 
 import { type Expression, sql as raw, type SqlBool } from "kysely";
 import type { EventFile } from "../../core/file.ts";
@@ -11,17 +11,17 @@ import type { Sql } from "../engine.ts";
  * The type of the event that is stored in place of a file's rows, if the file cannot be split. Lists show the file's
  * own event instead.
  */
-export const UNSPLIT = "file.unsplit";
+export const UNSPLIT_EVENT_TYPE = "file.unsplit";
 
 // `|| ''` keeps the planner off the index of states, and on the range of events.
 const IS_LIVE = raw<SqlBool>`jobs.state || '' in (${raw.join(LIVE_STATES)})`;
 const IS_DELIVERED = raw<SqlBool>`jobs.state || '' = 'completed' and coalesce(jobs.result, '') <> 'gone'`;
-/** A superseded job with a reason was a dead letter, until a correction closed it. */
+/** A superseded job that has a `reason` was a dead letter until a later event replaced it, so it counts as failed. */
 const HAS_FAILED = raw<SqlBool>`(jobs.state || '' in ('dead-lettered', 'discarded')
   or jobs.state || '' = 'superseded' and jobs.reason is not null)`;
-/** The job is a dead letter whose own event has the content, so that it can be reprocessed without the original. */
+/** The job is a dead letter whose event holds the content, so that it can be reprocessed without the original file. */
 const HOLDS_CONTENT = raw<SqlBool>`jobs.state || '' = 'dead-lettered' and events.duplicate_of is null
-  and coalesce(events.type, '') <> ${UNSPLIT}`;
+  and coalesce(events.type, '') <> ${UNSPLIT_EVENT_TYPE}`;
 /** The job belongs to the awaited event itself, and not to an event that it repeats. */
 const IS_OWN = raw<SqlBool>`jobs.event_seq = events.seq`;
 
@@ -37,9 +37,12 @@ export async function readNote(sql: Sql, source: string, kind: string, key: stri
   return (await selectNotes(sql, source, kind).where("key", "=", key).executeTakeFirst())?.value;
 }
 
-/** A column for a query of notes. It is not null while any job of the awaited events is live. */
+/**
+ * A column for a query of notes. It is not null while any job of the events that the note awaits is queued, processing
+ * or waiting.
+ */
 export function liveJob(sql: Sql, source: string) {
-  return firstJob(sql, source, IS_LIVE);
+  return anyAwaitedJob(sql, source, IS_LIVE);
 }
 
 /** The columns for a query of notes from which `readResults` tells what became of the awaited events. */
@@ -53,17 +56,17 @@ export function resultColumns(sql: Sql, source: string) {
   const origin = raw<string>`${ofEvent("jobs.event_seq", "file")}`;
   const file = raw<string | null>`${ofEvent("notes.first_seq", "file")}`;
   return [
-    firstJob(sql, source, HAS_FAILED).as("failed"),
-    firstJob(sql, source, raw`${IS_DELIVERED} and (${IS_OWN} or ${isSameRow})`).as("received"),
-    firstJob(sql, source, raw`${HOLDS_CONTENT} and ${IS_OWN}`).as("deadLetter"),
-    firstJob(sql, source, raw`events.file is not null and ${IS_DELIVERED}`, origin).as("deliveredFile"),
+    anyAwaitedJob(sql, source, HAS_FAILED).as("failed"),
+    anyAwaitedJob(sql, source, raw`${IS_DELIVERED} and (${IS_OWN} or ${isSameRow})`).as("received"),
+    anyAwaitedJob(sql, source, raw`${HOLDS_CONTENT} and ${IS_OWN}`).as("deadLetter"),
+    anyAwaitedJob(sql, source, raw`events.file is not null and ${IS_DELIVERED}`, origin).as("deliveredFile"),
     file.as("file"),
   ] as const;
 }
 
 /**
- * An event that repeats another counts as received only if the delivered one had the same content. The same key alone
- * does not show that.
+ * An event that repeats another counts as received only if the one that was delivered had the same content, since two
+ * events can share a key and still differ.
  */
 export function readResults(
   row: Record<"failed" | "received" | "deadLetter" | "deliveredFile" | "file", string | null>,
@@ -79,11 +82,11 @@ export function readResults(
 }
 
 /**
- * A subquery for `value` of any one job that meets `condition`, or null. It looks at the jobs of each awaited event, or
- * of the first event with the same id. If an event's key was taken, it looks at the job that held the key, and at jobs
- * reprocessed from that.
+ * A subquery for `value` of any one job that meets `condition`, or null. It looks at the jobs of each event that the
+ * note awaits or, for a duplicate, of the first event with its id. If an earlier job held an event's key, it looks at
+ * that job, and at jobs reprocessed from it.
  */
-function firstJob(sql: Sql, source: string, condition: Expression<SqlBool>, value = raw<string>`jobs.state`) {
+function anyAwaitedJob(sql: Sql, source: string, condition: Expression<SqlBool>, value = raw<string>`jobs.state`) {
   const first = raw<number>`coalesce(events.duplicate_of, events.seq)`;
   const awaited = sql
     .selectFrom("events")

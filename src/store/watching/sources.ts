@@ -11,26 +11,29 @@ import { liveJob, readNote, readResults, resultColumns, selectNotes } from "./no
 export const STATUS_NOTE = "status";
 
 const NOTES_PER_READ = 500;
-const CORRECTED = "Its file came again, with another row in its place.";
+const CORRECTED_DETAIL = "Its file came again, with another row in its place.";
 
 interface AnswerToListing extends Pick<AuditedAction, "actor" | "reason"> {
   choice: ListingChoice;
-  /** The `since` of the question that the person saw. An answer to an older question is ignored. */
+  /**
+   * When the question that the operator saw was asked. If the source has asked a newer one since, the answer is
+   * ignored.
+   */
   since?: number | undefined;
 }
 
 /**
- * The lease on watching each source, which one node holds at a time, and the source's notes, hints, status and
- * question.
+ * The lease on watching each source, which one node holds at a time. Also the source's notes and status, hints that it
+ * should read its feed, and its question about its first listing.
  */
 export class WatchRecords extends StoreRecords {
   /**
-   * Takes the lease on watching a source, unless another node's lease is still running. Snapshots that earlier holders
-   * made and no event names become due for removal.
+   * Takes the lease on watching a source, unless another node's lease is still running. The source's snapshots that no
+   * event refers to are left over from earlier turns, and may now be deleted.
    */
   begin(source: string, holder: string, leaseMs: number): Promise<boolean> {
-    const { isShared } = this.engine;
-    return this.engine.changeQueue([], async (sql, now) => {
+    const { isShared } = this.backend;
+    return this.backend.changeQueue([], async (sql, now) => {
       const lease = { holder, held_until: now + leaseMs };
       const begun = await sql
         .insertInto("duties")
@@ -48,7 +51,7 @@ export class WatchRecords extends StoreRecords {
 
   /** Extends the lease, and says whether this holder still has it. A `leaseMs` of zero gives the lease up. */
   renew(source: string, holder: string, leaseMs: number): Promise<boolean> {
-    return this.engine.transact(async (sql, now) => {
+    return this.backend.transact(async (sql, now) => {
       const { numUpdatedRows } = await sql
         .updateTable("duties")
         .set({ held_until: now + leaseMs })
@@ -76,8 +79,8 @@ export class WatchRecords extends StoreRecords {
   }
 
   /**
-   * Reads one page of the notes that await events after `afterSeq`, and gives those whose jobs have all ended. `next`
-   * is null after the last page.
+   * Reads one page of the notes that await the outcome of events after `afterSeq`, and gives those whose events have no
+   * queued, processing or waiting job left. `next` is null after the last page.
    */
   async awaiting(source: string, kind: string, afterSeq: number) {
     const { sql } = this;
@@ -90,7 +93,7 @@ export class WatchRecords extends StoreRecords {
     const next = rows[NOTES_PER_READ - 1]?.first_seq ?? null;
     const keys = rows.filter(({ live }) => live === null).map(({ key }) => key);
     if (keys.length === 0) return { ended: [], next };
-    // Live jobs are checked for again, since a dead letter may have been reprocessed between the two queries.
+    // The check for unfinished jobs is repeated, since a dead letter may have been reprocessed between the two queries.
     const ended = await selectNotes(this.sql, source, kind)
       .select(resultColumns(sql, source))
       .where("key", "in", keys)
@@ -100,16 +103,16 @@ export class WatchRecords extends StoreRecords {
   }
 
   /**
-   * Closes the dead letters of these events that surely had no effect, as later events are to take their place.
-   * Gives the `seq` of each event that may have an effect all the same.
+   * Supersedes those of the events' dead letters that surely had no effect, since later events are to replace them.
+   * Gives the `seq` of each event that has another job which may have had an effect, or still may.
    */
   async supersede(seqs: number[]): Promise<number[]> {
     const jobsIn = (sql: Sql) => sql.selectFrom("jobs").where("event_seq", "in", seqs);
     const routes = (await jobsIn(this.sql).select("route").distinct().execute()).map(({ route }) => route);
-    return this.engine.changeQueue(routes, async (sql, _now, run) => {
+    return this.backend.changeQueue(routes, async (sql, _now, run) => {
       const harmless = jobsIn(sql).where(raw<boolean>`state || '' = 'dead-lettered' and had_no_effect = 1`);
       const ids = (await harmless.select("id").execute()).map(({ id }) => id);
-      await run("supersedeJobs", { ids, detail: CORRECTED });
+      await run("supersedeJobs", { ids, detail: CORRECTED_DETAIL });
       await forgetValues(sql, ids);
       const others = await jobsIn(sql).select("event_seq").where(MAY_HAVE_EFFECT).execute();
       return others.map(({ event_seq }) => event_seq);
@@ -127,8 +130,8 @@ export class WatchRecords extends StoreRecords {
   }
 
   /**
-   * The status that the source last reported, and when the lease on watching it ends. Only on a shared store is that
-   * lease renewed.
+   * The status that the source last reported, and when the lease on watching it ends. That lease is renewed only on
+   * PostgreSQL, so on SQLite the time means nothing.
    */
   async status(source: string): Promise<{ status: SourceStatus | undefined; heldUntil: number }> {
     const duties = this.sql.selectFrom("duties").select("held_until");
@@ -146,7 +149,7 @@ export class WatchRecords extends StoreRecords {
 
   /** Stores an answer, unless the question has one already. Gives the question as it is then stored. */
   answer(source: string, { choice, since, actor, reason }: AnswerToListing): Promise<ListingQuestion | null> {
-    return this.engine.transact(async (sql, now) => {
+    return this.backend.transact(async (sql, now) => {
       const stored = await readQuestion(sql, source);
       const question: ListingQuestion | null = JSON.parse(stored);
       if (!question || question.answer || (since ?? question.since) !== question.since) return question;
