@@ -45,14 +45,14 @@ declare module "fastify" {
   }
 
   interface FastifyContextConfig {
-    /** The scope that the route needs, if it needs one. */
+    /** The token scope that the endpoint needs, if it needs one. */
     scope?: TokenScope;
   }
 }
 
 /**
- * The parts of the service that the current configuration has built. A reload replaces them, so each request gets them
- * anew from `inForce()`.
+ * The components that were built from the current configuration. A reload replaces them, so each request gets them anew
+ * from `inForce()`.
  */
 export interface ConfiguredParts {
   publicUrl: string | undefined;
@@ -83,12 +83,12 @@ export interface EndpointContext {
   snapshots: Pick<SnapshotStorage, "read">;
   clock: Clock;
   inForce: InForce;
-  /** Reads the configuration again, and gives the changed sections that only a restart puts in force. */
+  /** Reloads the configuration, and names the changed sections that take effect only after a restart. */
   reload(actor: string): Promise<{ needRestart: string[] }>;
 }
 
 /**
- * The route options of an endpoint that answers 200 with `response`. `request` holds the schemas of its params, query,
+ * Fastify's options for an endpoint that answers 200 with `response`. `request` holds the schemas of the params, query,
  * headers and body. Fastify validates with these schemas, and the OpenAPI document is made from them.
  */
 export function spec<Response extends z.ZodType, Request extends FastifySchema = Record<never, never>>(

@@ -18,7 +18,7 @@ const STALL_MS = 5_000;
 interface BodyLimits {
   maxBytes: number;
   clock: Clock;
-  /** A memory budget that is charged for the body's bytes as they arrive. The caller gives the bytes back when done. */
+  /** Is charged for the body's bytes as they arrive. The caller must release them once it is done with the body. */
   budget?: MemoryBudget;
 }
 
@@ -29,7 +29,8 @@ interface BodyLimits {
 export async function readBody(request: IncomingMessage, limits: BodyLimits): Promise<Buffer> {
   const declared = Number(request.headers["content-length"]);
   if (declared > limits.maxBytes) throw tooLarge(limits.maxBytes);
-  // Yield once, so that the parser can buffer a body that came with the headers and so needs no listener or timer.
+  // Yield once, so that Node's HTTP parser can buffer a body that came with the headers. Such a body is then read in
+  // one call, with no listener or timer.
   await undefined;
   if (declared === 0 || request.readableLength !== declared) return collectBody(request, declared, limits);
   limits.budget?.take(declared);
@@ -61,7 +62,7 @@ export const compilingValidator: FastifySchemaCompiler<z.ZodType> = (route) => {
   };
 };
 
-/** The serializer for responses that hold users' JSON, whose 64-bit numbers JSON.stringify cannot write. */
+/** The serializer for responses that hold users' JSON. It keeps every digit of a 64-bit number. */
 export const exactSerializer: FastifySerializerCompiler<z.ZodType<unknown, Json>> = ({ schema }) => {
   return (answer) => writeJson(schema.encode(answer));
 };

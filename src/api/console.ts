@@ -16,12 +16,13 @@ const ASSET_TYPES: Record<string, string> = {
 };
 
 /**
- * Serves the built console. Its files hold no data, so they need no sign-in. They are read here, because loading
- * @fastify/static adds about 20 ms to every start.
+ * Serves the built console. Its files hold no data, so they need no sign-in. They are served by hand, because loading
+ * @fastify/static would add about 20 ms to every start.
  */
 export async function addConsole(app: App): Promise<void> {
   const hidden = { schema: { hide: true } };
-  // Only the paths that the build lists get the page, so that a sender's or a probe's mistyped path gets a JSON 404.
+  // Only the console's own paths, which its build lists in paths.json, get index.html. So a webhook sender or a health
+  // check with a mistyped path gets a 404 and not a 200.
   const sections: string[] = JSON.parse(String((await readBuilt("paths.json")) ?? "[]"));
   for (const path of ["/", ...sections.flatMap((section) => [section, `${section}/*`])]) {
     app.get(path, hidden, (_request, reply) => sendPage(reply));

@@ -1,5 +1,5 @@
-// Serves `/hooks/<source>` on Node's HTTP server directly, without Fastify. Events come at many times the rate of other
-// requests, and need no routing, parsing or validation: a signature covers the bytes as they are.
+// Serves `/hooks/<source>` on Node's HTTP server directly, for speed. Events come at many times the rate of other
+// requests, and need none of Fastify's routing, parsing or validation: a signature is checked on the raw bytes.
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
 import type { Socket } from "node:net";
 import { parse as parseQuery } from "node:querystring";
@@ -19,7 +19,7 @@ export const HOOKS_PATH = "/hooks/";
 
 /** The memory that one source's request bodies may take up together, on top of one body of the source's maxSize. */
 const MAX_PENDING_BODY_BYTES = 32 * 2 ** 20;
-/** Larger bodies are handled in time slices, so that many that arrive together do not block the event loop. */
+/** A larger body waits for the next time slice if the current one is over, so a burst cannot block the event loop. */
 const LARGE_BODY_BYTES = 64 * 2 ** 10;
 
 export interface HookHandlerOptions {
@@ -30,7 +30,7 @@ export interface HookHandlerOptions {
   log: Log;
   proxies: TrustedProxies;
   /** Throws a problem if this connection may not carry events, as when it lacks a required client certificate. */
-  admit(socket: Socket): void;
+  checkConnection(socket: Socket): void;
   /** While the server is stopping, each response closes its connection. */
   isStopping(): boolean;
 }
@@ -53,7 +53,7 @@ export class HookHandler {
 
   /** Answers one request. Never rejects. */
   async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { log, inForce, proxies, admit } = this.#options;
+    const { log, inForce, proxies, checkConnection } = this.#options;
     const { url = "" } = request;
     const queryAt = url.indexOf("?");
     const path = url.slice(HOOKS_PATH.length, queryAt < 0 ? undefined : queryAt);
@@ -61,14 +61,15 @@ export class HookHandler {
     const resolved = this.#find(name);
     const sender = () => `${proxies.addressOf(request)} ${request.headers["user-agent"]}`;
     try {
-      admit(request.socket);
+      checkConnection(request.socket);
       if (!resolved) throw unknownSource();
       const reply = await this.#handle(
         resolved,
         request,
         queryAt < 0 ? {} : joinRepeated(parseQuery(url.slice(queryAt + 1))),
       );
-      // Only a POST shows that a refused sender is fixed: a handshake by another method needs no credential.
+      // A success helps to end the concern that this sender was refused. Only a POST counts, because a validation
+      // handshake by another method succeeds without any credential.
       if (request.method === "POST") inForce().refusals.recordSuccess(resolved.source, sender);
       this.#send(response, typeof reply === "function" ? await reply(disconnectSignalOf(response)) : reply);
     } catch (error) {
@@ -97,7 +98,8 @@ export class HookHandler {
       return await hook.handle(hookRequest);
     } catch (error) {
       if (!(error instanceof Problem && error.code === "name-closed")) throw error;
-      // A reload is renaming the source. Some senders never retry, so wait and hand the request to the new source.
+      // `name-closed` means that a reload is renaming the source. Some senders never retry, so wait for the reload, and
+      // hand the request to the renamed source.
       await reloaded();
       const successor = this.#find(source)?.hook;
       if (!successor || successor === hook) throw error;

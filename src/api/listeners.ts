@@ -17,7 +17,8 @@ const LIMITS = {
   headersTimeout: 5_000,
   requestTimeout: 120_000,
   connectionsCheckingInterval: 1_000,
-  // Most load balancers keep an idle connection for a minute. Outlasting that lets the load balancer close first.
+  // Longer than the minute for which most load balancers keep an idle connection, so that a load balancer never sends a
+  // request on a connection that Onceflow is just closing.
   keepAliveTimeout: 72_000,
 };
 const MAX_CONNECTIONS = 10_000;
@@ -32,7 +33,7 @@ const PUBLIC_PATHS = [
 ];
 const FLOW_SCOPES: TokenScope[] = ["ledger", "consume", "send"];
 
-interface HttpServerOptions extends Omit<HookHandlerOptions, "admit" | "isStopping"> {
+interface HttpServerOptions extends Omit<HookHandlerOptions, "checkConnection" | "isStopping"> {
   tls: Tls | undefined;
   servesHooks: boolean;
 }
@@ -45,8 +46,8 @@ export interface ListenAddress {
 /** Makes the server for one port. Requests for paths outside `/hooks/` go to `serveApi`. */
 export function createHttpServer(serveApi: RequestListener, options: HttpServerOptions): Server {
   const { tls, servesHooks } = options;
-  const admit = servesHooks ? (socket: Socket) => tls?.admit(socket) : refuseHooks;
-  const hooks = new HookHandler({ ...options, admit, isStopping: () => !server.listening });
+  const checkConnection = servesHooks ? (socket: Socket) => tls?.requireClientCertificate(socket) : refuseHooks;
+  const hooks = new HookHandler({ ...options, checkConnection, isStopping: () => !server.listening });
   const server: Server = tls?.createServer(LIMITS, options) ?? createServer(LIMITS);
   server.on("request", (request, response) => {
     if (request.url?.startsWith(HOOKS_PATH)) void hooks.serve(request, response);
@@ -57,12 +58,12 @@ export function createHttpServer(serveApi: RequestListener, options: HttpServerO
 }
 
 /**
- * Makes the listener that passes the hooks port's requests to `app`, where only the endpoints for senders and flows
- * answer them. Call this before adding endpoints.
+ * Makes the request listener for the optional hooks port. It passes requests to `app`, and makes `app` answer 404
+ * unless the endpoint is meant for senders or flows. Call this before adding endpoints.
  */
 export function hooksPortListener(app: App): RequestListener {
   const onHooksPort = new WeakSet<IncomingMessage>();
-  // Decide by the endpoint that matched, because one URL can be spelt in many ways.
+  // Go by the endpoint that Fastify matched, and not by the URL, which can be spelt in many ways.
   app.addHook("onRequest", (request, _reply, done) => {
     done(onHooksPort.has(request.raw) && !isServedOnHooksPort(request) ? notOnThisPort() : undefined);
   });

@@ -39,7 +39,7 @@ export function internalError(error: unknown, where: object, log: Log): Problem 
   });
 }
 
-/** Answers any error of the API as a problem. */
+/** Answers any error of the API with an `application/problem+json` response. */
 export function errorHandler(log: Log): (error: FastifyError, request: FastifyRequest, reply: FastifyReply) => void {
   return (error, request, reply) => {
     const details = problemDetailsOf(error) ?? internalError(error, { path: request.routeOptions.url }, log).details;
@@ -86,12 +86,12 @@ export function problemDetailsOf(error: FastifyError): ProblemDetails | undefine
     };
   }
   if (error.statusCode === undefined || error.statusCode >= 500) return undefined;
-  // Fastify's own messages can quote the URL, whose query may hold a token.
+  // Give only the error's code: Fastify's own messages can quote the URL, whose query string may hold a token.
   const problem = `The request is malformed (${error.code}).`;
   return { code: "bad-request", status: error.statusCode, problem, mend: "Check its URL and its headers." };
 }
 
-/** A validation message quotes the offending keys, and a body can have megabytes of keys. */
+/** Cuts a validation message, which quotes the body's unknown property names and so could be megabytes long. */
 function shortened(message: string): string {
   return message.length <= MAX_VALIDATION_ERROR_LENGTH
     ? message

@@ -27,7 +27,7 @@ import { addOverview, addRoutes } from "./endpoints/overview.ts";
 import { addPull } from "./endpoints/pull.ts";
 import { addCallbacks, addReplies } from "./endpoints/secret-urls.ts";
 import { addSend } from "./endpoints/send.ts";
-import { addFileList, addQuestions } from "./endpoints/sources.ts";
+import { addFileList, addFirstListingAnswers } from "./endpoints/sources.ts";
 import { addSubscriptions } from "./endpoints/subscriptions.ts";
 import { addTokens } from "./endpoints/tokens.ts";
 import { addTrace } from "./endpoints/trace.ts";
@@ -54,7 +54,7 @@ export async function createServer(options: ApiServerOptions) {
   const app = Fastify({
     serverFactory: (serveApi) => createHttpServer(serveApi, { ...http, servesHooks: !hooksAddress }),
     routerOptions: { ignoreTrailingSlash: true },
-    // While stopping, a request on an open connection is still stored or refused by the usual rules.
+    // While the server stops, a request on a connection that is still open is handled as usual.
     return503OnClosing: false,
     clientErrorHandler: answerClientError,
     frameworkErrors: errorHandler(log),
@@ -152,7 +152,7 @@ async function addEndpoints(api: App, context: EndpointContext): Promise<void> {
   addFileList(api, context);
   addDeadLetters(api, context);
   addAudit(api, context);
-  addQuestions(api, context);
+  addFirstListingAnswers(api, context);
   addRoutes(api, context);
   addExplain(api, context);
   addEvaluate(api, context);
@@ -162,7 +162,7 @@ async function addEndpoints(api: App, context: EndpointContext): Promise<void> {
   addReload(api, context);
   addSend(api, context);
   addSubscriptions(api, context);
-  // These responses hold users' JSON, so they get a Fastify scope with a serializer of its own.
+  // These responses hold users' JSON, so they get a Fastify plugin whose serializer keeps 64-bit numbers exact.
   await api.register(async (exact: App) => {
     exact.setSerializerCompiler(exactSerializer);
     addPull(exact, context);
@@ -170,7 +170,7 @@ async function addEndpoints(api: App, context: EndpointContext): Promise<void> {
   });
 }
 
-/** A form or a URL template sends `?route=&state=` for filters that were left blank. */
+/** A form or a URL template sends `?route=&state=` for filters that were left blank. Those count as not given. */
 function dropEmptyQueryValues(request: FastifyRequest): void {
   request.query = Object.fromEntries(Object.entries(request.query ?? {}).filter(([, value]) => value !== ""));
 }

@@ -36,25 +36,25 @@ export class ActivityRecorder implements Observer {
   }
 
   eventStored(source: string, { duplicate }: { duplicate: boolean }): void {
-    this.#source(source)[duplicate ? "duplicates" : "accepted"]++;
+    this.#sourceTally(source)[duplicate ? "duplicates" : "accepted"]++;
   }
 
   requestRefused(source: string): void {
-    this.#source(source).refused++;
+    this.#sourceTally(source).refused++;
   }
 
-  eventRouted(route: string, fate: EventDisposition): void {
-    const tally = this.#route(route);
-    if (fate === "filtered") tally.filtered++;
-    else if (fate === "duplicate") tally.duplicates++;
+  eventRouted(route: string, disposition: EventDisposition): void {
+    const tally = this.#routeTally(route);
+    if (disposition === "filtered") tally.filtered++;
+    else if (disposition === "duplicate") tally.duplicates++;
     else tally.jobs++;
-    if (isStartingReason(fate)) tally.dead_lettered++;
-    if (fate === "loop") tally.loops++;
+    if (isStartingReason(disposition)) tally.dead_lettered++;
+    if (disposition === "loop") tally.loops++;
   }
 
   attemptStarted(route: string, job: StartedAttempt): void {
     if (!isFirstStart(job)) return;
-    const tally = this.#route(route);
+    const tally = this.#routeTally(route);
     const delayMs = Math.max(0, this.#context.clock.now() - job.createdAt);
     tally.starts++;
     tally.delay_ms += delayMs;
@@ -62,9 +62,10 @@ export class ActivityRecorder implements Observer {
   }
 
   attemptSettled(route: string, { outcome, next }: SettledAttempt): void {
-    // A paused route's probe calls do not count as failures, because the pause has its own alert.
+    // Count neither an attempt that still waits for its outcome, nor one that is given back to the job (`isFree`), as
+    // when the target is down: the route's pause then has its own alert.
     if (next.state === "waiting" || (next.state === "queued" && next.isFree)) return;
-    const tally = this.#route(route);
+    const tally = this.#routeTally(route);
     tally.attempts++;
     if (outcome.trouble === "throttled") tally.throttled++;
     if (next.state === "completed") tally.completed++;
@@ -74,7 +75,7 @@ export class ActivityRecorder implements Observer {
   }
 
   jobsEnded(route: string, { as, count }: JobsEnded): void {
-    this.#route(route)[as === "completed" ? as : "dead_lettered"] += count;
+    this.#routeTally(route)[as === "completed" ? as : "dead_lettered"] += count;
   }
 
   /** Writes the counts so far. If the store is unreachable, the counts are dropped. */
@@ -102,23 +103,25 @@ export class ActivityRecorder implements Observer {
     return this.flush();
   }
 
-  #source(name: string): SourceTally {
+  #sourceTally(name: string): SourceTally {
     return this.#unwritten.sources.get(name) ?? this.#newTally(this.#unwritten.sources, name, NO_SOURCE_TALLY);
   }
 
-  #route(name: string): RouteTally {
+  #routeTally(name: string): RouteTally {
     return this.#unwritten.routes.get(name) ?? this.#newTally(this.#unwritten.routes, name, NO_ROUTE_TALLY);
   }
 
-  #newTally<Tally>(tallies: Map<string, Tally>, name: string, none: Tally): Tally {
-    const tally = { ...none };
+  #newTally<Tally>(tallies: Map<string, Tally>, name: string, empty: Tally): Tally {
+    const tally = { ...empty };
     tallies.set(name, tally);
     if (!this.#isStopped) this.#cancelWrite ??= this.#context.clock.after(WRITE_AFTER_MS, () => void this.flush());
     return tally;
   }
 }
 
-/** A route on which nothing happens gets no tally. This task records the backlog of such a route for the charts. */
+/**
+ * Samples every route's backlog for the charts. Without this, a route with queued jobs but no activity has no tally.
+ */
 export function backlogSampler(context: TaskContext<"monitoring">): PeriodicTask {
   const { store } = context;
   async function work(): Promise<void> {

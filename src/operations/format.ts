@@ -30,7 +30,7 @@ export function formatPercent(share: number): string {
   return `${Number((100 * share).toFixed(1))}%`;
 }
 
-/** Makes outside text one line, without characters that could break a mail header or reverse the text's direction. */
+/** Makes untrusted text one line, with no character that could break a mail header or reverse the text's direction. */
 export function oneLine(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]+/gu, " ").toWellFormed();
 }

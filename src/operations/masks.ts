@@ -7,13 +7,19 @@ import { Problem } from "../core/problem.ts";
 import { oneOrMore } from "../core/settings.ts";
 
 export const MASKED = "(masked)";
-/** The rule that masks every value. Only the runtime sets it, for a source that feeds a flow with secure data. */
+/**
+ * The mask rule that hides every value. Users cannot write it: it is set for a source that feeds a local flow whose
+ * trigger is marked as secure.
+ */
 export const EVERY_FIELD = "";
 
 /** Matches an expression that uses the whole body or the whole outputs, and not just one field. */
 const WHOLE_BODY = /trigger(?:body|outputs)?\(\s*\)(?!\s*[?.[])|['.](?:body|outputs)'?\]?(?!\s*[\w'\]?.[/])/i;
 
-/** Matches a call of any function but those listed. Such a call could turn an object with masked fields into text. */
+/**
+ * Matches a call of any function but the harmless ones in this pattern. A call such as `string()` could turn an object
+ * with masked fields into text.
+ */
 const REVEALING_CALL =
   /\b(?!(?:trigger(?:body|outputs)?|tolower|toupper|trim|coalesce|int|float|length|utcnow)\s*\()\w+\s*\(/i;
 
@@ -29,7 +35,6 @@ interface ShownComparison {
   values: { name: string; type: string; value: string }[];
 }
 
-/** The mask of each source. */
 export class Masks {
   readonly #bySource = new Map<string, Mask | undefined>();
 
@@ -39,7 +44,7 @@ export class Masks {
     }
   }
 
-  /** Undefined if the source has no mask. An unknown source may once have had one, so all its fields are masked. */
+  /** Undefined if the source has no mask. A source that is not on record may have had a mask, so is masked in full. */
   of(source: string): Mask | undefined {
     return this.#bySource.has(source) ? this.#bySource.get(source) : new Mask([pathOf(EVERY_FIELD)]);
   }
@@ -70,7 +75,7 @@ export class Mask {
     return attempt.excerpt === null ? attempt : { ...attempt, excerpt: MASKED };
   }
 
-  /** Masks each value in a gate's explanation that may be a masked field, contain one, or be computed from one. */
+  /** In a comparison that `explain` shows, masks each value that may be, contain or be computed from a masked field. */
   comparison<Shown extends ShownComparison>(comparison: Shown): Shown {
     const values = comparison.values.map((shown) => {
       const expression = `${comparison.test} ${shown.name}`.toLowerCase();
@@ -84,7 +89,7 @@ export class Mask {
     return { ...comparison, values };
   }
 
-  /** Operators correct the masked body, so this puts the stored value back wherever `(masked)` remains. */
+  /** Puts the stored value back wherever an operator's corrected body still says `(masked)`. */
   restore(correction: Uint8Array, stored: Payload): Uint8Array {
     if (!Buffer.from(correction).includes(MASKED)) return correction;
     const corrected = readJson(new TextDecoder().decode(correction));
@@ -104,17 +109,17 @@ export class Mask {
     return mapMembers(value, path, (item) => (item !== null && this.#covers(path) ? MASKED : this.#hide(item, path)));
   }
 
-  /** `shown` is `stored` as the author of the correction saw it. */
+  /** `value` is a part of the correction, `stored` that part of the original, and `shown` the original once masked. */
   #restore(value: Json, stored: Json | undefined, shown: Json | undefined, path: string[]): Json {
     if (value === MASKED && stored !== MASKED) {
-      if (stored === undefined || !this.#covers(path)) throw misplaced();
+      if (stored === undefined || !this.#covers(path)) throw maskedValueMoved();
       return stored;
     }
     if (Array.isArray(value)) {
-      // With items added or removed, there is no telling whose hidden value belongs to which.
+      // If the operator added or removed items, no item can be paired with a stored one, so a `(masked)` is refused.
       const items = Array.isArray(stored) && stored.length === value.length ? stored : [];
       const shownItems = items.length > 0 ? this.#shownItems(items, shown, path) : [];
-      if (mayBeReordered(value, shownItems)) throw misplaced();
+      if (mayBeReordered(value, shownItems)) throw maskedValueMoved();
       return value.map((item, index) => this.#restore(item, items[index], shownItems[index], path));
     }
     if (!isJsonObject(value)) return value;
@@ -122,8 +127,8 @@ export class Mask {
   }
 
   /**
-   * A list's items as the operator saw them. A list that was masked whole may have been typed out with single items
-   * masked.
+   * A list's items with their masked fields hidden. If the whole list was shown as one `(masked)`, each item is masked
+   * here, because the operator may have typed the list out with `(masked)` for single items.
    */
   #shownItems(items: Json[], shown: Json | undefined, path: string[]): Json[] {
     return Array.isArray(shown) ? shown : items.map((item) => this.#hide(item, path));
@@ -131,8 +136,8 @@ export class Mask {
 }
 
 /**
- * Whether an item with a masked value may have moved within its list. Two edited items count as moved, because they
- * cannot be told from two items that were swapped and edited.
+ * Whether an item that holds `(masked)` may have moved within its list, and so would get another item's value back. Two
+ * edited items count as moved, because they cannot be told from two items that were swapped and edited.
  */
 function mayBeReordered(items: Json[], shown: Json[]): boolean {
   if (items.length <= 1) return false;
@@ -152,8 +157,8 @@ function pathOf(rule: string): string[] {
 }
 
 /**
- * Calls `change` for each member, with the member's name pushed onto `path`. Copying `path` would cost depth times
- * size.
+ * Maps an object's members through `change`, with the member's name pushed onto `path` during each call. A copy of
+ * `path` for each member would make deeply nested JSON slow.
  */
 function mapMembers(object: JsonObject, path: string[], change: (item: Json, key: string) => Json): Json {
   const changed: JsonObject = {};
@@ -174,7 +179,7 @@ function jsonOf(payload: Payload): Json | undefined {
   }
 }
 
-function misplaced(): Problem {
+function maskedValueMoved(): Problem {
   return new Problem({
     code: "masked-value-moved",
     status: 422,

@@ -1,6 +1,6 @@
-// Handles renamed and removed sources and routes. All history and de-dup keys are stored under a source's or a route's
-// name, so under a new name work would be done again. This file compares a configuration's names with the stored names,
-// and moves the history of a renamed source or route.
+// Handles renamed and removed sources and routes. Event ids, route keys and all other history are stored under a
+// source's or a route's name, so under a new name duplicates would go unnoticed. This file compares a configuration's
+// names with the stored names, and moves the history of a renamed source or route to its new name.
 import { isDeepStrictEqual } from "node:util";
 import { type Clock, sleep } from "../core/clock.ts";
 import type { Log } from "../core/log.ts";
@@ -11,7 +11,7 @@ import { EVERY_FIELD } from "./masks.ts";
 
 const BUSY_CHECK_MS = 100;
 
-/** A source or route as the configuration has it. */
+/** A source or route in the configuration. `traits` are hashes of the settings that identify it after a renaming. */
 export interface ConfiguredName extends Pick<NameRecord, "kind" | "name" | "mask"> {
   traits: string[];
   formerly: string | undefined;
@@ -31,9 +31,9 @@ interface NamePlanOptions {
 export class NamePlan {
   readonly #options: NamePlanOptions;
   readonly #stored: Map<string, NameRecord>;
-  /** The records as they will be once the configuration is in force. */
+  /** The record of each source's and route's name, as it will be once the configuration is in force. */
   readonly #records: Map<string, NameRecord>;
-  readonly #moves: NameChange[] = [];
+  readonly #renamings: NameChange[] = [];
 
   private constructor(options: NamePlanOptions, stored: NameRecord[]) {
     this.#options = options;
@@ -41,27 +41,31 @@ export class NamePlan {
     this.#records = new Map(this.#stored);
   }
 
-  /** Rejects with a problem if something looks renamed and the configuration has neither `formerly` nor `new`. */
+  /**
+   * Rejects with a problem if a source or route looks renamed, and has neither of the settings `formerly` and `new`.
+   */
   static async plan(configured: ConfiguredName[], options: NamePlanOptions): Promise<NamePlan> {
     const { names, renaming } = options.store.control;
     for (const { kind, name, status, renamedTo } of await names.all()) {
       if (status === "moving" && renamedTo !== null) await renaming.finish({ kind, from: name, to: renamedTo });
     }
-    const naming = new NamePlan(options, await names.all());
-    for (const entry of configured) await naming.#planName(entry);
-    await naming.#planRemovals(configured);
-    return naming;
+    const plan = new NamePlan(options, await names.all());
+    for (const entry of configured) await plan.#planName(entry);
+    await plan.#planRemovals(configured);
+    return plan;
   }
 
   readonly originOf = (kind: NameKind, name: string): string => this.#records.get(idOf({ kind, name }))?.origin ?? name;
 
-  /** The mask of every source on record, including removed sources. */
+  /** The masked fields of every source that the store has a record of, including removed sources. */
   get masks(): Map<string, string[] | null> {
     const sources = [...this.#records.values()].filter(({ kind }) => kind === "source");
     return new Map(sources.map(({ name, mask }) => [name, mask]));
   }
 
-  /** What a source on record is called now. Null if it has been removed, and undefined if no source ever had the name. */
+  /**
+   * A source's name after any renamings. Null if it has been removed, and undefined if no source ever had this name.
+   */
   readonly presentSource = (name: string): string | null | undefined => {
     const record = this.#records.get(idOf({ kind: "source", name }));
     if (record?.renamedTo) return this.presentSource(record.renamedTo);
@@ -72,8 +76,8 @@ export class NamePlan {
   async apply(timeoutMs: number): Promise<void> {
     const { store, log } = this.#options;
     const records = [...this.#records.values()];
-    if (this.#moves.length > 0) await this.#beginMoves(records, timeoutMs);
-    for (const move of this.#moves) {
+    if (this.#renamings.length > 0) await this.#beginRenamings(records, timeoutMs);
+    for (const move of this.#renamings) {
       await store.control.renaming.finish(move);
       log.info({ [move.kind]: move.to, formerly: move.from }, "renamed");
     }
@@ -82,12 +86,12 @@ export class NamePlan {
     );
   }
 
-  async #beginMoves(records: NameRecord[], timeoutMs: number): Promise<void> {
+  async #beginRenamings(records: NameRecord[], timeoutMs: number): Promise<void> {
     const { store, clock } = this.#options;
     const routes = records.filter(({ kind }) => kind === "route").map(({ name }) => name);
     const giveUpAt = clock.elapsed() + timeoutMs;
     while (true) {
-      const busy = await store.control.renaming.begin(this.#moves, records, routes);
+      const busy = await store.control.renaming.begin(this.#renamings, records, routes);
       if (!busy) return;
       if (clock.elapsed() > giveUpAt) throw routeBusy(busy);
       await sleep(clock, BUSY_CHECK_MS);
@@ -96,13 +100,14 @@ export class NamePlan {
 
   async #planName(entry: ConfiguredName): Promise<void> {
     const { kind, name, traits, mask } = entry;
-    const own = this.#stored.get(idOf(entry));
+    const stored = this.#stored.get(idOf(entry));
     const former = await this.#renamedFrom(entry);
-    const before = former ?? (own?.renamedTo === null ? own : undefined);
-    // Deleting `mask` from a source that stays removes its mask. The old mask is kept if the source is renamed or comes
-    // back without the setting, and if a secure flow had every field masked.
-    const isKept = before?.status !== "configured" || before.isMaskKept || former || before.mask?.includes(EVERY_FIELD);
-    const kept = before && isKept ? before.mask : null;
+    const before = former ?? (stored?.renamedTo === null ? stored : undefined);
+    // Deleting the setting `mask` from a source removes its mask. But so that nothing is unmasked by accident, the old
+    // mask is kept if the source is renamed, or removed and added again, or had every field masked for a secure flow.
+    const keepsMask =
+      before?.status !== "configured" || before.isMaskKept || former || before.mask?.includes(EVERY_FIELD);
+    const keptMask = before && keepsMask ? before.mask : null;
     this.#set({
       kind,
       name,
@@ -110,17 +115,17 @@ export class NamePlan {
       renamedTo: null,
       origin: before?.origin ?? this.#unusedOrigin(entry),
       traits,
-      mask: mask ?? kept,
-      isMaskKept: mask === null && kept !== null,
+      mask: mask ?? keptMask,
+      isMaskKept: mask === null && keptMask !== null,
     });
   }
 
-  /** The record of the `formerly` name, if that name's history has yet to be moved. */
+  /** Plans the renaming that `formerly` declares. Gives the old name's record if its history has yet to be moved. */
   async #renamedFrom(entry: ConfiguredName): Promise<NameRecord | undefined> {
     const { kind, name: to, formerly: from } = entry;
     if (from === undefined) return undefined;
     const { names } = this.#options.store.control;
-    const former = this.#stored.get(idOf({ kind, name: from })) ?? unrecorded({ kind, name: from });
+    const former = this.#stored.get(idOf({ kind, name: from })) ?? standInRecord({ kind, name: from });
     if (former.renamedTo !== null) return undefined;
 
     this.#set({ ...former, status: "renamed", renamedTo: to });
@@ -128,7 +133,7 @@ export class NamePlan {
       if (await names.hasMemory(kind, from)) throw bothHaveHistory({ kind, from, to });
       return undefined;
     }
-    this.#moves.push({ kind, from, to });
+    this.#renamings.push({ kind, from, to });
     return former;
   }
 
@@ -137,13 +142,13 @@ export class NamePlan {
     const { names } = this.#options.store.control;
     const kept = new Set(configured.map(idOf));
     const isRemoved = (one: NameKey) => !kept.has(idOf(one)) && !this.#records.get(idOf(one))?.renamedTo;
-    const lastKnown = this.#stored.size > 0 ? [...this.#stored.values()] : (await names.inUse()).map(unrecorded);
+    const lastKnown = this.#stored.size > 0 ? [...this.#stored.values()] : (await names.inUse()).map(standInRecord);
     const removed = lastKnown.filter((record) => record.status === "configured" && isRemoved(record));
     const added = configured.filter(
       (entry) =>
         !entry.isNew &&
         this.#stored.get(idOf(entry))?.status !== "configured" &&
-        !this.#moves.some(({ kind, to }) => kind === entry.kind && to === entry.name),
+        !this.#renamings.some(({ kind, to }) => kind === entry.kind && to === entry.name),
     );
 
     for (const old of removed) {
@@ -158,7 +163,10 @@ export class NamePlan {
     return !this.#stored.get(idOf(one))?.renamedTo && this.#options.store.control.names.hasMemory(one.kind, one.name);
   }
 
-  /** A renamed source or route keeps its first name as `origin`, so a newcomer of that name needs another. */
+  /**
+   * Idempotency keys are made from `origin`, which is a source's or route's first name and survives a renaming. So a
+   * new source or route that reuses that name gets `+` appended, or the two would make the same keys.
+   */
   #unusedOrigin({ kind, name }: NameKey): string {
     const others = [...this.#records.values()].filter((record) => record.kind === kind && record.renamedTo === null);
     let origin = name;
@@ -176,7 +184,7 @@ function idOf({ kind, name }: NameKey): string {
 }
 
 /** A stand-in record for a name from a store of format 1, which kept no records of names. */
-function unrecorded({ kind, name }: NameKey): NameRecord {
+function standInRecord({ kind, name }: NameKey): NameRecord {
   const nothingKnown = { renamedTo: null, traits: null, mask: null, isMaskKept: false };
   return { kind, name, status: "configured", origin: name, ...nothingKnown };
 }

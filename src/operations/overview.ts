@@ -15,7 +15,6 @@ export const RANGES = {
 interface OverviewOptions {
   store: Store;
   layout: ConfigurationLayout;
-  /** The list of concerns, which is also what alerts are made from. */
   concerns(stats: ServiceStats): Promise<Concern[]>;
   freeDiskBytes(): number | null;
   /** Undefined for a source that does not watch, because senders post to it. */
@@ -24,7 +23,7 @@ interface OverviewOptions {
 
 interface ActivityQuery {
   range: keyof typeof RANGES;
-  /** Limits the points to this route and the sources that feed it. */
+  /** Limits the chart to this route and the sources that feed it. */
   route?: string | undefined;
 }
 
@@ -41,7 +40,7 @@ export class Overview {
     return readStats(store, layout, watchOf);
   }
 
-  /** The data for the charts: one point for each step of the range, and the range's totals for each source and route. */
+  /** The charts' data: a point for each minute or hour of the range, and the range's totals by source and by route. */
   async activity({ range, route }: ActivityQuery) {
     const { store, layout } = this.#options;
     const { step, points } = RANGES[range];
@@ -66,7 +65,7 @@ export class Overview {
     return this.#options.freeDiskBytes();
   }
 
-  /** The concerns that need action come first, and then the oldest. */
+  /** The concerns that need action come first, and each group is sorted oldest first. */
   concerns(stats: ServiceStats): Promise<Concern[]> {
     return this.#options.concerns(stats);
   }

@@ -13,18 +13,18 @@ export interface TaskContext<Part extends keyof Store = never> {
   store: Pick<Store, Part | "control" | "isShared">;
   clock: Clock;
   log: Log;
-  /** State from before a reload. Without this, the work starts afresh. */
+  /** What the work carries over from before a reload. Without this, the work starts afresh. */
   backgroundState?: BackgroundState | undefined;
 }
 
 interface PeriodicTaskOptions {
-  /** Names the task in the log. It also names the duty: the lease that decides which node runs the task. */
+  /** Names the task in the log. With `onOneNode`, it also names the duty, whose holder runs the task. */
   name: string;
   /** The time from the end of one run to the start of the next. */
   everyMs: number;
   /**
-   * Runs the task on one node only; another node takes over within three intervals. This saves effort but is no lock: a
-   * run that outlasts its lease can overlap another node's run.
+   * Runs the task on one node only; another node takes over within three intervals. This saves effort but is no lock:
+   * the duty lapses after two intervals, so a run that takes longer can overlap another node's run.
    */
   onOneNode?: boolean;
   /** Long work should end early once `stopping` is aborted. */
@@ -88,11 +88,16 @@ export class PeriodicTask {
   }
 }
 
-/** What background work keeps across reloads. Without it, frequent reloads would postpone the work for ever. */
+/**
+ * What background work keeps across reloads. If each reload reset the timers, frequent reloads would starve the work.
+ */
 export class BackgroundState {
-  /** Where retention's pass through the stored subjects goes on. */
+  /** Where retention resumes its scan of the subjects' stored versions and last values. */
   subjectCursor: SubjectCursor | undefined;
-  /** Since when this node has reached the store without a break. After an outage, other nodes need time to check in. */
+  /**
+   * Since when this node has reached the store without a break. After an outage the other nodes need time to record
+   * their routes again, so no route is taken as removed at first.
+   */
   connectedSince: number | undefined;
   readonly #tasks = new Map<string, PeriodicTaskState>();
 

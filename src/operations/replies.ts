@@ -8,13 +8,16 @@ import type { EventOnRoute, ReplyRecords, ReplyStatus } from "../store/history/i
 
 export const REPLIES_PATH = "/replies/";
 
-/** This node's worker signals a reply at once. Replies from other nodes, callbacks and consumers are polled for. */
+/**
+ * How often a waiting sender's request reads the store for a reply from another node, a callback or a consumer. A reply
+ * that this node's worker gets wakes the request at once.
+ */
 const POLL_EVERY_MS = 250;
-/** Each waiting sender polls the store, so senders beyond this number get their status URL at once. */
+/** Each waiting request polls the store, so senders beyond this number do not wait, and get a status URL to poll. */
 const MAX_WAITING_SENDERS = 1_000;
 const STOPPING = Symbol("stopping");
 
-/** Answers senders that keep their request open for the target's reply, or that come back to a status URL. */
+/** Passes a target's reply to the event's sender, which keeps its request open or polls a status URL. */
 export class Replies {
   readonly #records: ReplyRecords;
   readonly #publicUrl: () => string | undefined;
@@ -29,25 +32,28 @@ export class Replies {
     this.#clock = clock;
   }
 
-  /** Gives the function that waits up to `withinMs` for the target's reply, and else answers with a status URL. */
-  expect(question: EventOnRoute, correlationId: string, withinMs: number): LateReply {
-    return (hangUp) => {
+  /** Gives a function that waits up to `withinMs` for the target's reply, or else answers 202 with a status URL. */
+  expect(eventOnRoute: EventOnRoute, correlationId: string, withinMs: number): LateReply {
+    return (disconnected) => {
       const mayWait = this.#waiting++ < MAX_WAITING_SENDERS;
-      return this.#waitForReply(question, correlationId, mayWait ? withinMs : 0, hangUp).finally(() => this.#waiting--);
+      return this.#waitForReply(eventOnRoute, correlationId, mayWait ? withinMs : 0, disconnected).finally(
+        () => this.#waiting--,
+      );
     };
   }
 
-  async #waitForReply(question: EventOnRoute, correlationId: string, withinMs: number, hangUp: AbortSignal) {
+  async #waitForReply(eventOnRoute: EventOnRoute, correlationId: string, withinMs: number, disconnected: AbortSignal) {
     const endsAt = this.#clock.elapsed() + withinMs;
     while (true) {
       const leftMs = endsAt - this.#clock.elapsed();
-      // Listen before reading, or a signal that came between the two would be missed.
+      // Listen before reading the store, or a `signalReply` between the two would be missed.
       const listener = this.#listen(correlationId, Math.min(leftMs, POLL_EVERY_MS));
       try {
-        const progress = await this.#readProgress(question);
+        const progress = await this.#readProgress(eventOnRoute);
         if (!isLive(progress)) return finalReply(progress);
-        if (hangUp.aborted) return { status: 202 };
-        if (leftMs <= 0 || this.#isStopping) return this.#pendingReply(progress, await this.#newStatusToken(question));
+        if (disconnected.aborted) return { status: 202 };
+        if (leftMs <= 0 || this.#isStopping)
+          return this.#pendingReply(progress, await this.#newStatusToken(eventOnRoute));
         await listener.woken;
       } finally {
         listener.stop();
@@ -57,9 +63,9 @@ export class Replies {
 
   /** Answers a request for a status URL. */
   async status(token: string): Promise<HookReply> {
-    const question = await this.#records.linked(digest(token));
-    if (!question) throw unknownStatusUrl();
-    const progress = await this.#readProgress(question);
+    const eventOnRoute = await this.#records.linked(digest(token));
+    if (!eventOnRoute) throw unknownStatusUrl();
+    const progress = await this.#readProgress(eventOnRoute);
     return isLive(progress) ? this.#pendingReply(progress, token) : finalReply(progress);
   }
 
@@ -68,7 +74,7 @@ export class Replies {
     this.#signals.emit(`reply to ${correlationId}`);
   }
 
-  /** Gives every waiting sender its status URL now. */
+  /** Ends every sender's wait for a reply, with 202 and a status URL. */
   stop(): void {
     this.#isStopping = true;
     this.#signals.emit(STOPPING);
@@ -88,15 +94,15 @@ export class Replies {
     return { woken, stop };
   }
 
-  async #readProgress(question: EventOnRoute): Promise<ReplyStatus> {
-    const progress = await this.#records.status(question);
+  async #readProgress(eventOnRoute: EventOnRoute): Promise<ReplyStatus> {
+    const progress = await this.#records.status(eventOnRoute);
     if (!progress) throw unknownStatusUrl();
     return progress;
   }
 
-  async #newStatusToken(question: EventOnRoute): Promise<string> {
+  async #newStatusToken(eventOnRoute: EventOnRoute): Promise<string> {
     const token = randomSecret();
-    await this.#records.link(digest(token), question);
+    await this.#records.link(digest(token), eventOnRoute);
     return token;
   }
 
@@ -123,7 +129,7 @@ function isLive({ job }: ReplyStatus): boolean {
 function finalReply(progress: ReplyStatus): HookReply {
   const { job, reply } = progress;
   const headers = headersOf(progress);
-  // An operator who confirms a rejected job has overruled the target's answer.
+  // Pass the target's reply on, unless an operator has overruled that reply by confirming that the work was done.
   if (reply && job?.result !== "confirmed") {
     const { status, contentType, body } = reply;
     return { status, headers: { ...headers, ...untrustedContentHeaders(contentType) }, body };

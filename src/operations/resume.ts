@@ -2,7 +2,7 @@ import { sleep, systemClock } from "../core/clock.ts";
 import { whyPaused } from "./concerns/route-concerns.ts";
 import { isBudgetSpent, type RouteStats } from "./stats.ts";
 
-/** The polls use the system clock even in tests, because they wait for a real call on the network. */
+/** How often to read a resumed route's state. The polls use the real clock even in tests, as they await a real call. */
 const MAX_POLLS = 20;
 const POLL_EVERY_MS = 100;
 

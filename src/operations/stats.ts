@@ -81,7 +81,7 @@ export interface ServiceStats {
   effectsInDoubt: EffectsInDoubt;
 }
 
-/** What this node knows of a source that watches. */
+/** What this node knows from memory of a source that watches. */
 export interface LocalWatch {
   /** Whether this node is the one that watches the source now. */
   isWatching: boolean;
@@ -108,7 +108,7 @@ export async function readStats(
   layout: ConfigurationLayout,
   watchOf: (source: string) => LocalWatch | undefined,
 ): Promise<ServiceStats> {
-  const { backlog: holdups } = store.monitoring;
+  const { backlog } = store.monitoring;
   const [now, counts, pauses, marks, effectsInDoubt] = await Promise.all([
     store.now(),
     store.control.routes.counts(),
@@ -116,7 +116,7 @@ export async function readStats(
     store.monitoring.marks.all(),
     store.effects.records.inDoubt(),
   ]);
-  const groups = counts.some(({ state }) => state === "dead-lettered") ? await holdups.deadLetterGroups() : [];
+  const groups = counts.some(({ state }) => state === "dead-lettered") ? await backlog.deadLetterGroups() : [];
 
   const routes: RouteStats[] = [];
   for (const name of new Set([...layout.routes.map((route) => route.name), ...counts.map((count) => count.route)])) {
@@ -125,7 +125,7 @@ export async function readStats(
       counts.filter(({ route }) => route === name).map((row) => [row.state, row.count]),
     );
     const { paused = null, heldUntil = null, callsToday = 0 } = pauses.find(({ route }) => route === name) ?? {};
-    // A budget pause stays stored until the next job starts, but is over as soon as there is budget again.
+    // A pause for a spent daily call budget stays stored until the next job starts, but ends once calls are allowed.
     const hasLapsed = paused?.by === "budget" && !isBudgetSpent({ settings, callsToday });
     routes.push({
       name,
@@ -134,8 +134,8 @@ export async function readStats(
       paused: hasLapsed ? null : paused,
       heldUntil,
       callsToday,
-      oldestQueued: (jobs.queued && (await holdups.oldestQueued(name))) || null,
-      oldestUnderWay: ((jobs.processing || jobs.waiting) && (await holdups.oldestUnderWay(name))) || null,
+      oldestQueued: (jobs.queued && (await backlog.oldestQueued(name))) || null,
+      oldestUnderWay: ((jobs.processing || jobs.waiting) && (await backlog.oldestUnderWay(name))) || null,
       deadLetters: groups.filter(({ route }) => route === name),
       lastSuccessAt: marks.get(lastSuccessMark(name)) ?? null,
     });
@@ -161,8 +161,8 @@ export function isBudgetSpent({ settings, callsToday }: Pick<RouteStats, "settin
 async function readWatchStats(store: Store, source: string, local: LocalWatch, now: number): Promise<WatchStats> {
   const { status = { caughtUpAt: null, concerns: [] }, heldUntil } = await store.watching.sources.status(source);
   const watched = store.isShared ? heldUntil > now : local.isWatching;
-  // Use the stored concerns only while another node watches. This node has its own in memory, and those of a node that
-  // has stopped watching are stale.
+  // Use the source's stored concerns only while another node watches it. If this node watches, it has them in memory,
+  // and if no node does, they are stale.
   const concerns = watched && !local.isWatching ? status.concerns : [];
   const question = await store.watching.sources.question(source);
   const { caughtUpAt, expiresAt = null, noticedAt = null, files } = status;
@@ -177,7 +177,7 @@ async function readWatchStats(store: Store, source: string, local: LocalWatch, n
   };
 }
 
-/** The concern for an unanswered question about a first listing. It comes from the store, so all nodes agree on it. */
+/** The concern that a new source waits to be told whether to deliver or skip the items that were already there. */
 function questionConcerns(question: ListingQuestion | null): SourceStatus["concerns"] {
   if (!question || question.answer) return [];
   const found = `It found ${formatNumber(question.count)} items that were already there`;

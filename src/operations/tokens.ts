@@ -15,8 +15,8 @@ const adminToken = (secret: string): NewToken => ({ name: ADMIN_NAME, hash: dige
 
 /**
  * Makes sure that there is an admin token. A `given` token replaces the stored one, which is how a lost or revoked
- * token is reset. Otherwise, if none is stored, this generates a token and returns it. That token cannot be read again,
- * so it is committed only once `handOver` has succeeded.
+ * token is reset. Otherwise, if none is stored, this generates a token and returns it. Only the token's hash is stored,
+ * so the token is committed only once `handOver` has passed it to the operator.
  */
 export async function ensureAdminToken(
   access: AccessStore,
@@ -34,7 +34,7 @@ export async function ensureAdminToken(
   return undefined;
 }
 
-/** Returns the secret, which cannot be read again. */
+/** Returns the token's secret. Only its hash is stored, so it cannot be read again. */
 export async function createToken(
   access: AccessStore,
   name: string,
@@ -59,7 +59,7 @@ export function revokeToken(access: AccessStore, name: string, author: Author, f
   });
 }
 
-/** Also finds a revoked token. Looking up by digest leaks nothing through timing, and the database holds no secret. */
+/** Also finds a revoked token. Tokens are stored and compared as hashes, so timing tells a guesser nothing. */
 export function findToken(access: AccessStore, secret: string): Promise<TokenRecord | undefined> {
   return access.tokens.withHash(digest(secret));
 }

@@ -34,8 +34,8 @@ interface AuthenticatorOptions {
 /** Builds the parts that sign-in and authentication share. */
 export function createAccess({ access: { server, signIn: settings }, consoleUrl, store, clock, log }: AccessOptions) {
   const proxies = new TrustedProxies(server.trustedProxies);
-  // A request for the console's own https URL also counts as secure. Otherwise a proxy that is missing from
-  // trustedProxies would make cookies lose their Secure flag.
+  // A request for the console's own https URL also counts as secure. Otherwise, behind a proxy that is missing from
+  // trustedProxies, every request would look like plain HTTP, and cookies would lose their Secure flag.
   const isSecure: IsSecure = ({ raw, host }) =>
     proxies.isSecure(raw) || `${consoleUrl()}/`.toLowerCase().startsWith(`https://${host}/`);
   const throttle = new SignInThrottle(clock, log);
@@ -55,7 +55,7 @@ export class Authenticator {
 
   async identify(request: FastifyRequest): Promise<ApiCaller> {
     const { sessions } = this.#options;
-    const secret = secretOf(request.headers.authorization);
+    const secret = readTokenSecret(request.headers.authorization);
     if (secret) {
       const { name, scopes } = await this.checkToken(request, secret);
       return { name, actor: name, via: "token", scopes, expiresAt: null };
@@ -80,10 +80,11 @@ export class Authenticator {
 }
 
 /**
- * Reads the token from an Authorization header. A Power Platform connector sends its key as it was pasted, with no
- * scheme. Through an on-premises gateway a connector can send only Basic, where the password is the token.
+ * Reads the token from an Authorization header, in three forms: Bearer; no scheme, because a Power Platform connector
+ * sends its API key as it was pasted; and Basic with the token as password, which is all that a connector can send
+ * through an on-premises gateway.
  */
-function secretOf(authorization = ""): string | undefined {
+function readTokenSecret(authorization = ""): string | undefined {
   const [, scheme = "", credentials = authorization] = /^(Bearer|Basic)(?: +|$)(.*)$/i.exec(authorization) ?? [];
   if (scheme.toLowerCase() !== "basic") return credentials;
   return /:(.*)/s.exec(Buffer.from(credentials, "base64").toString())?.[1];

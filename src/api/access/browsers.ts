@@ -15,7 +15,7 @@ const SECURITY_HEADERS = {
   "cache-control": "no-store",
 };
 
-/** Whether the browser speaks HTTPS, to us or to a proxy. */
+/** Whether the browser uses HTTPS, to Onceflow itself or to a proxy in front of Onceflow. */
 export type IsSecure = (request: FastifyRequest) => boolean;
 
 interface CookieOptions {
@@ -35,9 +35,9 @@ export function addSecurityHeaders(app: App, isSecure: IsSecure): void {
 }
 
 /**
- * Guards against cross-site request forgery; call it for each request that uses or sets the session cookie. Another
- * origin can add a custom header only if CORS allows that, and Onceflow never does. GET requests are checked too, since
- * some, such as a backup, act in the person's name.
+ * Guards against cross-site request forgery; call it for each request that uses or sets the session cookie. It demands
+ * a custom header, which a page of another origin could send only if Onceflow allowed CORS. GET requests are checked
+ * too, since some of them, such as a backup, are audited as the signed-in person's action.
  */
 export function refuseCrossSiteRequest({ headers }: FastifyRequest): void {
   const site = headers["sec-fetch-site"] ?? "same-origin";

@@ -6,7 +6,7 @@ import type { OidcSettings } from "./settings.ts";
 
 const TIMEOUT_SECONDS = 10;
 
-/** Random values that tie the provider's answer to the browser that asked for it. */
+/** Random values that tie the identity provider's answer to the browser that started the sign-in. */
 export interface OidcChallenge {
   state: string;
   nonce: string;
@@ -49,7 +49,9 @@ export class OidcClient {
     return claims;
   }
 
-  /** Fetches the provider's metadata at the first sign-in, so that a provider that is down does not delay the start. */
+  /**
+   * Fetches the identity provider's metadata at the first sign-in, so that its outage cannot delay Onceflow's start.
+   */
   #discover(): Promise<openid.Configuration> {
     const { clientId, secret } = this.#settings;
     const issuer = new URL(this.#settings.issuer);

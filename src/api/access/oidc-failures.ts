@@ -48,14 +48,14 @@ export type OidcFailureCode = keyof typeof FAILURES;
 
 export const isOidcFailureCode = (code: string): code is OidcFailureCode => Object.hasOwn(FAILURES, code);
 
-/** `cause` goes into the log, so pass error codes and never the provider's own text. */
+/** `cause` goes into the log, so pass error codes and never free text that the identity provider sent. */
 export function oidcFailure(code: OidcFailureCode, cause?: string): Problem {
   return new Problem({ code, ...FAILURES[code] }, { cause });
 }
 
 /**
- * Tells the console why a sign-in failed. The cookie holds only a code, because text in a URL could be forged by anyone
- * who sends a link.
+ * Tells the console why a sign-in failed, by a code in a cookie. A message in the URL would let anyone who sends a link
+ * make the console show any text.
  */
 export class FailureCookie {
   readonly #cookie: HttpOnlyCookie;

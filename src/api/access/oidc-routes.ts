@@ -34,17 +34,18 @@ const startSchema = {
 
 export function addOidcRoutes(app: App, access: Access): void {
   const { settings, sessions, throttle, failureCookie, proxies, isSecure, consoleUrl, log } = access;
-  // The challenge lives in a cookie, so any node can finish a sign-in, and starting a sign-in stores nothing.
+  // The challenge (state, nonce and PKCE verifier) is kept in a cookie, so any node can finish a sign-in, and starting
+  // a sign-in writes nothing to the store.
   const challengeCookie = new HttpOnlyCookie(
     { name: "onceflow-sign-in", lifetimeMs: 15 * 60_000, sameSite: "lax" },
     isSecure,
   );
   let client: OidcClient | undefined;
 
-  async function provider(): Promise<{ client: OidcClient; oidc: OidcSettings }> {
+  async function loadProvider(): Promise<{ client: OidcClient; oidc: OidcSettings }> {
     const { oidc } = settings;
     if (!oidc) throw oidcFailure("oidc-off");
-    // Imported here, so that a service that never uses OIDC never loads openid-client.
+    // Imported here, so that openid-client is never loaded unless someone signs in by OIDC.
     const { OidcClient } = await import("./oidc-client.ts");
     client ??= new OidcClient(oidc);
     return { client, oidc };
@@ -52,13 +53,13 @@ export function addOidcRoutes(app: App, access: Access): void {
 
   async function start(reply: FastifyReply, returnTo: string): Promise<string> {
     const challenge = { state: randomSecret(), nonce: randomSecret(), verifier: randomSecret() };
-    const url = await (await provider()).client.signInUrl(consoleUrl() + CALLBACK_PATH, challenge);
+    const url = await (await loadProvider()).client.signInUrl(consoleUrl() + CALLBACK_PATH, challenge);
     challengeCookie.set(reply, encodeChallenge(challenge, returnTo));
     return url;
   }
 
   async function finish(request: FastifyRequest, reply: FastifyReply, challenge: OidcChallenge): Promise<void> {
-    const { client, oidc } = await provider();
+    const { client, oidc } = await loadProvider();
     const callbackUrl = new URL(consoleUrl() + CALLBACK_PATH + request.url.replace(/^[^?]*/, ""));
     if (!challenge.state || callbackUrl.searchParams.get("state") !== challenge.state)
       throw oidcFailure("sign-in-expired");
@@ -76,7 +77,7 @@ export function addOidcRoutes(app: App, access: Access): void {
     failureCookie.clear(reply);
   }
 
-  /** A person is looking at the browser, so a failure leads back to the console and not to a page of JSON. */
+  /** Logs the failure and puts it in a cookie for the console to show. Thrown, it would show a person raw JSON. */
   function recordFailure(reply: FastifyReply, error: unknown): void {
     if (!(error instanceof Problem && isOidcFailureCode(error.code))) throw error;
     log.warn({ code: error.code, cause: typeof error.cause === "string" ? error.cause : undefined }, "sign-in failed");
@@ -85,8 +86,8 @@ export function addOidcRoutes(app: App, access: Access): void {
 
   app.get(START_PATH, { schema: startSchema }, async ({ query, host }, reply) => {
     const returnTo = localPath(query.returnTo);
-    // The provider redirects to the console's configured host, which would not get a cookie that was set under another
-    // host name. So move the browser to that host first.
+    // The identity provider sends the browser back to the console's configured host, which would not get a challenge
+    // cookie that was set under another host name. So redirect the browser to the configured host first.
     if (settings.oidc && !query.moved && host !== new URL(consoleUrl()).host) {
       return reply.redirect(`${consoleUrl()}${START_PATH}?${new URLSearchParams({ returnTo, moved: "1" })}`);
     }
@@ -111,8 +112,8 @@ function decodeChallenge(cookie: string): OidcChallenge & { returnTo: string } {
 }
 
 /**
- * Gives `text` if it is a path of the console, and `/` otherwise. It parses as a browser does, for which `/\host` and
- * `/.//host` lead to another site.
+ * Gives `text` if it is a path of the console, and `/` otherwise, so that a sign-in link cannot redirect to another
+ * site. `text` is parsed as a browser would parse it, because `/\host` and `/.//host` only look like local paths.
  */
 function localPath(text = "/"): string {
   const origin = "http://console.invalid";
@@ -124,20 +125,20 @@ function localPath(text = "/"): string {
 
 /**
  * Reads a person's identity and roles from an ID token. The audit log's `actor` is `Ann Lee <ann@example.com>`: people
- * can often choose their display name, so the account is always added. Angle brackets are removed from claims and occur
- * in no token's name, so nobody can pose as another actor.
+ * can often choose their display name, so the account is always added. Nobody can pose as another actor, because
+ * `sanitise` removes angle brackets from the ID token's claims, and no API token's name may contain any.
  */
 function personOf(
   claims: Record<string, unknown>,
   { roles, rolesClaim }: OidcSettings,
 ): SessionHolder & { id: string } {
-  // Unlike the names, this id never changes and is never given to another person.
+  // Unlike an account name or a display name, this id never changes and is never given to another person.
   const id = sanitise(claims.oid) || sanitise(claims.sub);
   const account = sanitise(claims.preferred_username) || id;
   const name = sanitise(claims.name) || account;
   const claimed = [claims[rolesClaim]].flat();
-  const held = Object.keys(roles).filter((role) => claimed.includes(role));
-  return { id, name, actor: `${name} <${account}>`, tokenHash: null, roles: held };
+  const grantedRoles = Object.keys(roles).filter((role) => claimed.includes(role));
+  return { id, name, actor: `${name} <${account}>`, tokenHash: null, roles: grantedRoles };
 }
 
 function sanitise(claim: unknown): string {

@@ -31,7 +31,7 @@ export class TrustedProxies {
     return address;
   }
 
-  /** Whether the client itself speaks HTTPS. */
+  /** Whether the client uses HTTPS: as a trusted proxy reports it, or else as this connection shows. */
   isSecure({ socket, headers }: IncomingMessage): boolean {
     const forwarded = this.#trusts(socket.remoteAddress ?? "") && headers["x-forwarded-proto"];
     return forwarded ? /^https\b/i.test(forwarded.toString()) : "encrypted" in socket;
@@ -49,7 +49,10 @@ export class TrustedProxies {
   }
 }
 
-/** A malformed entry gives a placeholder, and not the proxy's own address, which an allow list may well include. */
+/**
+ * Reads one entry of X-Forwarded-For. A malformed entry gives a placeholder: falling back to the proxy's own address
+ * could let the request pass a source's allow list.
+ */
 function readAddress(entry: string): string {
   const [, ipv6, ipv4] = WITH_PORT.exec(entry) ?? [];
   const address = ipv6 ?? ipv4 ?? entry;

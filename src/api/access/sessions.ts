@@ -24,7 +24,7 @@ interface SessionsOptions {
   clock: Clock;
 }
 
-/** Browser sessions. Every request looks its session up in the store, so a sign-out holds at once on all nodes. */
+/** Browser sessions. Every request reads its session from the store, so a sign-out applies at once on all nodes. */
 export class Sessions {
   readonly #options: SessionsOptions;
   readonly #cookie: HttpOnlyCookie;
@@ -78,17 +78,19 @@ export class Sessions {
     return { name, actor, via: tokenScopes ? "token" : "oidc", scopes, expiresAt };
   }
 
-  /** Uses the current settings, so that removing a role or a sign-in method also affects open sessions. */
+  /**
+   * A session's scopes come from the current settings, so removing a role or a sign-in method affects open sessions.
+   */
   #scopesOf({ tokenScopes, roles }: SessionRecord): TokenScope[] {
     const { token, oidc } = this.#options.settings;
     if (tokenScopes) return token ? tokenScopes : [];
-    const held = Object.entries(oidc?.roles ?? {}).filter(([role]) => roles.includes(role));
-    return [...new Set(held.flatMap(([, scopes]) => scopes))];
+    const grantedRoles = Object.entries(oidc?.roles ?? {}).filter(([role]) => roles.includes(role));
+    return [...new Set(grantedRoles.flatMap(([, scopes]) => scopes))];
   }
 
   async #removeSession(request: FastifyRequest): Promise<void> {
     const secret = this.#cookie.read(request);
-    // Look before removing: anyone can send a made-up cookie, which should not cost a write.
+    // Check first that the session exists: anyone can send a made-up cookie, which should not cost a write.
     const { records, clock } = this.#options;
     if (secret && (await records.find(digest(secret), clock.now()))) await records.remove(digest(secret));
   }

@@ -1,6 +1,7 @@
-// Slows down the guessing of tokens. Blocking an address would let one flow with a stale token stop all flows behind
-// the same gateway. Delaying only wrong tokens would tell a guesser, by the speed of the answer, which token is right.
-// So once an address is past its limit, every token that is short enough to guess waits for a time slot.
+// Slows down the guessing of tokens. Once an address has failed MAX_FAILURES times, each token from it that is short
+// enough to guess, right or wrong, waits for a time slot. Blocking the address would let one flow with a stale token
+// stop all flows behind the same gateway. Delaying only wrong tokens would let a guesser tell the right one by its
+// speed.
 import { hash } from "node:crypto";
 import { isIPv6 } from "node:net";
 import { type Clock, sleep } from "../../core/clock.ts";
@@ -27,7 +28,7 @@ interface ClientRecord {
 export class SignInThrottle {
   readonly #clock: Clock;
   readonly #log: Log;
-  /** By network address, in the order of each client's last failure. */
+  /** By IPv4 address or IPv6 network, ordered by last failure, so that the first client is the one to evict. */
   readonly #clients = new Map<string, ClientRecord>();
 
   constructor(clock: Clock, log: Log) {
@@ -36,8 +37,9 @@ export class SignInThrottle {
   }
 
   /**
-   * Resolves once the client may learn whether its token is valid, or rejects with 429. Call this after looking the
-   * token up: if it came first, guesses that are sent at once would all find the failure count at zero.
+   * Resolves once the client may learn whether its token is valid, or rejects with 429. Call this after the store has
+   * been asked for the token: a check before that would let any number of simultaneous guesses through, as none of them
+   * would have been counted as a failure yet.
    */
   async check(address: string, secret: string, isValid: boolean): Promise<void> {
     const client = this.#findThrottled(address);
@@ -48,7 +50,7 @@ export class SignInThrottle {
     if (!isValid) throw tooManyAttempts();
   }
 
-  /** Resolves at once unless the address is past its limit. Rejects with 429 if too many are waiting. */
+  /** If the address has failed too often, waits for its next time slot, or rejects with 429 if that is too far off. */
   async waitForSlot(address: string): Promise<void> {
     const client = this.#findThrottled(address);
     if (!client) return;
@@ -59,10 +61,10 @@ export class SignInThrottle {
     if (waitMs > 0) await sleep(this.#clock, waitMs);
   }
 
-  countFailure(address: string, tried: string): void {
+  countFailure(address: string, secret: string): void {
     const key = networkOf(address);
     const client = this.#find(key) ?? { failures: new Set(), lastFailureAt: 0, nextSlotAt: 0 };
-    const fingerprint = fingerprintOf(tried);
+    const fingerprint = fingerprintOf(secret);
     if (client.failures.has(fingerprint)) return;
     if (client.failures.size < MAX_FAILURES) {
       client.failures.add(fingerprint);
@@ -87,7 +89,7 @@ export class SignInThrottle {
   }
 }
 
-const fingerprintOf = (tried: string): number => hash("sha256", tried, "buffer").readUIntBE(0, 6);
+const fingerprintOf = (secret: string): number => hash("sha256", secret, "buffer").readUIntBE(0, 6);
 
 /** Groups IPv6 addresses by their /64 network, because one client can use any address in that network. */
 function networkOf(address: string): string {

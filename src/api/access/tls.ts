@@ -42,8 +42,8 @@ interface PemFile {
 export class Tls {
   readonly #options: TlsOptions;
   readonly #servers: Server[] = [];
-  /** The connections whose client showed a certificate from one of the authorities. */
-  readonly #certified = new WeakSet<Socket>();
+  /** The connections whose client showed a certificate from an authority in `clientCertificates.ca`. */
+  readonly #socketsWithCertificate = new WeakSet<Socket>();
   #files: TlsFiles;
   #lastError = "";
   #isStopped = false;
@@ -63,29 +63,30 @@ export class Tls {
     const server = createServer({
       ...limits,
       ...this.#files,
-      // The path is not known during the handshake, so a port that serves hooks asks every client for a certificate,
-      // and `admit` later refuses a hook request that has none.
+      // The URL's path is not known during the handshake, so a port that serves `/hooks/` asks every client for a
+      // certificate, and `requireClientCertificate` later refuses a request for `/hooks/` that came without one.
       requestCert: requiredFor === "everything" || (requiredFor === "hooks" && servesHooks),
       rejectUnauthorized: requiredFor === "everything",
       handshakeTimeout: HANDSHAKE_MS,
       allowHalfOpen: true,
     });
-    // Close at once: an HTTP error response would wait for ever for the handshake that has just failed.
+    // Close at once. Otherwise an HTTP error response is written, and waits for ever for the failed handshake to end.
     server.prependListener("tlsClientError", (_error, socket) => socket.destroy());
     server.prependListener("secureConnection", (socket) => {
-      // Node marks a resumed TLS 1.3 session as authorized even if the session began without a client certificate.
-      if (socket.authorized && socket.getPeerCertificate().raw) this.#certified.add(socket);
+      // Node marks a resumed TLS 1.3 session as authorized even if the session began without a client certificate, so
+      // also check that there is a certificate.
+      if (socket.authorized && socket.getPeerCertificate().raw) this.#socketsWithCertificate.add(socket);
     });
     this.#servers.push(server);
     return server;
   }
 
-  /** Throws if hooks need a client certificate and this connection has none. */
-  admit(socket: Socket): void {
-    if (this.#options.settings.clientCertificates && !this.#certified.has(socket)) throw noCertificate();
+  /** Throws if client certificates are configured and this connection showed no valid one. */
+  requireClientCertificate(socket: Socket): void {
+    if (this.#options.settings.clientCertificates && !this.#socketsWithCertificate.has(socket)) throw noCertificate();
   }
 
-  /** Polls the files for a renewal. A file watcher would miss the symbolic links that Certbot and Kubernetes swap. */
+  /** Polls the PEM files for a renewal. A file watcher would not see Certbot or Kubernetes swap a symbolic link. */
   watch(): void {
     if (this.#isStopped) return;
     this.#cancelCheck = this.#options.clock.after(RENEWAL_CHECK_MS, () => void this.#renew().then(() => this.watch()));
@@ -96,7 +97,7 @@ export class Tls {
     this.#cancelCheck();
   }
 
-  /** Never rejects. Files that are wrong, or only half replaced, leave the old ones in use. */
+  /** Never rejects. If the PEM files are wrong, or only some have been replaced, the old certificate stays in use. */
   async #renew(): Promise<void> {
     const { settings, clock, log } = this.#options;
     try {
@@ -158,7 +159,7 @@ function noCertificate(): Problem {
 }
 
 async function readPem(setting: string, path: string): Promise<PemFile> {
-  // Reading through `text` drops a byte order mark.
+  // Node's `text` drops the byte order mark that a Windows editor may have added.
   const pem = await text(createReadStream(path, { end: MAX_FILE_BYTES })).catch((error: NodeJS.ErrnoException) => {
     const [, cause = error.code] = getSystemErrorMap().get(error.errno ?? 0) ?? [];
     // A key that was pasted in place of its path must not be shown.

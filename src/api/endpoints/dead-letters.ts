@@ -20,8 +20,8 @@ const DECISIONS = [
   { action: "withdraw", request: decision, summary: "Take queued jobs out of the queue, as dead letters" },
 ] as const;
 
-/** A group's `details` are the first few distinct sentences among its newest dead letters. */
-const SAMPLE = { jobs: 100, details: 3 };
+/** A group of dead letters shows up to `details` distinct detail sentences, taken from its newest `jobs` jobs. */
+const DETAIL_SAMPLE = { jobs: 100, details: 3 };
 
 const CSV_COLUMNS = [
   "id",
@@ -50,9 +50,9 @@ export function addDeadLetters(app: App, { store, inForce }: EndpointContext): v
   app.get("/dead-letters/groups", spec("List dead letters by route and reason", pageOf(deadLetterGroup)), async () => {
     const reviews = (await inForce().overview.stats()).routes.flatMap(reviewsOf);
     const groups = reviews.map(async (review) => {
-      const newest = await store.monitoring.backlog.newestDeadLetters(review, SAMPLE.jobs);
+      const newest = await store.monitoring.backlog.newestDeadLetters(review, DETAIL_SAMPLE.jobs);
       const details = new Set(newest.flatMap(({ detail }) => detail ?? []));
-      return { ...review, ...DEAD_LETTER_ADVICE[review.reason], details: [...details].slice(0, SAMPLE.details) };
+      return { ...review, ...DEAD_LETTER_ADVICE[review.reason], details: [...details].slice(0, DETAIL_SAMPLE.details) };
     });
     return onlyPage(await Promise.all(groups));
   });
@@ -74,7 +74,7 @@ export function addDeadLetters(app: App, { store, inForce }: EndpointContext): v
       async ({ actor, headers, body }) => {
         const requestId = body.requestId ?? headers["idempotency-key"]?.replace(/^"(.*)"$/, "$1");
         const { deadLetters, masks } = inForce();
-        const correctedBody = await unmasked(correctionOf(body), body.filter.ids?.[0], jobs, masks);
+        const correctedBody = await restoreMaskedValues(correctionOf(body), body.filter.ids?.[0], jobs, masks);
         return deadLetters.decide({ ...body, action, actor, requestId, correctedBody });
       },
     );
@@ -87,8 +87,13 @@ function correctionOf({ body, bodyBase64 }: z.output<typeof reprocess>): Buffer 
   return Buffer.from(typeof body === "string" ? body : writeJson(body));
 }
 
-/** An operator edits the masked body, so each value that is still masked in the correction gets its stored value back. */
-async function unmasked(correction: Buffer | undefined, id: number | undefined, jobs: JobRecords, masks: Masks) {
+/** An operator corrects a body with its masked fields hidden, so each `(masked)` gets its stored value back. */
+async function restoreMaskedValues(
+  correction: Buffer | undefined,
+  id: number | undefined,
+  jobs: JobRecords,
+  masks: Masks,
+) {
   if (!correction || id === undefined) return correction;
   const mask = masks.of((await jobs.find(id))?.source ?? "");
   const stored = mask && (await jobs.trigger(id));
@@ -108,7 +113,8 @@ function deadLettersCsv(jobs: JobRecords, filter: JobFilter): Readable {
     header: true,
     bom: true,
     record_delimiter: "windows",
-    // In locales where Excel splits at semicolons, a semicolon in an unquoted field could start a cell with a formula.
+    // Quote all text: in locales where Excel splits at semicolons, a semicolon in an unquoted field could start a new
+    // cell, which could hold a formula.
     quoted_string: true,
     escape_formulas: true,
     cast: { date: (date) => date.toISOString(), string: escapeControls },

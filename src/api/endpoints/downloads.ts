@@ -16,7 +16,7 @@ import { findWithTrigger, maskFor, unmaskQuery } from "./history.ts";
 
 const ONE_RANGE = /^bytes=(?=.*\d)(\d*)-(\d*)$/i;
 
-/** Adds the download for flows and consumers, whose link holds a secret in place of a token. */
+/** Adds the download of a job's file for flows and consumers. It needs no API token, because its URL holds a secret. */
 export function addDownloadLinks(app: App, { snapshots, inForce }: EndpointContext): void {
   const params = z.object({ token: z.string() });
   app.get(
@@ -77,7 +77,7 @@ async function sendFile(
 /** The byte range that a request asks for. As HTTP allows, a malformed range or several ranges get the whole file. */
 function rangeOf(headers: IncomingHttpHeaders, size: number, etag: string): ByteRange | undefined {
   const [, first, last] = ONE_RANGE.exec(headers.range ?? "") ?? [];
-  // A client that always asks for a first chunk must be able to fetch an empty file.
+  // An empty file ignores the range: a client that always asks for a first chunk would otherwise get a 416.
   if (first === undefined || size === 0 || (headers["if-range"] ?? etag) !== etag) return undefined;
   if (first && last && Number(last) < Number(first)) return undefined;
 
@@ -92,7 +92,7 @@ function rangeOf(headers: IncomingHttpHeaders, size: number, etag: string): Byte
   });
 }
 
-/** A snapshot storage's problems name its folder or its account, which the holder of a link should not learn. */
+/** Rewords a snapshot storage's error, whose folder or account name the holder of a download link should not learn. */
 function hideStorageLocation(error: unknown): never {
   if (!(error instanceof Problem && error.code.startsWith("snapshot"))) throw error;
   throw new Problem({ ...error.details, problem: "The file's snapshot cannot be read.", mend: "Tell its operator." });

@@ -95,7 +95,7 @@ export function addExplain(app: App, { store, inForce }: EndpointContext): void 
       request.seq === undefined
         ? await explainSample(explainer, request.source, request.body, request.headers)
         : await explainStored(explainer, store.history, request.seq);
-    // A sample is masked too, because gates compare it with stored values and show both.
+    // Mask even for a sample that the caller supplied, because a gate's comparison can also show stored values.
     const mask = masks.of(explained.event.source);
     for (const gate of explained.routes.flatMap(({ gates }) => gates)) {
       if (mask) gate.comparisons = gate.comparisons.map((comparison) => mask.comparison(comparison));

@@ -1,4 +1,4 @@
-// The endpoints for probes and monitoring: /healthz, /readyz and /metrics.
+// The endpoints for health checks and monitoring: /healthz, /readyz and /metrics.
 import { z } from "zod";
 import { Problem } from "../../core/problem.ts";
 import type { Metrics } from "../../operations/metrics/metrics.ts";
@@ -30,15 +30,15 @@ export function addMetrics(app: App, metrics: Metrics, inForce: InForce): void {
   });
 }
 
-/** Makes the check that rejects with a problem if no event could be stored now. Overlapping checks share a write. */
+/** Makes the check that rejects with a problem if no event could be stored now. Simultaneous calls share one write. */
 export function readinessCheck(control: ControlStore, checkRoom: () => void): () => Promise<void> {
-  let underWay: Promise<unknown> | undefined;
+  let pendingWrite: Promise<unknown> | undefined;
   return async () => {
     checkRoom();
-    // Only a write reveals a full disk or a read-only database. Holding a duty that no task uses is a harmless write.
-    underWay ??= control.duties.hold("readiness", "any node", 0).finally(() => {
-      underWay = undefined;
+    // Only a write reveals a full disk or a read-only database. Taking a duty that nothing else uses is a harmless one.
+    pendingWrite ??= control.duties.hold("readiness", "any node", 0).finally(() => {
+      pendingWrite = undefined;
     });
-    await underWay;
+    await pendingWrite;
   };
 }

@@ -20,7 +20,7 @@ export const unmaskQuery = z.strictObject({
 
 type UnmaskRequest = FastifyRequest & { query: z.output<typeof unmaskQuery> };
 
-/** The store's events or its jobs. A trigger is the body, headers and query that an event came with. */
+/** The store's events or its jobs. `trigger` gives the body, headers and query string that the event came with. */
 interface TriggerRecords<Found> {
   find(id: number): Promise<Found | undefined>;
   trigger(id: number): Promise<StoredTrigger | undefined>;
@@ -91,7 +91,7 @@ export function addAudit(app: App, { store }: EndpointContext): void {
   );
 }
 
-/** Finds an event or a job together with its trigger, or throws a 404. */
+/** Finds an event or a job, together with its body, headers and query string (`trigger`), or throws a 404. */
 export async function findWithTrigger<Found>(records: TriggerRecords<Found>, kind: "event" | "job", id: number) {
   const [found, trigger] = await Promise.all([records.find(id), records.trigger(id)]);
   if (!found || !trigger) throw notFound(`${kind} ${id}`);
@@ -99,8 +99,8 @@ export async function findWithTrigger<Found>(records: TriggerRecords<Found>, kin
 }
 
 /**
- * Gives the mask to apply to the response: the source's mask, unless the request asks to unmask. Only an admin may
- * unmask, and the audit log then records `selection` as what was shown.
+ * Gives the source's mask, which hides configured fields, unless the request has `?unmask=<reason>`. Only an admin may
+ * unmask, and the audit log then records `selection`, which names what was shown.
  */
 export async function maskFor(
   { store, inForce }: EndpointContext,

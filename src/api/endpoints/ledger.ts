@@ -1,4 +1,4 @@
-// The ledger's endpoints. A flow claims an effect before it acts, and then completes or fails the claim.
+// The ledger's endpoints. A flow claims an effect before causing it, and then reports it as completed or failed.
 import { z } from "zod";
 import { readResult } from "../../core/ledger/claims.ts";
 import { EFFECT_ACTIONS, EFFECT_STATUSES } from "../../core/ledger/effect.ts";

@@ -1,4 +1,5 @@
-// The endpoints that need no token because their URL holds a secret: a flow's callback and a sender's status URL.
+// The endpoints that need no API token because their URL holds a secret: the callback by which a flow reports how its
+// run ended, and the status URL at which an event's sender polls for the target's reply.
 import { z } from "zod";
 import { optionalFlag, optionalText } from "../../core/request-fields.ts";
 import { CALLBACKS_PATH } from "../../engine/worker/callbacks.ts";

@@ -37,7 +37,8 @@ export function addSend(app: App, { inForce }: EndpointContext): void {
       async onError(request, _reply, error) {
         const { sender, refusals } = inForce();
         const problem = problemDetailsOf(error);
-        // If no `api` source is configured, count a refusal only for a caller who had a valid token and named a source.
+        // A recorded refusal becomes a concern. With no `api` source configured, stray requests should not raise one,
+        // so record only `unknown-source`, which only a caller with a valid token can cause.
         if (!problem || (sender.sources.length === 0 && problem.code !== "unknown-source")) return;
         refusals.recordRefusal(sourceOf(request, sender.sources), problem, senderOf(request));
       },
@@ -53,8 +54,8 @@ export function addSend(app: App, { inForce }: EndpointContext): void {
 }
 
 /**
- * The source that a refused request was meant for, or null if that is unknown. The token and the size are checked
- * before the body is read, so the body may be missing.
+ * The source that a refused request was meant for, or null if that is unknown. A request that is refused for its token
+ * or its size has no parsed body. If there is only one source, that source is assumed.
  */
 function sourceOf({ body }: FastifyRequest, sources: string[]): string | null {
   const named = (body as { source?: unknown } | null | undefined)?.source;

@@ -1,4 +1,5 @@
-// The endpoints for sources that watch: their files, and the answer to a first listing.
+// The endpoints for sources that watch: they list a source's files, and answer whether a new source delivers or skips
+// the items that were already there.
 
 import { z } from "zod";
 import { Problem } from "../../core/problem.ts";
@@ -100,8 +101,8 @@ export function addFileList(app: App, { store }: EndpointContext): void {
   }
 }
 
-/** A source whose first listing finds existing items asks what to do with them. These endpoints take the answer. */
-export function addQuestions(app: App, { store, inForce }: EndpointContext): void {
+/** A new source that finds existing items asks whether to deliver or skip them. These endpoints take the answer. */
+export function addFirstListingAnswers(app: App, { store, inForce }: EndpointContext): void {
   for (const choice of LISTING_CHOICES) {
     const options = spec(CHOICE_SUMMARIES[choice], question, { params: byName, body: answerRequest });
     app.post(`/sources/:name/${choice}`, options, async ({ params: { name }, body, actor }) => {

@@ -6,7 +6,7 @@ import { orNotFound } from "../problems.ts";
 import { reason } from "../schemas/requests.ts";
 import { onlyPage, pageOf, time } from "../schemas/responses.ts";
 
-/** More than there are scopes, since a request may repeat a scope. */
+/** Far above the number of scopes that exist, since a request may repeat a scope. */
 const MAX_SCOPES = 100;
 
 const name = z

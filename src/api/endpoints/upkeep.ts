@@ -72,7 +72,7 @@ export function addUpkeep(app: App, { inForce }: EndpointContext): void {
 export function addReload(app: App, { reload }: EndpointContext): void {
   app.post("/configuration/reload", spec("Have this node read its configuration again", reloaded), ({ actor }) =>
     reload(actor).catch((error) => {
-      // A mistake in the configuration is a problem that has no HTTP status yet.
+      // A problem without an HTTP status is a mistake in the configuration, and is answered with 422.
       if (!(error instanceof Problem) || error.details.status !== undefined) throw error;
       const mend = "The old configuration stays in force.";
       throw new Problem({ code: error.code, status: 422, problem: error.message, mend });

@@ -1,4 +1,4 @@
-// The schemas that requests share. Unknown keys are refused: a misspelt filter must not select everything.
+// The schemas that requests share. Unknown fields are refused: a misspelt filter must not select everything.
 import { z } from "zod";
 import { DEAD_LETTER_REASONS, JOB_STATES } from "../../core/job.ts";
 import { anyJson, textUpTo } from "../../core/request-fields.ts";

@@ -16,7 +16,7 @@ import { testMessage } from "./message.ts";
 import { NoticeSender, type NoticeSenderOptions } from "./notice-sender.ts";
 import { type AlertRule, conditionOf, markWatchStart, measure, responseMsOf } from "./rule.ts";
 
-/** The time between two evaluations. `quick` applies if some rule fires after less than a minute. */
+/** The time between two evaluations of the alert rules. `quick` applies if some rule's `after` is under a minute. */
 const EVERY_MS = { normal: 3_000, quick: 1_000 };
 const KEEP_CLEARED_MS = 90 * DAY_MS;
 
@@ -39,13 +39,13 @@ interface AlertsOptions extends AlertLifecycleOptions, NoticeSenderOptions, Hear
   freeDiskBytes(): number | null;
 }
 
-/** The evaluation, each channel's sender and the heartbeat run independently, so a slow one delays no other. */
+/** The rules' evaluation, each channel's sender and the heartbeat run independently, so a slow one delays no other. */
 export class Alerts {
   readonly #options: AlertsOptions;
   readonly #lifecycle: AlertLifecycle;
   readonly #evaluation: PeriodicTask;
   readonly #reporter: ConcernReporter;
-  /** Shares this node's concerns with the one node that evaluates the rules. */
+  /** Writes this node's concerns to the store, for the one node that evaluates the alert rules. */
   readonly #reporting: PeriodicTask;
   readonly #channels = new Map<string, { type: string; channel: AlertChannel; sender: NoticeSender }>();
   readonly #heartbeat: Heartbeat | undefined;
@@ -155,11 +155,12 @@ export class Alerts {
 
   async #evaluate(stopping: AbortSignal): Promise<void> {
     const { store, clock, settings } = this.#options;
-    // Read the alerts before the stats, so that no alert is cleared on stats from before the alert fired.
+    // Read the alerts before the stats. In the other order, an alert that another node has just fired could be cleared
+    // on stats that are older than its cause.
     const firing = await store.monitoring.alerts.firing();
     const stats = await this.#options.stats();
     const inputs = await this.#readInputs(stats, firing);
-    // A reload may have replaced the rules during those reads.
+    // A reload during those reads stops this task, whose rules are then out of date.
     if (stopping.aborted) return;
     await this.#lifecycle.update(causesOf(settings.rules, inputs), inputs);
     await this.#reporter.sweep(stats);

@@ -3,29 +3,29 @@ import type { Concern } from "../../core/concern.ts";
 import type { AlertRule } from "./rule.ts";
 import { deadLetterRule } from "./rule-types.ts";
 
-/** A condition that can flap must last this long to fire, and be gone this long to clear. */
-const STEADY_MS = 15_000;
-const STEADY = { for: STEADY_MS, clearAfter: STEADY_MS };
+/** A concern that tends to come and go must last this long to fire its alert, and be gone this long to clear it. */
+const ANTI_FLAP_MS = 15_000;
+const ANTI_FLAP = { for: ANTI_FLAP_MS, clearAfter: ANTI_FLAP_MS };
 
 type AlertableKind = Exclude<Concern["kind"], "alert" | "throttled">;
 
-/** The rule for each kind of concern. It applies unless a configured rule tunes that concern. */
+/** The rule for each kind of concern. It applies unless a configured rule overrides it for that concern. */
 export const BUILT_IN_RULES: Record<AlertableKind, AlertRule> = {
   "dead-letters": deadLetterRule.parse({ type: "dead-letters" }),
-  paused: builtIn("paused", "A route is paused, for any cause.", { clearAfter: STEADY_MS }),
+  paused: builtIn("paused", "A route is paused, for any cause.", { clearAfter: ANTI_FLAP_MS }),
   failing: builtIn("failing", "A job is still failing, or in doubt, 30s after its first failure.", {
-    clearAfter: STEADY_MS,
+    clearAfter: ANTI_FLAP_MS,
   }),
   overdue: builtIn("stuck", "A job waits for its outcome past its deadline."),
   stalled: builtIn("stalled", "No consumer comes for the jobs of a pull route."),
   effects: builtIn("effects", "An effect in the ledger is in doubt."),
-  source: builtIn("unhealthy", "A source is degraded, or cannot be watched.", STEADY),
+  source: builtIn("unhealthy", "A source is degraded, or cannot be watched.", ANTI_FLAP),
   refusals: builtIn("refusals", "A source refuses its sender."),
   disk: builtIn("disk", "Events are refused for want of room."),
-  signal: builtIn("unhealthy", "An alert channel or the heartbeat is failing, or there is no channel.", STEADY),
+  signal: builtIn("unhealthy", "An alert channel or the heartbeat is failing, or there is no channel.", ANTI_FLAP),
 };
 
-/** The topic in an alert's title, for the kinds of concern whose rule type would tell a reader little. */
+/** The topic in an alert's title, by kind of concern. Other kinds use their rule's type, such as `paused`. */
 const TOPICS: Record<string, string> = {
   overdue: "outcome overdue",
   stalled: "no consumer",

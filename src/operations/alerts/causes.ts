@@ -1,5 +1,5 @@
-// Merges the concerns with the violations of the configured alert rules into one list of causes. Each cause is one line
-// on the overview and at most one alert.
+// Merges the concerns with what the configured alert rules find, into one list of things that are wrong (causes). Each
+// cause is one line on the overview and at most one alert.
 import { type Concern, keyOfConcern } from "../../core/concern.ts";
 import { writeDuration } from "../../core/settings.ts";
 import type { AlertRecord } from "../../store/monitoring/index.ts";
@@ -8,18 +8,18 @@ import type { ServiceStats } from "../stats.ts";
 import { builtInFor, builtInName } from "./built-in.ts";
 import { type AlertRule, type AlertViolation, coveredBy, type RuleMeasurements, stageOf } from "./rule.ts";
 
-/** A rule that holds for a cause, with what the rule found. */
+/** An alert rule whose condition is met, with what the rule found. */
 export interface RuleMatch {
   name: string;
   rule: AlertRule;
   violation: AlertViolation;
-  /** Such a match keeps an existing alert firing, but fires no new alert. */
+  /** If true, this match keeps an existing alert firing, but fires no new alert. */
   isBelowThreshold?: boolean | undefined;
-  /** When the concern began. The rule's `for` wait counts from then, or else from the rule's first match. */
-  heldSince?: number | null;
+  /** The rule's `for` wait counts from the concern's start or from the rule's first match, whichever is earlier. */
+  concernSince?: number | null;
 }
 
-/** One thing that is wrong. However many rules match, a cause is one line on the overview and one alert. */
+/** One thing that is wrong. However many rules match it, it is one line on the overview and at most one alert. */
 export interface AlertCause {
   key: string;
   source: string | null;
@@ -43,7 +43,7 @@ export function causesOf(rules: Record<string, AlertRule>, inputs: AlertInputs):
   const causes = new Map<string, AlertCause>();
   for (const concern of inputs.concerns) {
     const applying = configured.filter(([, rule]) => appliesTo(rule, concern));
-    if (applying.some(([, { check }]) => check.replaces === concern.kind)) continue;
+    if (applying.some(([, { check }]) => check.suppresses === concern.kind)) continue;
     const { source = null, route = null } = concern;
     const key = keyOfConcern(concern);
     causes.set(key, { key, source, route, concern, matches: matchesOf(concern, applying) });
@@ -51,7 +51,8 @@ export function causesOf(rules: Record<string, AlertRule>, inputs: AlertInputs):
 
   for (const [name, rule] of configured) {
     for (const { source, route, violation } of evaluate(rule, inputs)) {
-      // Names cannot contain a slash, so keys are unique. A rule that changes its type or subject gets a new key.
+      // Names cannot contain a slash, so these keys cannot clash. A rule that is given another type, source or route
+      // gets a new key, and so a new alert.
       const key = violation.cause
         ? keyOfConcern(violation.cause)
         : `${name}/${rule.type}/${source ?? ""}/${route ?? ""}/`;
@@ -65,7 +66,7 @@ export function causesOf(rules: Record<string, AlertRule>, inputs: AlertInputs):
   return [...causes.values()];
 }
 
-/** Words each cause for the overview. The concerns that need action come first, and then the oldest. */
+/** Turns the causes into the overview's concerns: first those that need action, and within each group oldest first. */
 export function overviewConcernsOf(causes: AlertCause[], { firing, stats }: AlertInputs): Concern[] {
   return causes
     .flatMap((cause) => overviewConcernOf(cause, firing.get(cause.key), stats.now) ?? [])
@@ -81,18 +82,19 @@ function appliesTo({ source, route }: AlertRule, concern: DetailedConcern): bool
   return (source === undefined || source === concern.source) && (route === undefined || route === concern.route);
 }
 
-/** The configured rules that tune this concern, or the built-in rule if none does. */
+/** The configured rules that override the built-in rule for this concern, or the built-in rule if none does. */
 function matchesOf(concern: DetailedConcern, configured: [string, AlertRule][]): RuleMatch[] {
   const { text: summary, since, deadLetters, jobId: example, error } = concern;
   const violation = { summary, stage: stageOf(concern), since, reason: deadLetters?.reason, example, error };
-  const tuned = configured
-    .filter(([, { check }]) => check.tunes?.(concern))
+  const overriding = configured
+    .filter(([, { check }]) => check.overridesBuiltInFor?.(concern))
     .map(([name, rule]) => {
       const isBelowThreshold = deadLetters && deadLetters.count < (rule.check.deadLetters?.minimum ?? 1);
-      return { name, rule, violation, isBelowThreshold, heldSince: since };
+      return { name, rule, violation, isBelowThreshold, concernSince: since };
     });
   const rule = builtInFor(concern);
-  return tuned.length > 0 || !rule ? tuned : [{ name: builtInName(concern), rule, violation, heldSince: since }];
+  if (overriding.length > 0 || !rule) return overriding;
+  return [{ name: builtInName(concern), rule, violation, concernSince: since }];
 }
 
 function evaluate(rule: AlertRule, { stats, measurements }: AlertInputs) {
@@ -126,7 +128,7 @@ function overviewConcernOf(cause: AlertCause, alert: AlertRecord | undefined, no
     const { kind, id, since, text, error, remark } = concern;
     return { kind, id, since, ...subject, ...describe(text, error, remark) };
   }
-  // A rule's own violation is shown only once its alert has fired, which is after the rule's `for` wait.
+  // A cause that only a configured rule found is shown once its alert has fired, which is after the rule's `for` wait.
   const match = matches.find(({ name }) => name === alert?.rule) ?? matches[0];
   if (!alert || !match) return undefined;
   const description = describe(`The alert ${match.name} is firing.`, match.violation.summary);

@@ -14,10 +14,11 @@ import { type AlertMessage, plainTextOf } from "./message.ts";
 
 /** The timeout of one attempt to send, on any channel. */
 export const SEND_TIMEOUT_MS = 12_000;
-const OWN_HEADERS = /^(?:host|connection|keep-alive|upgrade|expect|transfer-encoding|content-.*|idempotency-key)$/i;
+const RESERVED_HEADERS =
+  /^(?:host|connection|keep-alive|upgrade|expect|transfer-encoding|content-.*|idempotency-key)$/i;
 const WORD_JOINER = "\u2060";
-/** Where an invisible character goes, so that Teams neither links a URL nor expands a card's `{{DATE(…)}}`. */
-const LIVE_TEXT = /(?<=:)(?=\/\/)|(?<=www)(?=\.)|(?<=\{)(?=\{)/gi;
+/** Where to insert an invisible WORD_JOINER, so that Teams neither makes a link of a URL nor expands `{{DATE(…)}}`. */
+const LINK_OR_TEMPLATE = /(?<=:)(?=\/\/)|(?<=www)(?=\.)|(?<=\{)(?=\{)/gi;
 const SMTP_PORTS = { starttls: 587, implicit: 465, none: 25 };
 
 export interface ChannelResult {
@@ -46,7 +47,7 @@ export const extraHeaders = z
     z
       .string()
       .regex(/^[\w-]+$/, "This is not a header's name. Write letters, digits and dashes.")
-      .refine((name) => !OWN_HEADERS.test(name), "Onceflow sets this header itself. Remove it."),
+      .refine((name) => !RESERVED_HEADERS.test(name), "Onceflow sets this header itself. Remove it."),
     z.string().regex(/^[ -~]*$/, "A header cannot carry a line break or a character outside ASCII. Remove it."),
   )
   .default({})
@@ -126,7 +127,7 @@ export function jsonPost(url: HttpUrl, headers: Record<string, string>, content:
   return { ...url, method: "POST", headers: { ...headers, "content-type": "application/json" }, body };
 }
 
-/** Makes one call for a channel or the heartbeat. An error never quotes the reply, which may echo the secret URL. */
+/** Makes one call for a channel or the heartbeat. An error never quotes the reply, which may repeat the secret URL. */
 export async function sendRequest(client: HttpClient, clock: Clock, request: HttpRequest): Promise<ChannelResult> {
   const result = await client.send(request, SEND_TIMEOUT_MS);
   if (result.kind !== "reply") return { delivered: false, error: `The call failed, because ${result.cause}.` };
@@ -192,7 +193,7 @@ function textLine(inlines: object[], spacing = "Default") {
 }
 
 function textRun(text: string, style = {}) {
-  return { type: "TextRun", text: text.replace(LIVE_TEXT, WORD_JOINER), ...style };
+  return { type: "TextRun", text: text.replace(LINK_OR_TEMPLATE, WORD_JOINER), ...style };
 }
 
 function mailOf(message: AlertMessage) {

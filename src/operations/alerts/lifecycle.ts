@@ -8,11 +8,14 @@ import { type AlertCause, type AlertInputs, needsAction, type RuleMatch } from "
 import { type AlertViolation, responseMsOf } from "./rule.ts";
 import type { AlertSettings } from "./settings.ts";
 
-/** After such a gap between evaluations, as when another node ran them, `for` and `clearAfter` start over. */
+/**
+ * If this node has not evaluated the alert rules for this long, as when another node held the duty, it does not know
+ * what happened meanwhile. So the rules' `for` and `clearAfter` waits start over.
+ */
 const MAX_GAP_MS = 30_000;
 const MAX_TEXT_LENGTH = 500;
 
-/** Replaces the error text of these dead letters, which may quote the payload. No alert may carry a payload. */
+/** Replaces the error text of dead letters with these reasons. That text may quote the payload, which no alert may. */
 const GENERIC_ERRORS: Partial<Record<DeadLetterReason, string>> = {
   invalid: "The event cannot be read, breaks its contract, or makes an expression fail.",
   conflict: "The event has the id or the content of an earlier one.",
@@ -23,7 +26,7 @@ export interface AlertLifecycleOptions extends TaskContext<"monitoring"> {
   settings: AlertSettings;
 }
 
-/** A cause, with the matches whose `for` wait is over. */
+/** Something that is wrong, with the alert rules that have matched it for as long as their `for` setting asks. */
 interface DueCause {
   cause: AlertCause;
   matches: RuleMatch[];
@@ -32,7 +35,7 @@ interface DueCause {
   since: number;
 }
 
-/** Fires an alert for each new cause, revises the alerts whose causes last, and clears the rest. */
+/** Fires an alert for each thing that is newly wrong, updates the alerts whose cause remains, and clears the rest. */
 export class AlertLifecycle {
   readonly #options: AlertLifecycleOptions;
   readonly #matchedSince = new Streaks();
@@ -54,7 +57,7 @@ export class AlertLifecycle {
     const active = causes.filter(({ matches }) => matches.length > 0);
     const keys = new Set(active.map(({ key }) => key));
     for (const alert of firing.values()) if (!keys.has(alert.key)) await this.#clear(alert, active, stats);
-    for (const cause of active) await this.#raise(cause, firing.get(cause.key), inputs);
+    for (const cause of active) await this.#fireOrUpdate(cause, firing.get(cause.key), inputs);
   }
 
   async #clear(alert: AlertRecord, active: AlertCause[], stats: ServiceStats): Promise<void> {
@@ -74,15 +77,15 @@ export class AlertLifecycle {
     return active.some((cause) => supersedes(cause, alert, stats)) ? "superseded" : "recovered";
   }
 
-  async #raise(cause: AlertCause, alert: AlertRecord | undefined, { stats }: AlertInputs): Promise<void> {
+  async #fireOrUpdate(cause: AlertCause, alert: AlertRecord | undefined, { stats }: AlertInputs): Promise<void> {
     const { store, log, settings } = this.#options;
     const { now } = stats;
-    const foundAt = ({ name, heldSince }: RuleMatch) =>
-      Math.min(heldSince ?? now, this.#matchedSince.since(`${name} ${cause.key}`, now));
+    const foundAt = ({ name, concernSince }: RuleMatch) =>
+      Math.min(concernSince ?? now, this.#matchedSince.since(`${name} ${cause.key}`, now));
     const isDue = (match: RuleMatch) =>
       alert?.rules?.includes(match.name) || (now - foundAt(match) >= (match.rule.for ?? 0) && !match.isBelowThreshold);
     const due = cause.matches.filter(isDue);
-    // An alert lasts as long as its cause, even if after a reload the cause matches only a rule that is not due yet.
+    // A firing alert lasts as long as its cause, even if a reload left only a rule whose `for` wait is not over yet.
     const matches = due.length === 0 && alert ? cause.matches.slice(0, 1) : due;
     const primary = primaryOf(matches, alert);
     if (!primary) return;
@@ -95,8 +98,8 @@ export class AlertLifecycle {
     if (alert) {
       const hasWorsened = content.needsAction && !alert.needsAction;
       const renotified = matches.filter((match) => hasWorsened || needsNewNotice(match, cause, matches, alert));
-      const untold = channels.filter((channel) => alert.told && !alert.told.includes(channel));
-      const toNotify = new Set([...untold, ...this.#channelsOf(cause, renotified)]);
+      const unnotified = channels.filter((channel) => alert.told && !alert.told.includes(channel));
+      const toNotify = new Set([...unnotified, ...this.#channelsOf(cause, renotified)]);
       await store.monitoring.alerts.revise(alert, content, [...toNotify]);
       return;
     }
@@ -114,23 +117,23 @@ export class AlertLifecycle {
 
 /** Remembers since when each key has been seen in every evaluation, without a break. */
 class Streaks {
-  #before = new Map<string, number>();
-  #present = new Map<string, number>();
+  #previous = new Map<string, number>();
+  #current = new Map<string, number>();
 
   /** Marks the key as seen, and gives the start of its streak. An evaluation without the key ends the streak. */
   since(key: string, now: number): number {
-    const since = this.#before.get(key) ?? now;
-    this.#present.set(key, since);
+    const since = this.#previous.get(key) ?? now;
+    this.#current.set(key, since);
     return since;
   }
 
   beginEvaluation(isAfterGap: boolean): void {
-    this.#before = isAfterGap ? new Map() : this.#present;
-    this.#present = new Map();
+    this.#previous = isAfterGap ? new Map() : this.#current;
+    this.#current = new Map();
   }
 }
 
-/** Picks the match that names the alert: the newest one, preferring those whose rule needs action. */
+/** Picks the matching rule that names the alert: preferably one that needs action, and of those the latest to match. */
 function primaryOf(matches: RuleMatch[], alert: AlertRecord | undefined): RuleMatch | undefined {
   const urgent = matches.filter(({ rule }) => rule.needsAction);
   const candidates = urgent.length > 0 ? urgent : matches;
@@ -138,7 +141,10 @@ function primaryOf(matches: RuleMatch[], alert: AlertRecord | undefined): RuleMa
   return newest ?? candidates.find(({ name }) => name === alert?.rule) ?? candidates.at(-1);
 }
 
-/** Whether to notify a channel again: a further rule now matches, or new dead letters came after a quiet spell. */
+/**
+ * Whether a firing alert sends this rule's channels another notice. It does if the rule has joined other rules that
+ * still match, or if a new dead letter came at least the rule's `window` after the one before.
+ */
 function needsNewNotice(
   { name, rule }: RuleMatch,
   { concern }: AlertCause,
@@ -151,8 +157,8 @@ function needsNewNotice(
 }
 
 /**
- * Whether this cause continues an alert about delivery. A failing route has not recovered if it has only become paused,
- * or if its jobs have become overdue or dead letters.
+ * Whether an alert about failing deliveries has only turned into this other cause. A failing route has not recovered if
+ * it is now paused, or if its jobs have become overdue or dead letters.
  */
 function supersedes(
   { concern }: AlertCause,

@@ -20,7 +20,7 @@ export interface AlertMessage {
   isUrgent: boolean;
   facts: [label: string, value: string][];
   link: string;
-  /** A link to the trace of the alert's example event. */
+  /** A link to the console's page for the event that the alert shows as an example. */
   traceLink?: string | undefined;
   /** The alert as data, for a program that receives the webhook. A test message has none. */
   alert?: object;
@@ -29,7 +29,7 @@ export interface AlertMessage {
 const iso = (ms: number) => new Date(ms).toISOString();
 const inUtc = (ms: number) => `${iso(ms).slice(0, 19).replace("T", " ")} UTC`;
 
-/** Words a notice from the alert as it is at the time of sending, which may be long after the notice was queued. */
+/** Writes a notice's text from the alert as it is at the time of sending, which may be long after the alert fired. */
 export function messageOf(id: string, kind: NoticeKind, alert: AlertRecord, consoleUrl: string): AlertMessage {
   const { rule, type, source, route, summary, facts, needsAction, owner, respondWithinMs, firedAt } = alert;
   const subject = source ?? route;

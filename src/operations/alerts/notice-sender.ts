@@ -17,7 +17,7 @@ const MAX_RETRY_AFTER_MS = 15 * MINUTE_MS;
 /** Four days, so that a notice outlasts a channel that is broken over a long weekend. */
 const GIVE_UP_AFTER_MS = 4 * DAY_MS;
 const STORE_RETRY_MS = 5_000;
-/** A stop waits this long for the notice under way, which would otherwise be sent again. */
+/** A stop waits this long for a notice that is being sent. An aborted notice is sent again, and may arrive twice. */
 const GRACE_MS = 2_000;
 
 /** Sends one channel's queued notices, one at a time, and retries failures. An idle sender has no timer. */
@@ -76,7 +76,7 @@ export class NoticeSender {
     const alert = await store.monitoring.alerts.find(notice.alert_id);
     if (!alert) return { state: "abandoned", error: null };
     const sent = await this.#channel.send(messageOf(notice.uuid, notice.kind, alert, consoleUrl()));
-    // A send that the stop aborted is not the channel's failure, so the notice is due again at once.
+    // A send that `stop` aborted is not the channel's fault, so the notice is due again at once, with no backoff.
     if (!sent.delivered && this.#isStopping) return { state: "pending", error: notice.error, retryInMs: 0 };
 
     const settlement = settlementOf(notice, sent);

@@ -8,14 +8,14 @@ import type { OldestJob } from "../../store/monitoring/index.ts";
 import { PAUSED_BY } from "../concerns/route-concerns.ts";
 import { formatCount, formatElapsed, formatPercent } from "../format.ts";
 import { type RouteStats, reviewsOf } from "../stats.ts";
-import { type AlertViolation, route, ruleKeys, ruleType, tallyDuration } from "./rule.ts";
+import { type AlertViolation, commonRuleSettings, route, ruleType, tallyDuration } from "./rule.ts";
 
-/** The time of the last event or success reaches the store about a second late. That lag must not count as silence. */
-const MARK_LAG_MS = 1_250;
+/** The time of the last event or successful job is stored about a second late. `silence` rules allow for that lag. */
+const WRITE_LAG_MS = 1_250;
 
-const routeKeys = { route, ...ruleKeys() };
-/** For a rule whose measure can hover around its threshold. The wait keeps the alert from clearing and firing again. */
-const steadyRouteKeys = { route, ...ruleKeys({ clearAfter: "1m" }) };
+const routeRuleSettings = { route, ...commonRuleSettings() };
+/** For a rule whose measurement can hover around its threshold: `clearAfter` keeps the alert from flapping. */
+const routeRuleSettingsWithClearAfter = { route, ...commonRuleSettings({ clearAfter: "1m" }) };
 const window = duration.prefault("1h").describe("After this long without a new dead letter, the next is told of anew.");
 const reasons = oneOrMore(z.enum(DEAD_LETTER_REASONS)).optional().describe("The reasons that count. By default, all.");
 const lookBack = (fallback: string) => tallyDuration.prefault(fallback).describe("How far back to look.");
@@ -27,15 +27,15 @@ const silenceSettings = z
     route: route.describe("The route whose successes to watch, in place of a source's events."),
     of: z.enum(["events", "successes"]).optional().describe("With no source or route: which of the two to watch."),
     after: duration.describe("The longest that a silence may last."),
-    ...ruleKeys(),
+    ...commonRuleSettings(),
   })
   .refine(({ source, route, of }) => !((source || of === "events") && (route || of === "successes")), {
     error: "A rule watches either a source's events or a route's successes. Make a rule for each.",
   });
 
 const silence = ruleType(silenceSettings, ({ route, of, after }) => {
-  const common = { afterMs: after, countsFromStart: true };
-  const isTooLong = (ms: number) => ms >= after + MARK_LAG_MS;
+  const common = { afterMs: after, needsWatchedSince: true };
+  const isTooLong = (ms: number) => ms >= after + WRITE_LAG_MS;
   const limit = `One is expected at least every ${writeDuration(after)}.`;
 
   if (route || of === "successes") {
@@ -70,22 +70,26 @@ export const deadLetterRule = ruleType(
     reasons,
     minimum: z.int().min(1).default(1).describe("Fewer dead letters of one reason than this raise nothing."),
     window,
-    ...routeKeys,
+    ...routeRuleSettings,
   }),
   ({ reasons, minimum, window }) => ({
     about: "concerns",
     condition: `${minimum > 1 ? `At least ${minimum} dead letters` : "A dead letter"}${withReasons(reasons)} must be decided on.`,
-    tunes: ({ kind, id }) => kind === "dead-letters" && isAmong(reasons, id),
+    overridesBuiltInFor: ({ kind, id }) => kind === "dead-letters" && isAmong(reasons, id),
     deadLetters: { minimum, newAfterMs: window },
   }),
 );
 
 const loop = ruleType(
-  z.strictObject({ type: z.literal("loop").describe("A route's loop breaker has tripped."), window, ...routeKeys }),
+  z.strictObject({
+    type: z.literal("loop").describe("A route's loop breaker has tripped."),
+    window,
+    ...routeRuleSettings,
+  }),
   ({ window }) => ({
     about: "concerns",
     condition: "The loop breaker stops a job.",
-    tunes: ({ kind, id }) => kind === "dead-letters" && id === "loop",
+    overridesBuiltInFor: ({ kind, id }) => kind === "dead-letters" && id === "loop",
     deadLetters: { minimum: 1, newAfterMs: window },
   }),
 );
@@ -95,7 +99,7 @@ const overdue = ruleType(
     type: z.literal("overdue").describe("A dead letter has waited too long for a decision."),
     after: duration.optional().describe("How long it may wait. By default, the route's review."),
     reasons,
-    ...routeKeys,
+    ...routeRuleSettings,
   }),
   ({ after, reasons }) => ({
     about: "route",
@@ -122,17 +126,17 @@ const failureShare = ruleType(
     percent: z.number().positive().max(100).default(20).describe("The share of failed attempts at which it fires."),
     minimum: z.int().min(1).default(5).describe("Fewer failed attempts than this raise nothing."),
     window: lookBack("15m"),
-    ...steadyRouteKeys,
+    ...routeRuleSettingsWithClearAfter,
   }),
   ({ percent, minimum, window: lengthMs }) => ({
     about: "route",
     condition: `At least ${percent}% of the attempts within ${writeDuration(lengthMs)} fail, and at least ${minimum}.`,
     windows: [{ lengthMs }],
-    tunes: ({ kind }) => kind === "failing",
+    overridesBuiltInFor: ({ kind }) => kind === "failing",
     evaluate(stats, { tally }) {
       const { name } = stats;
       const { attempts, failures } = tally(name, { lengthMs });
-      if (failures < minimum || 100 * failures < percent * attempts) return untilSuccess(stats);
+      if (failures < minimum || 100 * failures < percent * attempts) return keepFiringUntilSuccess(stats);
       const share = `${formatPercent(failures / attempts)} of ${formatCount(attempts, "attempt")}`;
       return failureViolation(name, `On ${name}, ${share} failed in the last ${writeDuration(lengthMs)}.`);
     },
@@ -146,7 +150,7 @@ const retryTrend = ruleType(
     minimum: z.int().min(1).default(10).describe("Fewer retries than this raise nothing."),
     window: lookBack("15m"),
     baseline: tallyDuration.prefault("2h").describe("The time before the window, to compare it with."),
-    ...steadyRouteKeys,
+    ...routeRuleSettingsWithClearAfter,
   }),
   ({ factor, minimum, window: lengthMs, baseline }) => {
     const [lately, earlier] = [writeDuration(lengthMs), writeDuration(baseline)];
@@ -159,7 +163,7 @@ const retryTrend = ruleType(
         const { name } = stats;
         const [present, past] = [tally(name, windows.present), tally(name, windows.past)];
         const [share, pastShare] = [present.retries / present.attempts, past.retries / (past.attempts || 1)];
-        if (present.retries < minimum || share < factor * pastShare) return untilSuccess(stats);
+        if (present.retries < minimum || share < factor * pastShare) return keepFiringUntilSuccess(stats);
         const now = `${formatPercent(share)} of ${formatCount(present.attempts, "attempt")} led to a retry in the last ${lately}`;
         return failureViolation(
           name,
@@ -176,7 +180,7 @@ const delay = ruleType(
     above: duration.describe("The longest that the wait for a first attempt may be."),
     measure: z.enum(["mean", "longest"]).default("mean").describe("Which wait of the window to go by."),
     window: lookBack("5m"),
-    ...steadyRouteKeys,
+    ...routeRuleSettingsWithClearAfter,
   }),
   ({ above, measure, window: lengthMs }) => ({
     about: "route",
@@ -185,7 +189,7 @@ const delay = ruleType(
     evaluate({ name, oldestQueued }, { tally, now }) {
       const { starts, delay_ms, max_delay_ms } = tally(name, { lengthMs });
       const waitMs = measure === "mean" ? delay_ms / (starts || 1) : max_delay_ms;
-      if (waitMs <= above) return whileWaiting(name, oldestQueued, above, now);
+      if (waitMs <= above) return keepFiringWhileJobWaits(name, oldestQueued, above, now);
       const wait = `the ${measure} wait for a first attempt was ${formatElapsed(waitMs)}`;
       const summary = `On ${name}, ${wait} in the last ${writeDuration(lengthMs)}. The limit is ${writeDuration(above)}.`;
       return { summary, stage: "queue", example: oldestQueued?.jobId };
@@ -198,7 +202,7 @@ const backlog = ruleType(
     type: z.literal("backlog").describe("Too many jobs stay queued."),
     above: z.int().min(0).describe("The most jobs that may be queued."),
     route,
-    ...ruleKeys({ for: "5m", clearAfter: "1m" }),
+    ...commonRuleSettings({ for: "5m", clearAfter: "1m" }),
   }),
   ({ above }) => ({
     about: "route",
@@ -215,12 +219,12 @@ const oldestJob = ruleType(
   z.strictObject({
     type: z.literal("oldest-job").describe("A queued job is too old."),
     after: duration.describe("The greatest age that a queued job may have."),
-    ...steadyRouteKeys,
+    ...routeRuleSettingsWithClearAfter,
   }),
   ({ after }) => ({
     about: "route",
     condition: `A queued job is older than ${writeDuration(after)}.`,
-    replaces: "stalled",
+    suppresses: "stalled",
     afterMs: after,
     evaluate({ name, oldestQueued: job }, { now }) {
       if (!job || now - job.since <= after) return undefined;
@@ -234,12 +238,12 @@ const stuck = ruleType(
   z.strictObject({
     type: z.literal("stuck").describe("A job stays processing, or waiting for its outcome."),
     after: duration.describe("The longest that one attempt may be under way."),
-    ...steadyRouteKeys,
+    ...routeRuleSettingsWithClearAfter,
   }),
   ({ after }) => ({
     about: "route",
     condition: `A job is processing or waiting for more than ${writeDuration(after)}.`,
-    tunes: ({ kind }) => kind === "overdue",
+    overridesBuiltInFor: ({ kind }) => kind === "overdue",
     afterMs: after,
     evaluate({ name, oldestUnderWay: job }, { now }) {
       if (!job || now - job.since <= after) return undefined;
@@ -256,12 +260,12 @@ const paused = ruleType(
     by: oneOrMore(z.enum(PAUSE_CAUSES))
       .default(["target", "budget"])
       .describe("The causes of a pause that this rule is for. The others alert as if no rule were written."),
-    ...steadyRouteKeys,
+    ...routeRuleSettingsWithClearAfter,
   }),
   ({ by }) => ({
     about: "concerns",
     condition: `A route is paused ${by.map((cause) => PAUSED_BY[cause]).join(", or ")}.`,
-    tunes: ({ kind, id }) => kind === "paused" && by.some((cause) => cause === id),
+    overridesBuiltInFor: ({ kind, id }) => kind === "paused" && by.some((cause) => cause === id),
   }),
 );
 
@@ -269,7 +273,7 @@ const disk = ruleType(
   z.strictObject({
     type: z.literal("disk").describe("The disk that holds SQLite's data is nearly full."),
     below: size.prefault("1GB").describe("The least room that it should have."),
-    ...ruleKeys({ clearAfter: "1m" }),
+    ...commonRuleSettings({ clearAfter: "1m" }),
   }),
   ({ below }) => ({
     about: "service",
@@ -289,12 +293,13 @@ const unhealthy = ruleType(
       .literal("unhealthy")
       .describe("A source, an alert channel, the heartbeat or the trace collector is failing."),
     source: z.string().optional().describe("The one source to watch. By default, everything."),
-    ...ruleKeys({ for: "30s", clearAfter: "1m" }),
+    ...commonRuleSettings({ for: "30s", clearAfter: "1m" }),
   }),
   ({ source }) => ({
     about: "concerns",
     condition: `${source ?? "A source, an alert channel, the heartbeat or the trace collector"} is failing.`,
-    tunes: ({ kind, needsAction }) => kind === "source" || kind === "signal" || (kind === "refusals" && needsAction),
+    overridesBuiltInFor: ({ kind, needsAction }) =>
+      kind === "source" || kind === "signal" || (kind === "refusals" && needsAction),
   }),
 );
 
@@ -326,15 +331,23 @@ function failureViolation(route: string, summary: string): AlertViolation {
   return { summary, stage: "delivery", example: "last-failed", cause: { kind: "failing", route } };
 }
 
-/** Keeps an alert firing until a job succeeds: on an idle route, failures age out of the window with no recovery. */
-function untilSuccess({ name, lastSuccessAt, deadLetters }: RouteStats): AlertViolation | undefined {
+/**
+ * Keeps an alert firing if no job has succeeded since the newest dead letter. On an idle route the failures age out of
+ * the rule's time window, which would otherwise look like a recovery.
+ */
+function keepFiringUntilSuccess({ name, lastSuccessAt, deadLetters }: RouteStats): AlertViolation | undefined {
   if (!deadLetters.some(({ newestAt }) => newestAt > (lastSuccessAt ?? 0))) return undefined;
   const summary = `No job of ${name} has succeeded since the last one failed.`;
   return { ...failureViolation(name, summary), isBelowThreshold: true };
 }
 
-/** Keeps an alert firing while a job still waits too long: tallies count a wait only once the job has started. */
-function whileWaiting(route: string, job: OldestJob | null, aboveMs: number, now: number): AlertViolation | undefined {
+/** Keeps an alert firing while a queued job has waited too long: the tallies count a wait only once its job starts. */
+function keepFiringWhileJobWaits(
+  route: string,
+  job: OldestJob | null,
+  aboveMs: number,
+  now: number,
+): AlertViolation | undefined {
   if (!job || job.attempts > 0 || now - job.since <= aboveMs) return undefined;
   const summary = `A job of ${route} has waited ${formatElapsed(now - job.since)} for its first attempt.`;
   return { summary, stage: "queue", example: job.jobId, isBelowThreshold: true };

@@ -21,17 +21,17 @@ interface TallyWindow {
   agoMs?: number;
 }
 
-/** What a rule can measure, besides the stats of the source or route that the rule is given. */
+/** What an alert rule can read, besides the stats of the source or route that it is evaluated for. */
 export interface RuleMeasurements {
   now: number;
   freeDiskBytes: number | null;
   /** A route's totals over one of the `windows` that the rule has declared. */
   tally(route: string, window: TallyWindow): RouteTally;
-  /** When a rule that `countsFromStart` first watched this source or route. */
+  /** When a `silence` rule first watched this source or route. If nothing has happened there, silence began then. */
   watchedSince(kind: "source" | "route", name: string): number;
 }
 
-/** What a rule has found wrong. */
+/** What an alert rule has found wrong. */
 export interface AlertViolation {
   summary: string;
   stage: AlertContent["facts"]["stage"];
@@ -39,30 +39,34 @@ export interface AlertViolation {
   since?: number | null;
   /** The concern that would describe the same trouble. If that concern exists, the two share one alert. */
   cause?: ConcernName;
-  /** The measure is within its limit, but the cause remains. This keeps an alert firing, and fires no new alert. */
+  /** The measurement is within its limit, but the trouble remains. This keeps an alert firing, and fires no new one. */
   isBelowThreshold?: boolean;
   /** The dead-letter reason, if the violation is about dead letters. */
   reason?: DeadLetterReason | undefined;
   error?: string | undefined;
-  /** The id of the job that the alert shows as an example. With a `reason`, the newest such dead letter is shown. */
+  /** The job that the alert shows as an example. If `reason` is set, the newest such dead letter is shown instead. */
   example?: number | "last-failed" | undefined;
 }
 
 type Violations = AlertViolation | AlertViolation[] | undefined;
 
-/** What a type of rule looks for. A check does no I/O, and declares the measurements that it needs. */
+/**
+ * What a type of alert rule looks for. It does no I/O: `windows` and `needsWatchedSince` declare what to read for it.
+ */
 type RuleCheck = {
-  /** The condition in a sentence, for the list of rules. */
+  /** The condition in a sentence, which the API's list of alert rules shows. */
   condition: string;
   windows?: TallyWindow[];
-  countsFromStart?: boolean;
+  needsWatchedSince?: boolean;
   /** Whether this rule takes the built-in rule's place for a concern, and so decides who is notified and when. */
-  tunes?(concern: Concern): boolean;
-  /** How many dead letters fire the alert, and the quiet time after which a new dead letter notifies again. */
+  overridesBuiltInFor?(concern: Concern): boolean;
+  /** `minimum` dead letters fire the alert. One that comes `newAfterMs` after the one before sends a new notice. */
   deadLetters?: { minimum: number; newAfterMs: number };
-  /** Concerns of this kind are dropped where the rule applies, because the rule's own threshold replaces theirs. */
-  replaces?: Concern["kind"];
-  /** The age at which the rule fires. If that is under a minute, all rules are evaluated more often. */
+  /**
+   * Concerns of this kind are dropped on the rule's routes, because the rule finds the same trouble by its own limit.
+   */
+  suppresses?: Concern["kind"];
+  /** The rule's `after` setting. If that is under a minute, all alert rules are evaluated more often. */
   afterMs?: number | undefined;
 } & (
   | { about: "source"; evaluate(source: SourceStats, measurements: RuleMeasurements): Violations }
@@ -71,7 +75,7 @@ type RuleCheck = {
   | { about: "concerns" }
 );
 
-type CommonSettings = z.output<z.ZodObject<ReturnType<typeof ruleKeys>>> & {
+type CommonSettings = z.output<z.ZodObject<ReturnType<typeof commonRuleSettings>>> & {
   type: string;
   source?: string | undefined;
   route?: string | undefined;
@@ -82,14 +86,14 @@ export type AlertRule = CommonSettings & { check: RuleCheck };
 export const owner = z.string().min(1).max(200);
 export const route = z.string().optional().describe("The route to watch. By default, each of them separately.");
 
-/** The length of a window. Tallies are counted by the minute, and are kept for a day. */
+/** How far a rule looks back in the tallies. They are counted by the minute, and those counts are kept for a day. */
 export const tallyDuration = duration.refine(
   (ms) => ms >= MINUTE_MS && ms <= 12 * HOUR_MS,
   "Counts are kept by the minute, for a day. Make this between 1m and 12h.",
 );
 
-/** The settings that every rule has. `waits` gives the defaults of `for` and `clearAfter`. */
-export function ruleKeys(waits: { for?: string; clearAfter?: string } = {}) {
+/** The settings that every alert rule has. `waits` gives the defaults of `for` and `clearAfter`. */
+export function commonRuleSettings(waits: { for?: string; clearAfter?: string } = {}) {
   const wait = (fallback: string | undefined) => (fallback ? duration.prefault(fallback) : duration.optional());
   return {
     notify: z
@@ -134,14 +138,14 @@ export function coveredBy<Subject extends { name: string }>(rule: AlertRule, sub
   return subjects.filter(({ name }) => named === undefined || name === named);
 }
 
-/** Stores when each source and route was first watched, so that a restart does not reset the time of a silence. */
+/** Stores when a `silence` rule first watched each source and route, so that a restart does not reset the silence. */
 export function markWatchStart(
   monitoring: MonitoringStore,
   layout: ConfigurationLayout,
   rules: AlertRule[],
 ): Promise<void> {
   const marks = rules
-    .filter(({ check }) => check.countsFromStart)
+    .filter(({ check }) => check.needsWatchedSince)
     .flatMap((rule) =>
       coveredBy<{ name: string }>(rule, rule.check.about === "source" ? layout.sources : layout.routes).map(
         ({ name }) => watchMark(rule.check.about, name),
@@ -157,12 +161,12 @@ export async function measure(
   now: number,
   freeDiskBytes: () => number | null,
 ): Promise<RuleMeasurements> {
-  const marks = rules.some(({ check }) => check.countsFromStart) ? await monitoring.marks.all() : undefined;
+  const marks = rules.some(({ check }) => check.needsWatchedSince) ? await monitoring.marks.all() : undefined;
   const tallies = new Map<string, Map<string, RouteTally>>();
   for (const window of rules.flatMap(({ check }) => check.windows ?? [])) {
     if (tallies.has(keyOfWindow(window))) continue;
     const end = now - (window.agoMs ?? 0);
-    // Tallies are by the minute. The minute in which an earlier window ends belongs to the later window.
+    // Tallies are by the minute. Round a past window's end down, so that no minute also counts in the window after it.
     const until = window.agoMs ? end - (end % MINUTE_MS) : undefined;
     const { routes } = await monitoring.tallies.totals({ step: MINUTE_MS, since: end - window.lengthMs, until });
     tallies.set(keyOfWindow(window), routes);

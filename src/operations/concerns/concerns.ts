@@ -11,10 +11,10 @@ import type { RefusalTracker } from "./refusals.ts";
 import { type DetailedConcern, routeConcerns } from "./route-concerns.ts";
 
 /**
- * After a start, stored concerns about the heartbeat or the trace collector stay this long, so that a failure that
- * persists can be reported again without a gap.
+ * For this long after a start or reload, stored concerns about the heartbeat or the trace collector stay active. That
+ * gives the node time to try both and report a lasting failure again, so that its alert does not clear in between.
  */
-const FIRST_TRY_MS = 20_000;
+const START_GRACE_MS = 20_000;
 
 interface ConcernSources {
   store: Pick<Store, "monitoring">;
@@ -31,7 +31,7 @@ export interface ConcernReporterOptions extends TaskContext<"monitoring"> {
   watchOf(source: string): LocalWatch | undefined;
 }
 
-/** Lists the current concerns. They come from the store, so every node finds the same ones. */
+/** Lists the current concerns. All but a full disk are shared through the store, so every node finds the same ones. */
 export async function findConcerns({ store, reporter, refusals, checkRoom }: ConcernSources, stats: ServiceStats) {
   const { routes, now } = stats;
   const concerns: DetailedConcern[] = [
@@ -52,7 +52,7 @@ export async function findConcerns({ store, reporter, refusals, checkRoom }: Con
 export class ConcernReporter {
   readonly #options: ConcernReporterOptions;
   readonly #startedAt: number;
-  /** What this node reported last, by key. */
+  /** The concerns that this node last wrote to the store, by `keyOfConcern`. */
   #reported = new Map<string, Concern>();
 
   constructor(options: ConcernReporterOptions) {
@@ -63,7 +63,7 @@ export class ConcernReporter {
   async report(): Promise<void> {
     const { store, localConcerns } = this.#options;
     const local = localConcerns();
-    await store.monitoring.concerns.end(this.#ended(local));
+    await store.monitoring.concerns.end(this.#endedKeys(local));
     await store.monitoring.concerns.hold(local);
     this.#reported = new Map(local.map((concern) => [keyOfConcern(concern), concern]));
   }
@@ -71,7 +71,7 @@ export class ConcernReporter {
   /** The concerns of all nodes. Where a concern is both stored and known to this node, this node's version wins. */
   async read(stats: ServiceStats): Promise<Concern[]> {
     const local = this.#options.localConcerns();
-    const ended = this.#ended(local);
+    const ended = this.#endedKeys(local);
     const stored = (await this.#options.store.monitoring.concerns.list())
       .filter((report) => this.#isActive(report, stats) && !ended.includes(keyOfConcern(report.concern)))
       .map(({ concern }) => concern);
@@ -79,7 +79,7 @@ export class ConcernReporter {
     return [...new Map([...stored, ...watched, ...local].map((concern) => [keyOfConcern(concern), concern])).values()];
   }
 
-  /** Deletes the stored concerns that no node renews and that are no longer active. */
+  /** Deletes the stored concerns that no node reports any more, unless their source has not worked since. */
   async sweep(stats: ServiceStats): Promise<void> {
     const { concerns } = this.#options.store.monitoring;
     const stale = (await concerns.list()).filter((report) => !this.#isActive(report, stats));
@@ -90,7 +90,7 @@ export class ConcernReporter {
    * The keys of the concerns that this node has seen end. A node that no longer watches a source cannot tell whether
    * that source's concerns have ended.
    */
-  #ended(local: Concern[]): string[] {
+  #endedKeys(local: Concern[]): string[] {
     const present = new Set(local.map(keyOfConcern));
     const canObserve = ({ source }: Concern) =>
       source === undefined || (this.#options.watchOf(source)?.isWatching ?? true);
@@ -99,7 +99,8 @@ export class ConcernReporter {
 
   #isActive({ concern, reportedAt }: ReportedConcern, { sources, now }: ServiceStats): boolean {
     const isFresh = now - reportedAt < HOLD_CONCERN_MS;
-    if (concern.source === undefined) return isFresh || this.#options.clock.elapsed() - this.#startedAt < FIRST_TRY_MS;
+    if (concern.source === undefined)
+      return isFresh || this.#options.clock.elapsed() - this.#startedAt < START_GRACE_MS;
     const source = sources.find(({ name }) => name === concern.source);
     if (!source) return false;
     return isFresh || Math.max(source.watch?.caughtUpAt ?? 0, source.lastEventAt ?? 0) <= reportedAt;

@@ -14,16 +14,16 @@ import type { ServiceStats } from "../stats.ts";
 /** The reason that is stored for a request to `/hooks/<name>` when no source takes events under that name. */
 const NO_HOOK = "no-hook";
 const MAX_SENDERS = 16;
-const STRAY_REQUESTS = 2;
+const MAX_STRAY_REQUESTS = 2;
 
 /**
- * How long a refusal stays active after the last refused request, by who has got through since. Only the refused
- * sender's own success proves a fix. The longer waits end the concern if that sender has changed its address or has
- * gone away.
+ * How long the concern lasts after the last refused request. It depends on whose requests have succeeded since: those
+ * of every refused sender, only of other senders, or of nobody. Only the first proves a fix. The longer times end the
+ * concern if a refused sender has changed its address or has gone away.
  */
-const QUIET_MS = { senderPassed: 30_000, othersPassed: HOUR_MS, nobodyPassed: 25 * HOUR_MS };
+const CONCERN_LASTS_MS = { senderPassed: 30_000, othersPassed: HOUR_MS, nobodyPassed: 25 * HOUR_MS };
 
-/** Fixed sentences for each reason. A problem's own text may quote the request, so no concern uses that text. */
+/** Fixed sentences for each reason to refuse a request. The error's own text may quote the request, so is not used. */
 const REASONS = {
   signature: {
     why: "the signature is wrong or too old",
@@ -108,17 +108,19 @@ const REASON_BY_CODE = new Map<string | number | undefined, RefusalReason>(
   Object.entries(REASONS).flatMap(([reason, { codes }]) => codes.map((code) => [code, reason as RefusalReason])),
 );
 
-/** What this node has seen for one source and reason since the node last wrote to the store. */
+/** The requests that one source has refused for one reason since this node last wrote to the store. */
 interface RefusalUpdate extends RefusalName {
   count: number;
-  /** The digests of the senders whose last request was refused (`refused`), or got through (`passed`). */
+  /**
+   * Senders, as hashes of address and user agent, that were `refused`, and those that have `passed` after a refusal.
+   */
   refused: Set<string>;
   passed: Set<string>;
-  /** Whether any request got through after the last refusal. */
+  /** Whether any request succeeded after the last refusal. */
   hasPassed: boolean;
 }
 
-/** Gives text that tells senders apart, such as the address and the user agent. Only a digest of the text is kept. */
+/** Gives text that identifies a sender, such as its address and user agent. Only a hash of the text is kept. */
 type IdentifySender = () => string;
 
 interface RefusalTrackerOptions extends Pick<NamePlan, "presentSource"> {
@@ -132,7 +134,7 @@ interface ReasonDescription {
   /** Completes the sentence "The source refuses a sender, as …". */
   why: string;
   mend: string;
-  /** The problem codes with this reason, and the HTTP statuses that stand in for unlisted codes. */
+  /** The problem codes that have this reason. A number is an HTTP status, which decides if no reason lists the code. */
   codes: (string | number)[];
   /** Browsers, scanners and lost connections cause such refusals now and then, so the first few need no action. */
   isOftenStray?: true;
@@ -148,8 +150,8 @@ export class RefusalTracker {
   readonly #options: RefusalTrackerOptions;
   /** The updates that `sync` has yet to write, by source and reason. */
   #unwritten = new Map<string, RefusalUpdate>();
-  /** The stored refusals, as of the last `sync`, that a successful request could still help to end. */
-  #open: RefusalRecord[] = [];
+  /** The stored refusals, as of the last `sync`, whose concern a successful request could still make end sooner. */
+  #active: RefusalRecord[] = [];
 
   constructor(options: RefusalTrackerOptions) {
     this.#options = options;
@@ -163,45 +165,47 @@ export class RefusalTracker {
   }
 
   /**
-   * Records a request for a name that has no hook. Only the name of a past or present source is recorded, so that
-   * outsiders cannot fill the store.
+   * Records a request for `/hooks/<name>` where no source takes events. Only the name of a past or present source is
+   * recorded, so that outsiders cannot fill the store with made-up names.
    */
   recordMissingHook(name: string, sender: IdentifySender): void {
     if (this.#options.presentSource(name) !== undefined) this.#count({ source: name, reason: NO_HOOK }, sender);
   }
 
-  /** Records a request that got through. This runs for every event, so it returns at once if nothing was refused. */
+  /** Records a request that succeeded. This runs for every event, so it returns at once if nothing was refused. */
   recordSuccess(source: string | null, sender: IdentifySender): void {
-    if (this.#open.length === 0 && this.#unwritten.size === 0) return;
-    const mayEnd = [...this.#open, ...this.#unwritten.values()].filter(
+    if (this.#active.length === 0 && this.#unwritten.size === 0) return;
+    const affected = [...this.#active, ...this.#unwritten.values()].filter(
       (refusal) => refusal.source === source || refusal.reason === NO_HOOK,
     );
-    if (mayEnd.length === 0) return;
-    const digest = digestOf(sender);
-    for (const refusal of mayEnd) {
-      const wasRefused = "refused" in refusal ? refusal.refused.has(digest) : refusal.senders?.includes(digest);
-      // A missing hook counts as fixed when the same sender gets through at any source. Another sender's success counts
-      // only at the refusing source.
+    if (affected.length === 0) return;
+    const senderHash = hashSender(sender);
+    for (const refusal of affected) {
+      const wasRefused = "refused" in refusal ? refusal.refused.has(senderHash) : refusal.senders?.includes(senderHash);
+      // A sender that posted to a wrong `/hooks/<name>` counts as fixed once it succeeds at any source. The success of
+      // a sender that was never refused counts only once, and only at the source that refused.
       if (!wasRefused && (refusal.hasPassed || refusal.source !== source)) continue;
       const update = this.#updateFor(refusal);
       update.hasPassed = true;
-      if (wasRefused) update.passed.add(digest);
+      if (wasRefused) update.passed.add(senderHash);
     }
   }
 
-  /** Writes this node's updates, and reads those of the other nodes. An update that fails waits for the next call. */
+  /**
+   * Writes this node's counts to the store, and reads those of all nodes. A failed write is retried at the next call.
+   */
   async sync(): Promise<void> {
     const { store } = this.#options;
     const { refusals } = store.monitoring;
     for (const [key, update] of [...this.#unwritten]) {
-      // Requests keep coming during the write, and `recordSuccess` must find the refusal that is being stored.
+      // Requests keep coming during the write, so put this refusal in `#active`, where `recordSuccess` will find it.
       this.#unwritten.delete(key);
       const pending = applyUpdate(undefined, update, 0);
-      if (pending) this.#open.push(pending);
+      if (pending) this.#active.push(pending);
       try {
         await refusals.change(update, (stored, now) => applyUpdate(stored, update, now));
       } catch (error) {
-        this.#open = [];
+        this.#active = [];
         if (!this.#unwritten.has(key)) this.#unwritten.set(key, update);
         throw error;
       }
@@ -209,9 +213,11 @@ export class RefusalTracker {
 
     const stored = await refusals.list();
     const now = stored.length > 0 ? await store.now() : 0;
-    this.#open = stored.filter((refusal) => isActive(refusal, now) && !(refusal.hasPassed && !refusal.senders?.length));
+    this.#active = stored.filter(
+      (refusal) => isActive(refusal, now) && !(refusal.hasPassed && !refusal.senders?.length),
+    );
     for (const refusal of stored.filter((refusal) => isForgotten(refusal, now))) {
-      await refusals.change(refusal, (present) => (present && !isForgotten(present, now) ? present : undefined));
+      await refusals.change(refusal, (latest) => (latest && !isForgotten(latest, now) ? latest : undefined));
     }
   }
 
@@ -228,38 +234,42 @@ export class RefusalTracker {
 
   #count(name: RefusalName, sender: IdentifySender): void {
     const update = this.#updateFor(name);
-    const digest = digestOf(sender);
+    const senderHash = hashSender(sender);
     update.count++;
     update.hasPassed = false;
-    update.passed.delete(digest);
-    // Keep one sender beyond the limit, which shows that there are too many to store.
-    if (update.refused.size <= MAX_SENDERS) update.refused.add(digest);
+    update.passed.delete(senderHash);
+    // Keep one sender more than MAX_SENDERS, so that `withRefused` can tell that there are too many to store.
+    if (update.refused.size <= MAX_SENDERS) update.refused.add(senderHash);
   }
 
   #updateFor({ source, reason }: RefusalName): RefusalUpdate {
     const key = keyOfRefusal({ source, reason });
-    const nothingSeen = { source, reason, count: 0, hasPassed: false };
     return getOrMake(this.#unwritten, key, () => ({
-      ...nothingSeen,
+      source,
+      reason,
+      count: 0,
+      hasPassed: false,
       refused: new Set(),
       passed: new Set(),
     }));
   }
 }
 
-function endOf({ lastAt, senders, hasPassed, relapseMs }: RefusalRecord): number {
-  if (!hasPassed) return lastAt + QUIET_MS.nobodyPassed;
-  // Wait out twice the longest relapse. Otherwise a sender that is refused only at times would make the concern flap.
-  return lastAt + Math.max(senders?.length === 0 ? QUIET_MS.senderPassed : QUIET_MS.othersPassed, 2 * relapseMs);
+function concernEndsAt({ lastAt, senders, hasPassed, relapseMs }: RefusalRecord): number {
+  if (!hasPassed) return lastAt + CONCERN_LASTS_MS.nobodyPassed;
+  const lastsMs = senders?.length === 0 ? CONCERN_LASTS_MS.senderPassed : CONCERN_LASTS_MS.othersPassed;
+  // `relapseMs` is the longest gap between two refusals with a success in between. Wait twice that long, or a sender
+  // that is refused only now and then would make the concern come and go.
+  return lastAt + Math.max(lastsMs, 2 * relapseMs);
 }
 
 function isActive(refusal: RefusalRecord, now: number): boolean {
-  return now < endOf(refusal);
+  return now < concernEndsAt(refusal);
 }
 
-/** An ended refusal is kept for another hour, so that a new refusal in that time counts as a relapse. */
+/** A refusal stays stored for an hour after its concern ends, so that a new refusal can be seen to be a repeat. */
 function isForgotten(refusal: RefusalRecord, now: number): boolean {
-  return now >= endOf(refusal) + HOUR_MS;
+  return now >= concernEndsAt(refusal) + HOUR_MS;
 }
 
 function applyUpdate(stored: RefusalRecord | undefined, update: RefusalUpdate, now: number): RefusalRecord | undefined {
@@ -290,15 +300,17 @@ function withRefused(
   };
 }
 
-/** `present` is what the source is called now, and null if it has been removed. */
-function missingHookConcern({ source: name, count, since }: RefusalRecord, present: string | null): Concern {
+/** `currentName` is null if the source has been removed. */
+function missingHookConcern({ source: name, count, since }: RefusalRecord, currentName: string | null): Concern {
   let [why, mend] = ["has been removed", "Stop the sender, give it another address, or put the source back."];
-  if (present === name) [why, mend] = ["has no hook", "Give the sender another address, or the source another type."];
-  else if (present) [why, mend] = [`is now ${present}`, `Give the sender the new address, or add "formerly: ${name}".`];
+  if (currentName === name)
+    [why, mend] = ["has no hook", "Give the sender another address, or the source another type."];
+  else if (currentName)
+    [why, mend] = [`is now ${currentName}`, `Give the sender the new address, or add "formerly: ${name}".`];
   return {
     kind: "refusals",
     id: `${NO_HOOK}/${name}`,
-    source: present ?? undefined,
+    source: currentName ?? undefined,
     needsAction: true,
     text: `A sender posts to /hooks/${name}, but that source ${why}. Onceflow has refused ${formatCount(count, "request")} there. ${mend}`,
     since,
@@ -312,13 +324,13 @@ function refusalConcern({ source, reason, count, since }: RefusalRecord): Concer
     kind: "refusals",
     id: reason,
     source: source ?? undefined,
-    needsAction: !isOftenStray || count > STRAY_REQUESTS,
+    needsAction: !isOftenStray || count > MAX_STRAY_REQUESTS,
     text: `${who}, as ${why}. It has refused ${formatCount(count, "request")} for this reason. ${mend}`,
     since,
   };
 }
 
-function digestOf(sender: IdentifySender): string {
+function hashSender(sender: IdentifySender): string {
   return hash("sha256", sender(), "base64url").slice(0, 16);
 }
 

@@ -22,23 +22,23 @@ const REASON_NOTES: Partial<Record<DeadLetterReason, string>> = {
   loop: "The loop breaker has tripped: a flow may be triggering itself.",
 };
 
-/** An error that a retry fixes within this time raises nothing. */
+/** An error that a retry fixes within this time raises no concern. */
 const FAILING_AFTER_MS = 30_000;
-/** The worker ends most jobs at their deadline, and gets this long to do so before a job counts as overdue. */
+/** A waiting job is overdue only this long after its deadline, which gives the worker time to end the job itself. */
 const OVERDUE_AFTER_MS = 10_000;
-const UNCLAIMED_AFTER_MS = 30_000;
+const UNFETCHED_AFTER_MS = 30_000;
 /** A flow that polls on a schedule is normally away for minutes, so only a longer absence is a concern. */
 const CONSUMER_AWAY_MS = 15 * MINUTE_MS;
 
-/** A concern, with the details that its alert and the alert rules need. */
+/** A concern, with the details that alerts need. */
 export interface DetailedConcern extends Concern {
   /** For a concern about dead letters: their reason, their number, and when the newest was made. */
   deadLetters?: { reason: DeadLetterReason; count: number; newestAt: number };
   /** A job to show as an example. */
   jobId?: number | undefined;
-  /** The cause, as the target or Onceflow gave it. The overview appends it to `text`, and an alert shows it apart. */
+  /** The error's text. The overview appends it to `text`, and an alert shows it as a field of its own. */
   error?: string | undefined;
-  /** The reason that an operator typed. It may name a customer or an invoice, so only the overview shows it. */
+  /** An operator's reason for a pause. It may name a customer or an invoice, so the overview shows it and no alert. */
   remark?: string | undefined;
 }
 
@@ -109,16 +109,17 @@ function deadLetterConcern(
   };
 }
 
-/** The concerns about live jobs that make no progress. */
+/** The concerns about unfinished jobs that make no progress. */
 async function stuckJobConcerns(monitoring: MonitoringStore, route: RouteStats, now: number) {
   const overdue = await overdueConcerns(monitoring, route, now);
-  // A pause explains all other waiting on its route, and is a concern already.
+  // A pause is a concern already, and explains why jobs are not retried or fetched.
   if (route.paused) return overdue;
-  // A job alternates between a retry and the lookup of its outcome, so both make one concern that lasts throughout.
+  // A failing job can alternate between waiting for a retry and being in doubt. Both make the same concern, so that its
+  // alert does not clear and fire again at each change.
   const retries = await retryConcern(monitoring, route, now);
   const inDoubt = await inDoubtConcern(monitoring, route, now);
   const failing = retries && inDoubt ? { ...retries, text: `${retries.text} ${inDoubt.text}` } : (retries ?? inDoubt);
-  return [...overdue, ...(failing ? [failing] : []), ...(await unclaimedConcerns(monitoring, route, now))];
+  return [...overdue, ...(failing ? [failing] : []), ...(await noConsumerConcerns(monitoring, route, now))];
 }
 
 async function retryConcern(monitoring: MonitoringStore, { name: route, jobs, settings }: RouteStats, now: number) {
@@ -182,14 +183,14 @@ async function overdueConcerns(
   return [{ kind: "overdue", route, needsAction: true, text, since, jobId }];
 }
 
-async function unclaimedConcerns(
+async function noConsumerConcerns(
   monitoring: MonitoringStore,
   { name: route, jobs, settings }: RouteStats,
   now: number,
 ) {
   if (settings?.target.type !== "pull" || !jobs.queued) return [];
   const next = await monitoring.backlog.nextReady(route);
-  if (!next || now - next.since < UNCLAIMED_AFTER_MS) return [];
+  if (!next || now - next.since < UNFETCHED_AFTER_MS) return [];
   const polledAt = (await monitoring.marks.all()).get(lastVisitMark(route));
   if (polledAt !== undefined && now - polledAt < CONSUMER_AWAY_MS) return [];
 

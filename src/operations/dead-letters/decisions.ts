@@ -13,10 +13,13 @@ import type { Store } from "../../store/store.ts";
 import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
 import { ReprocessPlanner, type ReprocessRoute } from "./reprocess-planner.ts";
 
-/** The most jobs that one decision may select. A decision is stored in one transaction, and intake waits for that. */
+/** The most jobs that one decision may select. Their list is stored in one transaction, during which intake waits. */
 export const MAX_SELECTION = 20_000;
 const CAUSES_SHOWN = 10;
-const OBSERVED_ENDS: Partial<Record<DecisionAction, JobsEnded["as"]>> = { confirm: "completed", withdraw: "withdrawn" };
+const JOB_END_BY_ACTION: Partial<Record<DecisionAction, JobsEnded["as"]>> = {
+  confirm: "completed",
+  withdraw: "withdrawn",
+};
 const PAGE = { limit: 1_000, order: "asc" } as const;
 
 type DeadLettersStore = Pick<Store, "decisions" | "history">;
@@ -25,9 +28,9 @@ interface SelectionRequest {
   action: DecisionAction;
   actor: string;
   filter: Omit<JobFilter, "state">;
-  /** Takes only the oldest so many jobs, not counting skipped jobs. */
+  /** Takes at most this many jobs, oldest first. Skipped jobs do not count. */
   limit?: number | undefined;
-  /** Changes no job. The selection is stored as a preview, to which the real request is then limited. */
+  /** Changes no job, but stores the list of selected jobs as a preview. The real request then takes only those jobs. */
   dryRun?: boolean | undefined;
   /** Takes only the jobs that this dry run selected. */
   previewId?: string | undefined;
@@ -40,9 +43,9 @@ export interface DecisionRequest extends SelectionRequest {
   requestId?: string | undefined;
   /** For reprocessing: how many jobs become due in each second. */
   pace?: number | undefined;
-  /** For reprocessing: includes dead letters that later jobs have overtaken on an ordered route. */
+  /** For reprocessing on an ordered route: includes a dead letter even if a later job of its subject has run. */
   force?: boolean | undefined;
-  /** For discarding: keeps the keys held, so that later events with them are duplicates. */
+  /** For discarding: the jobs go on holding their route keys, so that later events with those keys are duplicates. */
   blockKey?: boolean | undefined;
   /** For reprocessing one dead letter: the bytes to deliver in place of the event's. */
   correctedBody?: Uint8Array | undefined;
@@ -56,13 +59,13 @@ interface DecisionReport {
   /** Null for a dry run. */
   auditId: number | null;
   repeated: boolean;
-  /** The preview that a dry run made, or that a decision was bound to. */
+  /** The id of the stored list of jobs (the preview) that a dry run made, or that a real decision was limited to. */
   previewId: string | null;
-  /** How many jobs match but were left alone, because that preview did not hold them. */
+  /** How many jobs match the filter but were left alone, because the dry run had not selected them. */
   unseen: number;
 }
 
-/** A job as the operator saw it. The state is not kept, because each action applies to only one state. */
+/** A job as it was when it was selected. Its state is not kept, because each action applies to only one state. */
 interface SeenJob {
   jobId: number;
   route: string;
@@ -122,7 +125,7 @@ export class DeadLetters {
     return { ...result, skippedBecause, previewId: selection.previewId, unseen };
   }
 
-  /** Whether the decision would move any job. Unlike a dry run, this leaves no preview behind. */
+  /** Whether the decision would change any job. Unlike a dry run, this stores nothing. */
   async wouldMoveAny(request: DecisionRequest): Promise<boolean> {
     const items = await this.#plan({ ...request, limit: 1 }, new JobSelection(this.#store, request));
     return items.some((item) => item.skippedBecause === undefined);
@@ -134,15 +137,15 @@ export class DeadLetters {
   }
 
   async #notifyObserver(action: DecisionAction, auditId: number): Promise<void> {
-    const as = OBSERVED_ENDS[action];
+    const as = JOB_END_BY_ACTION[action];
     if (!as || !this.#observer) return;
     const moved = await this.#store.history.audit.movedByRoute(auditId);
     for (const { route, count } of moved) this.#observer.jobsEnded(route, { as, count });
   }
 
   /**
-   * Fixes the list of jobs up front, so that a job that is dead-lettered later, or again after reprocessing, is left
-   * alone.
+   * Lists all the jobs before any is changed, so that a job that is dead-lettered meanwhile, perhaps by this very
+   * reprocessing, is left alone.
    */
   async #plan(request: DecisionRequest, selection: JobSelection): Promise<DecisionItem[]> {
     const { limit, pace } = request;
@@ -182,13 +185,15 @@ export class DeadLetters {
   }
 }
 
-/** The task that finishes a large decision whose node stopped, or lost the store, half way. */
+/** The task that finishes a decision on many jobs, if the node that began it stopped or lost the store half way. */
 export function unfinishedDecisionsTask(context: TaskContext<"decisions">): PeriodicTask {
   const work = () => context.store.decisions.deadLetters.finish();
   return new PeriodicTask({ name: "decisions", everyMs: 5_000, work }, context);
 }
 
-/** The jobs that a decision applies to: those of its preview, else those named by id, else those that match now. */
+/**
+ * The jobs that a decision applies to: those that its dry run selected, else those named by id, else all that match.
+ */
 class JobSelection {
   readonly #store: DeadLettersStore;
   readonly #request: SelectionRequest;
@@ -208,13 +213,13 @@ class JobSelection {
     return this.#preview?.id ?? null;
   }
 
-  /** Oldest first. Previewed or named jobs are included even if their state has changed, to be reported as skipped. */
+  /** Oldest first. A job from a dry run or named by id is listed even in the wrong state, to be reported as skipped. */
   pages(): AsyncGenerator<SelectedJob[]> {
-    if (this.#preview) return this.#seen(this.#preview.seen);
+    if (this.#preview) return this.#previewed(this.#preview.seen);
     return this.#request.filter.ids ? this.#named() : this.#matching();
   }
 
-  /** Counts the jobs that match now but are not in the preview. Stops counting once the count is past `limit`. */
+  /** Counts the jobs that match now but that the dry run did not select. Stops counting past `limit`. */
   async countUnseen(limit: number): Promise<number> {
     if (!this.#preview || this.#preview.isLimited) return 0;
     const seen = new Set(this.#preview.seen.map(({ jobId }) => jobId));
@@ -226,7 +231,7 @@ class JobSelection {
     return unseen;
   }
 
-  /** Stores a dry run's selection as a preview, and gives the preview's id. */
+  /** Stores the list of jobs that a dry run selected, and gives the list's id. */
   keepAsPreview(items: SeenJob[]): Promise<string> {
     const seen = items.map(({ jobId, route, seenReason }) => ({ jobId, route, seenReason }));
     return this.#store.decisions.previews.add(proposalOf(this.#request), seen);
@@ -236,7 +241,7 @@ class JobSelection {
     if (this.#preview) await this.#store.decisions.previews.consume(proposalOf(this.#request));
   }
 
-  async *#seen(all: SeenJob[]): AsyncGenerator<SelectedJob[]> {
+  async *#previewed(all: SeenJob[]): AsyncGenerator<SelectedJob[]> {
     for (let start = 0; start < all.length; start += PAGE.limit) {
       const seen = all.slice(start, start + PAGE.limit);
       const { items } = await this.#store.history.jobs.list({ ids: seen.map(({ jobId }) => jobId) }, PAGE);
@@ -301,7 +306,7 @@ function selectionTooLarge(): Problem {
   });
 }
 
-/** What identifies a request among the previews. The order of a filter's keys and ids makes no difference. */
+/** What the store compares to find a request's earlier dry run. The filter is sorted, so its order does not matter. */
 function proposalOf({ action, actor, filter, limit, dryRun, previewId }: SelectionRequest): DecisionProposal {
   const conditions = Object.entries({ ...filter, ids: filter.ids?.toSorted((a, b) => a - b) });
   const selection = conditions.filter(([, value]) => value !== undefined).sort(([a], [b]) => a.localeCompare(b));

@@ -12,7 +12,7 @@ export interface ReprocessRoute {
   isOrdered: boolean;
   /** Whether a job may safely run again even if some or all of its work is done. */
   repeatsSafely: boolean;
-  /** Makes a job's idempotency key from its business key, or else from what identifies its event. */
+  /** Makes the idempotency key that the target is sent, from the job's route key or else from its event's identity. */
   idempotencyKey(...parts: string[]): string;
   judge(trigger: Trigger, source: string): GateVerdict;
 }
@@ -38,14 +38,15 @@ export class ReprocessPlanner {
     if (skippedBecause !== undefined) return { skippedBecause };
 
     const requeue = requeueOf(job, route);
-    // An invalid job that was never attempted has not passed the gates, so put it through them before queueing it.
+    // An invalid job that was never attempted has not passed the route's gates, so they are applied before it is
+    // queued.
     const skippedGates = job.reason === "invalid" && job.attempts === 0;
     if (!skippedGates && !correctedBody) return { requeue };
 
     const verdict = await this.#applyGates(job, route, correctedBody);
     if (verdict.kind !== "pass") return { skippedBecause: verdict.detail };
-    // A correction can change the job's business key. If the job kept the old key, an event with the new key would run
-    // too, and repeat the work.
+    // A corrected body can give the job another route key. If the job kept the old key, a later event with the new key
+    // would not be a duplicate, and would repeat the work.
     const newKey = verdict.key === job.key ? undefined : verdict.key;
     const keys = newKey !== undefined && { newKey, newIdempotencyKey: route.idempotencyKey(newKey) };
     return { requeue: { ...requeue, ...keys, priority: verdict.priority } };
@@ -56,7 +57,10 @@ export class ReprocessPlanner {
     return !this.#routes.get(route)?.repeatsSafely && !(await this.#history.jobs.hadNoEffect(id));
   }
 
-  /** Why to skip a job that could take effect twice. Such a job runs only if the filter names its id or its reason. */
+  /**
+   * Why to skip a job whose reprocessing could repeat work. Undefined if there is no such risk, or if the filter picks
+   * the job out on purpose, by its id or by its dead-letter reason.
+   */
   async #riskOf(job: JobRecord, filter: Filter): Promise<string | undefined> {
     if (job.reason === "outcome-unknown") {
       if (filter.reason === "outcome-unknown") return undefined;
@@ -71,7 +75,7 @@ export class ReprocessPlanner {
     return "An attempt may have done some or all of its work. Check the target, then select it by its id.";
   }
 
-  /** An unreadable correction fails the request. An unreadable stored body, as from a broker, only skips its job. */
+  /** An unreadable corrected body throws. An unreadable stored body, such as a broker's message, only skips its job. */
   async #applyGates(
     job: JobRecord,
     route: ReprocessRoute,
@@ -96,7 +100,8 @@ export class ReprocessPlanner {
 function requeueOf(job: JobRecord, route: ReprocessRoute): RequeuePlan {
   const { keyWindow, ttlMs, isOrdered } = route;
   const { priority, subject } = job;
-  // Without a business key, a conflict has the earlier event's idempotency key, so as new work it needs its own.
+  // A dead letter that may repeat an earlier event, and has no route key, shares that event's idempotency key. To
+  // reprocess it declares it new work, so it needs its own key, or the target would drop it as a duplicate.
   const isNewWork = mayBeRepeat(job) && job.key === null;
   const newIdempotencyKey = isNewWork ? route.idempotencyKey(job.idempotencyKey, String(job.id)) : undefined;
   return { newKey: undefined, newIdempotencyKey, keyWindow, subject, isOrdered, priority, delayMs: null, ttlMs };

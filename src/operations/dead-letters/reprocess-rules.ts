@@ -31,7 +31,7 @@ export interface RouteReprocessRule {
   rule: ReprocessRule;
 }
 
-/** Runs each route's `reprocess` rule once per period, on whichever node gets there first. */
+/** Runs each route's `reprocess` rule once in each period of `every`, on whichever node gets there first. */
 export class ReprocessRules {
   readonly #deadLetters: DeadLetters;
   readonly #context: TaskContext<"history" | "monitoring" | "now">;
@@ -60,7 +60,7 @@ export class ReprocessRules {
 
   async #run(route: string, rule: ReprocessRule): Promise<void> {
     const { store } = this.#context;
-    // Leave a route alone that an operator or a restore has paused: some of its dead letters may be dealt with already.
+    // Skip a route that an operator or a restore from backup has paused: its dead letters' work may be done already.
     const pauses = await store.control.pauses.list();
     if (pauses.some((each) => each.route === route && each.paused?.by === "operator")) return;
 
@@ -72,13 +72,13 @@ export class ReprocessRules {
       actor: "rule",
       reason: `The route's rule, which runs every ${writeDuration(rule.every)}.`,
       filter: { route },
-      // `decide` would skip jobs that may have had an effect, but would list them in the audit log at every run.
+      // Leave out jobs that may have had an effect. `decide` would skip them too, but audit each skip at every run.
       isEligible: async (job) =>
         (await this.#matches(job, rule, now)) && !(await this.#deadLetters.mayRepeatEffect(job)),
       limit: rule.limit,
       pace: rule.pace,
     };
-    // A run that would move nothing leaves no audit entry.
+    // Check first, so that a run with nothing to reprocess leaves no entry in the audit log.
     if (await this.#deadLetters.wouldMoveAny(request)) await this.#deadLetters.decide(request);
   }
 

@@ -44,16 +44,17 @@ export async function listFiles(
   return { items, next };
 }
 
-/** A file that ended in a store of format 1 has no recorded state, so its state is taken from its jobs. */
+/** The file's state as its source recorded it. A store of format 1 recorded none, so `byJobs` is the fallback. */
 async function recordedStateOf(store: FilesStore, record: FileRecord, byJobs: FileState) {
   // Read in this order, or a file that ends between the two reads would look neither in progress nor ended.
-  const isFollowed = await store.watching.files.isInProgress(record);
+  const isInProgress = await store.watching.files.isInProgress(record);
   return (
     (await store.watching.files.endingOf(record)) ??
-    ({ state: isFollowed ? "in-progress" : byJobs, detail: null } as const)
+    ({ state: isInProgress ? "in-progress" : byJobs, detail: null } as const)
   );
 }
 
+/** A file that is split into rows has its own event id as its correlation id, which the rows' events share. */
 const isSplit = ({ eventId, correlationId }: FileRecord): boolean => correlationId === eventId;
 
 function progressByRows(split: SplitFailures) {

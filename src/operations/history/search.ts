@@ -12,7 +12,7 @@ export interface RouteResult {
   route: string;
   state: JobState | "filtered" | "duplicate";
   reason: DeadLetterReason | null;
-  /** The event's latest job on the route. For a duplicate, the earlier job that holds the same key. */
+  /** The event's latest job on the route. For a duplicate, the earlier job that holds the same route key. */
   jobId: number | null;
 }
 
@@ -23,24 +23,24 @@ interface SearchHit {
 }
 
 /**
- * Finds the newest events with this id, key or subject, also trying lower and upper case for the sake of GUIDs. If none
- * matches in full, it finds events whose subject contains the text, since people know a file by a part of its path. It
- * also finds the ledger's effects with this key.
+ * Finds the newest events whose id, route key, subject, correlation id or flow run id is `query`, also in lower and
+ * upper case, since GUIDs are written in both. If there is none, finds events whose subject contains `query`, since
+ * people know a file by a part of its path. Also finds the effects whose ledger key is `query`.
  */
 export async function search(
   store: Pick<Store, "effects" | "history">,
-  name: string,
+  query: string,
 ): Promise<{ items: SearchHit[]; more: boolean; effects: EffectRecord[] }> {
   const matched = new Map<number, Set<SearchMatch>>();
   const effects: EffectRecord[] = [];
-  const spellings = [...new Set([name, name.toLowerCase(), name.toUpperCase()])];
+  const spellings = [...new Set([query, query.toLowerCase(), query.toUpperCase()])];
   for (const key of spellings)
     effects.push(...(await store.effects.records.list({ key }, { limit: MAX_HITS, order: "desc" })).items);
-  const whole = await store.history.search.find(spellings, MAX_HITS + 1);
+  const exactMatches = await store.history.search.find(spellings, MAX_HITS + 1);
   for (const match of WHOLE_MATCHES)
-    for (const seq of whole[match]) matched.set(seq, (matched.get(seq) ?? new Set()).add(match));
+    for (const seq of exactMatches[match]) matched.set(seq, (matched.get(seq) ?? new Set()).add(match));
   if (matched.size === 0) {
-    const found = await store.history.search.findBySubjectPart(name, MAX_HITS + 1);
+    const found = await store.history.search.findBySubjectPart(query, MAX_HITS + 1);
     for (const seq of found) matched.set(seq, new Set(["subjectPart"]));
   }
 
@@ -53,13 +53,13 @@ export async function search(
   return { items, more: matched.size > MAX_HITS, effects };
 }
 
-/** The jobs that an event made, and the gates' verdicts on the routes where the event made no job. */
+/** The jobs that an event made, and for each route where it made none, the verdict: filtered or duplicate. */
 export async function readJobsAndVerdicts({ jobs, events }: HistoryStore, seq: number) {
   const { items } = await jobs.list({ eventSeq: seq }, { limit: MAX_JOBS, order: "asc" });
   return { jobs: items, verdicts: await events.verdicts(seq) };
 }
 
-/** An event's jobs and verdicts, with one result for each route that they name. */
+/** What `readJobsAndVerdicts` gives, summed up in `results` as one entry for each route. */
 export async function readRouteResults(history: HistoryStore, seq: number) {
   const { jobs, verdicts } = await readJobsAndVerdicts(history, seq);
   const byRoute = new Map<string, RouteResult>();

@@ -121,14 +121,14 @@ export async function readTrace(store: TraceStore, event: EventRecord) {
   const pauses = await store.control.pauses.list();
   const routes: RouteTrace[] = [];
   for (const result of results) {
-    const own = jobs.filter(({ route }) => route === result.route);
+    const routeJobs = jobs.filter(({ route }) => route === result.route);
     const verdict = verdicts.find(({ route }) => route === result.route);
     const steps = verdict ? [await verdictStep(store, event, verdict)] : [];
-    for (const job of own) steps.push(...(await jobSteps(store, job)));
-    steps.push(...(await effectSteps(store, own, steps)));
+    for (const job of routeJobs) steps.push(...(await jobSteps(store, job)));
+    steps.push(...(await effectSteps(store, routeJobs, steps)));
     steps.sort((a, b) => a.at - b.at);
 
-    const latest = own.at(-1);
+    const latest = routeJobs.at(-1);
     const paused = pauses.find(({ route }) => route === result.route)?.paused ?? null;
     const summary = latest ? describeJobState(latest, paused) : (steps[0]?.text ?? "");
     const remedy = latest?.state === "dead-lettered" && latest.reason ? DEAD_LETTER_ADVICE[latest.reason].remedy : null;
@@ -142,7 +142,7 @@ export async function readTrace(store: TraceStore, event: EventRecord) {
   };
 }
 
-/** An event's runs of local flows, as recorded when each run last ended or was suspended. */
+/** An event's runs of local flows, as recorded when each run ended or last began a long wait. */
 export async function readRuns(effects: EffectStore, seq: number, isMasked: boolean) {
   return (await effects.journals.notesOf(seq, RUNS_NOTE)).map(({ route, text }) => {
     const { flow: saved, count, runs }: RunsDigest = JSON.parse(text);
@@ -192,7 +192,7 @@ async function jobSteps(store: TraceStore, job: JobRecord): Promise<TraceStep[]>
 
   const decisions = await store.history.trace.decisions(jobId);
   if (reason && reason !== "withdrawn") {
-    // A later decision overwrites `updatedAt`, so the end of the last attempt then stands in for the time.
+    // An operator's decision overwrites `updatedAt`. The last attempt's end then stands in for the dead letter's time.
     const at = state === "dead-lettered" ? job.updatedAt : (attempts.at(-1)?.endedAt ?? job.createdAt);
     const text = `It became a dead letter. ${attempts.length > 0 ? DEAD_LETTER_ADVICE[reason].cause : job.detail}`;
     const eventSeq = reason === "conflict" ? await store.history.trace.resembled(job.eventSeq) : undefined;
@@ -204,7 +204,10 @@ async function jobSteps(store: TraceStore, job: JobRecord): Promise<TraceStep[]>
   return steps;
 }
 
-/** Finds the effects that a run of one of these jobs claimed, or that have one of these jobs' keys. */
+/**
+ * The ledger's entries for the effects that an attempt or a flow run of these jobs claimed, or whose ledger key equals
+ * a job's route key or idempotency key.
+ */
 async function effectSteps(store: TraceStore, jobs: JobRecord[], steps: TraceStep[]): Promise<TraceStep[]> {
   if (jobs.length === 0) return [];
   const owners = [
@@ -225,7 +228,6 @@ async function effectSteps(store: TraceStore, jobs: JobRecord[], steps: TraceSte
   }));
 }
 
-/** Describes a job's current state in a sentence. */
 function describeJobState(job: JobRecord, paused: RouteRestrictions["paused"]): string {
   const detail = job.detail ?? "";
   switch (job.state) {
@@ -250,7 +252,7 @@ function describeJobState(job: JobRecord, paused: RouteRestrictions["paused"]): 
   }
 }
 
-/** A flow can compute any value from a masked field, so all of an action's values are masked. */
+/** A flow can compute any value from a masked field, so the action's inputs, outputs and error are all masked. */
 function maskedAction(action: ActionDigest): ActionDigest {
   const { inputs, outputs, error } = action;
   return { ...action, inputs: inputs && MASKED, outputs: outputs && MASKED, error: error && MASKED };

@@ -1,6 +1,6 @@
 // Every metric. Counters and histograms hold what this node has done since it started, and gauges are read at each
-// scrape. Labels have fixed sets of values, so a series starts at zero and Prometheus's `increase()` sees its first
-// event.
+// scrape. Every label value is reported from the start, as zero: Prometheus's `increase()` would miss the first event
+// of a series that appeared only with that event.
 
 import { readdirSync } from "node:fs";
 import { CONCERN_KINDS, type Concern } from "../../core/concern.ts";
@@ -33,7 +33,7 @@ export function newFileCounters(name: string) {
 export function newRouteCounters(name: string) {
   return {
     name,
-    fates: zeros(EVENT_DISPOSITIONS),
+    dispositions: zeros(EVENT_DISPOSITIONS),
     started: 0,
     outcomes: zeros(["done", "accepted", "transient", "unknown", "permanent", "invalid", "gone", "target-down"]),
     troubles: zeros(["throttled", "unreachable", "unauthorized", "switched-off"]),
@@ -67,7 +67,9 @@ export function fileFamilies(sources: FileCounters[]): MetricFamily[] {
 export function routeFamilies(routes: RouteCounters[]): MetricFamily[] {
   const { counter, histogram } = familiesOver("route", routes);
   return [
-    counter("onceflow_route_events_total", "Events that met the gates.", (route) => byLabel("fate", route.fates)),
+    counter("onceflow_route_events_total", "Events that met the gates.", (route) =>
+      byLabel("fate", route.dispositions),
+    ),
     counter("onceflow_attempts_started_total", "Attempts started.", (route) => route.started),
     counter("onceflow_attempts_total", "Attempts ended.", (route) => byLabel("outcome", route.outcomes)),
     counter("onceflow_retries_total", "Attempts that led to another.", (route) => route.retries),
@@ -136,7 +138,7 @@ export function queueGauges({ now, sources, routes, effectsInDoubt }: ServiceSta
 
 export function watchGauges({ sources }: ServiceStats): MetricFamily[] {
   const { counter, gauge } = familiesOver("source", sources);
-  // File totals come from the store, so that they agree with the overview on every node and after a restart.
+  // These counters come from the store, so that they agree with the overview on every node and after a restart.
   const total = (count: keyof FileTotals, help: string) =>
     counter(`onceflow_files_${count}_total`, help, ({ watch }) => watch?.files?.[count]);
   return [
@@ -178,7 +180,7 @@ export function diskGauge(freeBytes: number): MetricFamily {
   return family("gauge", "onceflow_disk_free_bytes", "The room left for the data folder.", freeBytes);
 }
 
-export function readingGauge(failures: Record<string, number>): MetricFamily {
+export function failedReadsGauge(failures: Record<string, number>): MetricFamily {
   return family("gauge", "onceflow_reading_failed", "1 if this scrape lacks a reading.", byLabel("reading", failures));
 }
 

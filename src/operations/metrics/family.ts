@@ -28,7 +28,7 @@ export function recordOf<Key extends string>(keys: readonly Key[], value: (key: 
   return Object.fromEntries(keys.map((key) => [key, value(key)])) as Record<Key, number>;
 }
 
-/** Gives, for each type of metric, a function that makes a family with a series for each of these sources or routes. */
+/** Gives the functions that define a counter, a gauge or a histogram with one series for each source or route. */
 export function familiesOver<Item extends { name: string }>(label: "source" | "route", items: Item[]) {
   const maker = (type: MetricFamily["type"]) => (name: string, help: string, read: (item: Item) => MetricValue) => {
     const values = items.flatMap((item) => samplesOf(name, read(item), { [label]: item.name }));
@@ -41,7 +41,7 @@ export function family(type: MetricFamily["type"], name: string, help: string, v
   return { name, type, help, values: samplesOf(name, value) };
 }
 
-/** Durations, taken in milliseconds and shown in seconds. */
+/** A histogram of durations, which are added in milliseconds and reported in seconds. */
 export class Histogram {
   readonly #bounds: readonly number[];
   /** The count in each bucket. The running totals that Prometheus wants are worked out at a scrape. */

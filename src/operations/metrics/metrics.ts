@@ -16,6 +16,7 @@ import {
   concernGauge,
   diskGauge,
   type FileCounters,
+  failedReadsGauge,
   fileFamilies,
   newFileCounters,
   newRouteCounters,
@@ -23,18 +24,17 @@ import {
   processMetrics,
   queueGauges,
   type RouteCounters,
-  readingGauge,
   routeFamilies,
   type SourceCounters,
   sourceFamilies,
   watchGauges,
 } from "./definitions.ts";
 
-/** Prometheus gives a scrape ten seconds, and a scrape makes two reads of the store, one after the other. */
+/** A scrape makes two reads of the store, one after the other, and must end within Prometheus's ten seconds. */
 const READ_TIMEOUT_MS = 3_000;
 const FAILED = Symbol("failed");
 
-/** The `reason` label for each problem code. Any other code has the label `sender`. */
+/** The `reason` label of a refused request, by problem code. Any other code has the label `sender`. */
 const REFUSAL_LABELS = new Map<string, keyof SourceCounters["refusals"]>([
   ["rate-exceeded", "rate"],
   ["backlog-full", "overload"],
@@ -48,7 +48,7 @@ const REFUSAL_LABELS = new Map<string, keyof SourceCounters["refusals"]>([
 /** `Date.parse` alone accepts almost any text, and reads a time without an offset in this machine's time zone. */
 const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?$/i;
 
-/** What a scrape reads afresh. */
+/** The reads that each scrape makes for its gauges. */
 interface ScrapeSources {
   stats(): Promise<ServiceStats>;
   concerns(stats: ServiceStats): Promise<Concern[]>;
@@ -70,30 +70,30 @@ export class Metrics implements Observer {
   }
 
   eventStored(source: string, { duplicate, occurredAt }: { duplicate: boolean; occurredAt: string | null }): void {
-    const counts = this.#source(source);
+    const counts = this.#sourceCounters(source);
     counts.events[duplicate ? "duplicate" : "accepted"]++;
     const at = duplicate || occurredAt === null ? undefined : readTime(occurredAt);
     if (at !== undefined) counts.lag.add(this.#clock.now() - at);
   }
 
   requestRefused(source: string, code: string): void {
-    this.#source(source).refusals[REFUSAL_LABELS.get(code) ?? "sender"]++;
+    this.#sourceCounters(source).refusals[REFUSAL_LABELS.get(code) ?? "sender"]++;
   }
 
-  eventRouted(route: string, fate: EventDisposition): void {
-    const counts = this.#route(route);
-    counts.fates[fate]++;
-    if (isStartingReason(fate)) counts.deadLettered[fate]++;
+  eventRouted(route: string, disposition: EventDisposition): void {
+    const counts = this.#routeCounters(route);
+    counts.dispositions[disposition]++;
+    if (isStartingReason(disposition)) counts.deadLettered[disposition]++;
   }
 
   attemptStarted(route: string, job: StartedAttempt): void {
-    const counts = this.#route(route);
+    const counts = this.#routeCounters(route);
     counts.started++;
     if (isFirstStart(job)) counts.startDelay.add(this.#clock.now() - job.createdAt);
   }
 
   attemptSettled(route: string, { outcome, next, createdAt, callMs }: SettledAttempt): void {
-    const counts = this.#route(route);
+    const counts = this.#routeCounters(route);
     if (outcome.trouble) counts.troubles[outcome.trouble]++;
     if (callMs !== undefined) {
       counts.callDuration.add(callMs);
@@ -101,7 +101,7 @@ export class Metrics implements Observer {
     }
     if (next.state === "waiting") return;
 
-    // A paused route's probe calls count as `target-down`, and not as failed attempts.
+    // An attempt that is given back to the job (`isFree`), as when the target is down, is not counted as a failure.
     if (next.state === "queued" && next.isFree) {
       counts.outcomes["target-down"]++;
       return;
@@ -116,25 +116,25 @@ export class Metrics implements Observer {
   }
 
   jobsEnded(route: string, { as, count }: JobsEnded): void {
-    const counts = this.#route(route);
+    const counts = this.#routeCounters(route);
     if (as === "completed") counts.completed += count;
     else counts.deadLettered[as] += count;
   }
 
   fileReached(source: string, { stage, afterMs }: { stage: FileStage; afterMs: number }): void {
-    const counts = this.#filesOf(source);
+    const counts = this.#fileCounters(source);
     (stage === "taken" ? counts.pickup : counts.duration).add(afterMs);
   }
 
   /** All metrics, in Prometheus's text format. A failed read leaves its gauges out, since a zero would mislead. */
   async scrape(sources: ScrapeSources): Promise<{ contentType: string; text: string }> {
-    const stats = await this.#read(() => sources.stats());
-    const concerns = stats === FAILED ? FAILED : await this.#read(() => sources.concerns(stats));
-    const disk = await this.#read(async () => sources.freeDiskBytes());
+    const stats = await this.#readOrFail(() => sources.stats());
+    const concerns = stats === FAILED ? FAILED : await this.#readOrFail(() => sources.concerns(stats));
+    const disk = await this.#readOrFail(async () => sources.freeDiskBytes());
     if (stats !== FAILED) {
-      for (const { name } of stats.sources) this.#source(name);
-      for (const { name, watch } of stats.sources) if (watch?.files) this.#filesOf(name);
-      for (const { name } of stats.routes) this.#route(name);
+      for (const { name } of stats.sources) this.#sourceCounters(name);
+      for (const { name, watch } of stats.sources) if (watch?.files) this.#fileCounters(name);
+      for (const { name } of stats.routes) this.#routeCounters(name);
     }
 
     const failed = (reading: unknown) => Number(reading === FAILED);
@@ -145,17 +145,17 @@ export class Metrics implements Observer {
       ...(stats === FAILED ? [] : [...queueGauges(stats), ...watchGauges(stats)]),
       ...(concerns === FAILED ? [] : [concernGauge(concerns)]),
       ...(typeof disk === "number" ? [diskGauge(disk)] : []),
-      readingGauge({ vitals: failed(stats), concerns: failed(concerns), disk: failed(disk) }),
+      failedReadsGauge({ vitals: failed(stats), concerns: failed(concerns), disk: failed(disk) }),
       ...processMetrics(),
     ];
     const { AggregatorRegistry } = await import("prom-client");
-    // `aggregate` is prom-client's way to take values that were counted elsewhere. It also leaves the global registry
-    // to any program that embeds Onceflow.
+    // `aggregate` is prom-client's way to take values that were counted elsewhere. It also leaves prom-client's global
+    // registry untouched, for any program that embeds Onceflow.
     const registry = AggregatorRegistry.aggregate([families.map((family) => ({ ...family, aggregator: "first" }))]);
     return { contentType: registry.contentType, text: await registry.metrics() };
   }
 
-  #read<Value>(reading: () => Promise<Value>): Promise<Value | typeof FAILED> {
+  #readOrFail<Value>(reading: () => Promise<Value>): Promise<Value | typeof FAILED> {
     return new Promise((resolve) => {
       const giveUp = () => resolve(FAILED);
       const cancelTimeout = this.#clock.after(READ_TIMEOUT_MS, giveUp);
@@ -163,15 +163,15 @@ export class Metrics implements Observer {
     });
   }
 
-  #source(name: string): SourceCounters {
+  #sourceCounters(name: string): SourceCounters {
     return this.#sources.get(name) ?? add(this.#sources, newSourceCounters(name));
   }
 
-  #filesOf(name: string): FileCounters {
+  #fileCounters(name: string): FileCounters {
     return this.#files.get(name) ?? add(this.#files, newFileCounters(name));
   }
 
-  #route(name: string): RouteCounters {
+  #routeCounters(name: string): RouteCounters {
     return this.#routes.get(name) ?? add(this.#routes, newRouteCounters(name));
   }
 }
@@ -188,6 +188,6 @@ function wentUnanswered({ kind, status }: Outcome): boolean {
 function readTime(text: string): number | undefined {
   const match = ISO_TIME.exec(text);
   const at = match ? Date.parse(match[1] ? text : `${text}Z`) : 0;
-  // A sender that knows no time may send the year 1 or 1970 as a placeholder.
+  // Ignore the year 1 and the start of 1970, which a sender that knows no time may send as a placeholder.
   return at > 0 ? at : undefined;
 }

@@ -22,15 +22,15 @@ export interface CollectorSettings {
 }
 
 /**
- * Sends ended spans to the collector, one batch at a time. The SDK's own exporter will not do: its retries cannot be
- * cut short, so a dead collector would hold up a stop, and it does not tell when it drops spans.
+ * Sends ended spans to the OpenTelemetry collector, one batch at a time. The SDK's own exporter does not report the
+ * spans that it drops, and its retries cannot be cut short, so a dead collector would delay Onceflow's stop.
  */
 export class SpanExporter implements SpanProcessor {
   readonly #settings: CollectorSettings;
   readonly #clock: Clock;
   readonly #log: Log;
   readonly #client: HttpClient;
-  /** The spans to send. A batch stays at the front until the collector has given a final answer. */
+  /** The spans to send. A batch stays at the front until the collector has accepted it or refused it for good. */
   readonly #waiting: ReadableSpan[] = [];
   #sending: Promise<void> | undefined;
   #cancelSend: (() => void) | undefined;
@@ -90,7 +90,8 @@ export class SpanExporter implements SpanProcessor {
   }
 
   async #sendBatches(): Promise<boolean> {
-    // After the first batch, send only full batches. Otherwise steady work would send its spans one by one.
+    // After the first batch, send only full batches, unless stopping. Otherwise steady traffic would keep this loop
+    // sending a few spans at a time.
     for (let minimum = 1; this.#waiting.length >= minimum; minimum = this.#isStopping ? 1 : BATCH_SPANS) {
       if (!(await this.#send(this.#waiting.slice(0, BATCH_SPANS)))) return false;
     }

@@ -30,8 +30,8 @@ import type { Delivery } from "../../core/target.ts";
 import { type CollectorSettings, SpanExporter } from "./exporter.ts";
 
 /**
- * A header that is stored with the event, and makes the accept span the parent of delivery spans. The sender's own
- * `traceparent` is left unchanged, for expressions to read.
+ * A header that Onceflow adds to the stored event. It names the span in which the event was accepted, which becomes the
+ * parent of the attempts' spans. The sender's own `traceparent` is left unchanged, for expressions to read.
  */
 const ACCEPT_SPAN_HEADER = "x-onceflow-traceparent";
 const SUCCESSES: readonly OutcomeKind[] = ["done", "accepted", "pending"];
@@ -43,7 +43,7 @@ interface SpanSettings extends CollectorSettings {
   serviceName: string;
 }
 
-/** Registers no global provider and reads no active context: both belong to any program that embeds Onceflow. */
+/** Leaves OpenTelemetry's global provider and active context alone: both belong to any program that embeds Onceflow. */
 export class OpenTelemetryTracing {
   readonly #clock: Clock;
   readonly #exporter: SpanExporter;
@@ -69,14 +69,14 @@ export class OpenTelemetryTracing {
     accept: (events: IncomingEvent[]) => Promise<Accepted[]>,
   ): Promise<Accepted[]> {
     const spans: Span[] = [];
-    const carrying = events.map((event) => {
+    const tracedEvents = events.map((event) => {
       const parent = readTraceparent(event.headers.traceparent);
       const span = this.#start(`accept ${source}`, SpanKind.SERVER, parent, { "onceflow.source": source });
       spans.push(span);
       return { ...event, headers: { ...event.headers, [ACCEPT_SPAN_HEADER]: writeTraceparent(span.spanContext()) } };
     });
     try {
-      const receipts = await accept(carrying);
+      const receipts = await accept(tracedEvents);
       for (const [index, { eventId, correlationId, duplicate }] of receipts.entries()) {
         spans[index]?.setAttributes({
           "onceflow.event.id": eventId,
@@ -98,7 +98,9 @@ export class OpenTelemetryTracing {
     const { lease, attempt, event, trigger } = delivery;
     const { headers } = trigger;
     const parent =
-      readTraceparent(headers[ACCEPT_SPAN_HEADER]) ?? readTraceparent(headers.traceparent) ?? this.#traceOf(event);
+      readTraceparent(headers[ACCEPT_SPAN_HEADER]) ??
+      readTraceparent(headers.traceparent) ??
+      this.#derivedParentOf(event);
     const span = this.#start(`deliver ${lease.route}`, SpanKind.CLIENT, parent, {
       "onceflow.source": event.source,
       "onceflow.route": lease.route,
@@ -135,7 +137,7 @@ export class OpenTelemetryTracing {
   }
 
   /** Derives a parent span for an event that was stored without tracing, so that all its attempts share one trace. */
-  #traceOf({ source, eventId, correlationId }: SourcedFields): SpanContext {
+  #derivedParentOf({ source, eventId, correlationId }: SourcedFields): SpanContext {
     const hex = digest(JSON.stringify([source, eventId, correlationId]));
     const traceId = hex.slice(0, 32);
     const isSampled = this.#sampler.shouldSample(ROOT_CONTEXT, traceId).decision !== SamplingDecision.NOT_RECORD;

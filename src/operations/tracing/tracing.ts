@@ -9,7 +9,7 @@ import { withPeers } from "../../core/package.ts";
 import type { OpenTelemetryTracing } from "./spans.ts";
 
 const TRACES_PATH = "/v1/traces";
-const OWN_HEADER =
+const RESERVED_HEADERS =
   /^(?:connection|content-(?:encoding|length|type)|expect|host|keep-alive|transfer-encoding|upgrade)$/i;
 const NOT_A_SHARE = "This is not a share. Write a number from 0 to 1, such as 0.1 for one trace in ten.";
 
@@ -58,7 +58,7 @@ export async function startTracing(settings: TracingSettings, context: { clock: 
 
 function headerError(name: string, value: string): string | undefined {
   if (!HEADER_NAME.test(name)) return "This is not a header's name. Use letters, digits and hyphens.";
-  if (OWN_HEADER.test(name)) return "Only Onceflow may set this header. Remove it.";
+  if (RESERVED_HEADERS.test(name)) return "Only Onceflow may set this header. Remove it.";
   if (/[^\t -~]/.test(value)) return "This value holds a line break or a character outside ASCII. Remove that.";
   return undefined;
 }

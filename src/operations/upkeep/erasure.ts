@@ -1,4 +1,5 @@
-// Erases the payloads of one subject on request. The CLI loads this file, so it imports only types from the store.
+// Erases the payloads of one subject on request. It imports only types from the store, so that the CLI can load this
+// file without a database driver.
 import type { SubjectData, UpkeepStore } from "../../store/upkeep/index.ts";
 import type { SnapshotCollector } from "./snapshot-collector.ts";
 
@@ -13,16 +14,16 @@ export interface ErasureRequest {
   previewId?: string | undefined;
 }
 
-/** Erases what the store has found of a subject, unless this is a dry run, and reports the figures. */
-export async function eraseFound(
+/** Erases `subjectData`, unless this is a dry run, and reports how much was erased and how much is left. */
+export async function eraseSubjectData(
   { erasures }: UpkeepStore,
   collector: SnapshotCollector,
-  holdings: SubjectData,
+  subjectData: SubjectData,
   { subject, source, actor, reason, dryRun }: ErasureRequest,
 ) {
-  const { erasable, needed, unseen, remembering, effectIds } = holdings;
+  const { erasable, needed, unseen, remembering, effectIds } = subjectData;
   const selection = { subject, ...(source === undefined ? {} : { source }) };
-  const done = dryRun ? undefined : await erasures.erase(holdings, { actor, reason, selection });
+  const done = dryRun ? undefined : await erasures.erase(subjectData, { actor, reason, selection });
   const snapshots = erasable.flatMap(({ snapshotId }) => snapshotId ?? []);
   const { removed, obstacle } = done ? await collector.remove(snapshots) : { removed: snapshots.length };
   const jobs = needed.flatMap(({ unresolved }) => unresolved).slice(0, MAX_JOBS_SHOWN);
@@ -38,7 +39,7 @@ export async function eraseFound(
       snapshots: snapshots.length - removed,
       jobs: jobs.map(({ id, route, state }) => ({ id, route, state })),
     },
-    notes: erasureNotes(holdings, obstacle, done?.isScrubbed),
+    notes: erasureNotes(subjectData, obstacle, done?.isScrubbed),
     auditId: done?.auditId ?? null,
   };
 }

@@ -5,7 +5,7 @@ import { type BackgroundState, PeriodicTask, type TaskContext } from "../periodi
 const DUTY = "removed-routes";
 const CHECK_EVERY_MS = 15_000;
 /** On a shared store, a route counts as removed once no node has had the route configured for this long. */
-const UNSERVED_MS = 60_000;
+const REMOVED_AFTER_MS = 60_000;
 
 interface RemovedRoutesOptions extends TaskContext {
   configured: string[];
@@ -13,7 +13,7 @@ interface RemovedRoutesOptions extends TaskContext {
   observer?: Observer | undefined;
 }
 
-/** Dead-letters the live jobs of routes that are no longer configured, so that none waits unseen for ever. */
+/** Dead-letters the unfinished jobs of routes that are no longer configured, so that no job waits unseen for ever. */
 export class RemovedRoutes {
   readonly #options: RemovedRoutesOptions;
   readonly #task: PeriodicTask;
@@ -26,12 +26,14 @@ export class RemovedRoutes {
     );
   }
 
-  /** On SQLite this is the only node, so its configuration settles at once which routes are removed. */
+  /** On SQLite this is the only node, so a route that its configuration lacks is known at once to be removed. */
   async retireIfAlone(): Promise<void> {
-    if (!this.#options.store.isShared) await this.#retire();
+    if (!this.#options.store.isShared) await this.#deadLetterJobs();
   }
 
-  /** Nodes may have different routes during a rollout, so on a shared store each keeps recording its routes. */
+  /**
+   * Nodes may have different routes during a rollout, so on a shared store each node keeps recording its own routes.
+   */
   async start(): Promise<void> {
     const { store, configured, clock, backgroundState } = this.#options;
     if (!store.isShared) return;
@@ -48,20 +50,21 @@ export class RemovedRoutes {
     const { store, configured, clock, backgroundState } = this.#options;
     try {
       await store.control.routes.serve(configured);
-      if (clock.elapsed() - (backgroundState.connectedSince ?? 0) < UNSERVED_MS) return;
+      if (clock.elapsed() - (backgroundState.connectedSince ?? 0) < REMOVED_AFTER_MS) return;
       if (await store.control.duties.hold(DUTY, backgroundState.task(DUTY).holder, 2 * CHECK_EVERY_MS))
-        await this.#retire();
+        await this.#deadLetterJobs();
     } catch (error) {
       backgroundState.connectedSince = clock.elapsed();
       throw error;
     }
   }
 
-  async #retire(): Promise<void> {
+  async #deadLetterJobs(): Promise<void> {
     const { store, configured, log, observer } = this.#options;
     const live = (await store.control.routes.counts()).filter(({ state }) => LIVE_STATES.includes(state));
-    // Read this after the counts: a node records that it serves a route before it makes a job for that route.
-    const served = store.isShared ? await store.control.routes.servedWithin(UNSERVED_MS) : configured;
+    // Read the served routes after the job counts. A node records a route before it makes a job for it, so a new route
+    // whose jobs were counted cannot look removed.
+    const served = store.isShared ? await store.control.routes.servedWithin(REMOVED_AFTER_MS) : configured;
     for (const route of new Set(live.map((count) => count.route))) {
       if (served.includes(route)) continue;
       const count = await store.control.routes.retire(route, (ended) => observer?.jobsEnded(route, ended));

@@ -10,7 +10,7 @@ const NOT_A_PERIOD =
   "This is not a retention period. Write a duration from 1m to 3650d, such as 30d, or the word forever.";
 
 export const SWEEP_EVERY_MS = 60_000;
-/** A sweep ends well within its lease. With much to remove, the store is still free for two thirds of the time. */
+/** A sweep ends before its node's hold on the duty lapses, and keeps the store busy for at most a third of the time. */
 export const MAX_SWEEP_MS = SWEEP_EVERY_MS / 2;
 const SUBJECTS_MARK = "retention/subjects";
 
@@ -46,11 +46,11 @@ type RetentionSettings = z.output<typeof retentionSettings>;
 
 export interface RetentionSweeperOptions extends TaskContext<"monitoring" | "upkeep" | "now"> {
   retention: RetentionSettings;
-  /** Each source's de-dup window, by the source's name. */
+  /** By the source's name: for how many milliseconds the source recognises a repeated event id. */
   sources: Record<string, { dedupe?: number | undefined }>;
 }
 
-/** Removes one batch, and says whether there may be more. */
+/** Removes one batch of old records, and says whether there may be more. */
 type SweepStep = () => Promise<boolean>;
 
 /** Removes the records that are older than their retention period. */
@@ -75,29 +75,32 @@ export class RetentionSweeper {
 
   #steps(now: number): SweepStep[] {
     const { store, retention, sources } = this.#options;
-    const after = (keepMs: number | null, clear: (period: RetentionPeriod) => Promise<boolean>): SweepStep[] =>
+    const olderThan = (keepMs: number | null, clear: (period: RetentionPeriod) => Promise<boolean>): SweepStep[] =>
       keepMs === null ? [] : [() => clear({ now, cutoff: now - keepMs })];
     const { payloads, history } = retention;
-    // A source that is not configured here may exist on another node or come back, so it gets the longest window.
+    // An event is kept for as long as its source recognises its id (`dedupe`). A source that is not configured here may
+    // exist on another node or come back, so it gets the longest `dedupe` of any source.
     const windows = new Map(Object.entries(sources).map(([name, { dedupe = MIN_ID_WINDOW_MS }]) => [name, dedupe]));
     const longestDedupe = Math.max(0, ...windows.values());
     const dedupeOf = (source: string) => windows.get(source) ?? longestDedupe;
     return [
-      ...after(shorter(payloads, history), (period) => store.upkeep.retention.payloads(period)),
-      ...after(history, (period) => store.upkeep.retention.history(period, dedupeOf)),
+      ...olderThan(shorter(payloads, history), (period) => store.upkeep.retention.payloads(period)),
+      ...olderThan(history, (period) => store.upkeep.retention.history(period, dedupeOf)),
       () => store.upkeep.retention.keys(now),
-      ...after(retention.audit, (period) => store.upkeep.retention.audit(period)),
-      ...after(retention.effects, (period) => store.upkeep.retention.effects(period)),
-      ...after(retention.subjects, (period) => this.#passThroughSubjects(period)),
+      ...olderThan(retention.audit, (period) => store.upkeep.retention.audit(period)),
+      ...olderThan(retention.effects, (period) => store.upkeep.retention.effects(period)),
+      ...olderThan(retention.subjects, (period) => this.#scanSubjects(period)),
     ];
   }
 
-  /** A pass reads every subject, so it runs once a day, or once per retention period if that is shorter. */
-  async #passThroughSubjects(period: RetentionPeriod): Promise<boolean> {
+  /**
+   * Scans one batch of subjects. A full scan reads them all, so starts only once a day or once per retention period.
+   */
+  async #scanSubjects(period: RetentionPeriod): Promise<boolean> {
     const { store } = this.#options;
     if (!this.#backgroundState.subjectCursor) {
-      const lastPassAt = (await store.monitoring.marks.all()).get(SUBJECTS_MARK) ?? 0;
-      if (lastPassAt > Math.max(period.cutoff, period.now - DAY_MS)) return false;
+      const lastScanAt = (await store.monitoring.marks.all()).get(SUBJECTS_MARK) ?? 0;
+      if (lastScanAt > Math.max(period.cutoff, period.now - DAY_MS)) return false;
     }
     this.#backgroundState.subjectCursor = await store.upkeep.retention.subjects(
       period,

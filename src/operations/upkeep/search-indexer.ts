@@ -6,12 +6,14 @@ const INDEX_AFTER_MS = 1_000;
 /** A node counts as quiet if it has at most this many events and attempts between two runs of the indexer. */
 const MAX_QUIET_LOAD = 200;
 /**
- * The tail is the rows that are not indexed yet. Under load it may grow to this size, which holds a burst of 30,000
- * events and which a search scans in tens of milliseconds.
+ * Under load, this many of the newest rows (the tail) may stay unindexed. That covers a burst of 30,000 events, and a
+ * search scans them in tens of milliseconds.
  */
 export const LONG_TAIL = 32_768;
 
-/** Updates the search index: fully while the node is quiet, and under load only enough to keep the tail bounded. */
+/**
+ * Updates the search index: almost fully while the node is quiet, and under load only down to LONG_TAIL unindexed rows.
+ */
 export class SearchIndexer implements Partial<Observer> {
   readonly #context: TaskContext<"history">;
   #load = 0;
@@ -25,15 +27,15 @@ export class SearchIndexer implements Partial<Observer> {
 
   /** Schedules a first run, since the previous process may have left many rows unindexed. */
   start(): void {
-    this.#noteWork();
+    this.#recordActivity();
   }
 
   eventStored(): void {
-    this.#noteWork();
+    this.#recordActivity();
   }
 
   attemptSettled(): void {
-    this.#noteWork();
+    this.#recordActivity();
   }
 
   async stop(): Promise<void> {
@@ -43,7 +45,7 @@ export class SearchIndexer implements Partial<Observer> {
   }
 
   /** Only events and attempts schedule a run, so an idle node has no timer and makes no queries. */
-  #noteWork(): void {
+  #recordActivity(): void {
     this.#load++;
     if (!this.#cancelRun && !this.#currentRun) this.#scheduleRun();
   }

@@ -7,12 +7,14 @@ import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
 import { MAX_SWEEP_MS } from "./retention.ts";
 
 const REMOVALS_AT_ONCE = 8;
-/** The lease of a backup's hold. If a node dies during a backup, no snapshot is removed for this long. */
-const HOLD_MS = 300_000;
+/**
+ * A backup blocks the deletion of snapshots for this long, and keeps renewing that. If its node dies, the block lapses.
+ */
+const BLOCK_MS = 300_000;
 
 export interface SnapshotCollectorOptions extends TaskContext<"watching" | "now"> {
   snapshots: SnapshotStorage;
-  /** Rejects unless this node's snapshot storage is the one that the store's events refer to. */
+  /** Rejects unless this node's snapshot storage is the one that holds the stored events' snapshots. */
   checkSnapshots(): Promise<void>;
 }
 
@@ -22,7 +24,9 @@ interface SnapshotRemoval {
   obstacle?: string | undefined;
 }
 
-/** Deletes loose snapshots: stored copies of files that no event refers to any more. */
+/**
+ * Deletes the snapshots (stored copies of files) that no event refers to. The store lists those as `looseSnapshots`.
+ */
 export class SnapshotCollector {
   readonly #options: SnapshotCollectorOptions;
 
@@ -41,11 +45,15 @@ export class SnapshotCollector {
     }
   }
 
-  /** Deletes these snapshots, which must be loose and due. Any that cannot be deleted stay listed for a later run. */
+  /**
+   * Deletes these snapshots, to which no event may refer. Any that cannot be deleted stay in the store's list of unused
+   * snapshots, for a later `collect`.
+   */
   async remove(ids: string[]): Promise<SnapshotRemoval> {
     const { store, snapshots, checkSnapshots } = this.#options;
     if (ids.length === 0) return { removed: 0 };
-    // The snapshots were loose before this check, so a backup that starts after the check cannot include them.
+    // Delete nothing while a backup runs. A backup that starts after this check is safe: no event refers to these
+    // snapshots any more, so it does not include them.
     if (await store.watching.looseSnapshots.areHeld(await store.now()))
       return { removed: 0, obstacle: "A backup is under way." };
 
@@ -66,12 +74,12 @@ export class SnapshotCollector {
   }
 
   /** Stops every node from deleting snapshots, until the returned function is called. */
-  async hold(): Promise<() => Promise<void>> {
+  async blockDeletion(): Promise<() => Promise<void>> {
     const { looseSnapshots } = this.#options.store.watching;
     const holder = randomUUID();
-    const work = () => looseSnapshots.hold(holder, HOLD_MS);
+    const work = () => looseSnapshots.hold(holder, BLOCK_MS);
     await work();
-    const renewals = new PeriodicTask({ name: "backup", everyMs: HOLD_MS / 5, work }, this.#options);
+    const renewals = new PeriodicTask({ name: "backup", everyMs: BLOCK_MS / 5, work }, this.#options);
     renewals.start();
     return async () => {
       await renewals.stop();

@@ -2,7 +2,7 @@ import type { Readable } from "node:stream";
 import { Problem } from "../../core/problem.ts";
 import type { Store } from "../../store/store.ts";
 import { PeriodicTask } from "../periodic-task.ts";
-import { type ErasureRequest, eraseFound } from "./erasure.ts";
+import { type ErasureRequest, eraseSubjectData } from "./erasure.ts";
 import { RetentionSweeper, type RetentionSweeperOptions, SWEEP_EVERY_MS } from "./retention.ts";
 import { SnapshotCollector, type SnapshotCollectorOptions } from "./snapshot-collector.ts";
 
@@ -13,11 +13,11 @@ interface UpkeepOptions extends RetentionSweeperOptions, SnapshotCollectorOption
   limits: { minFreeDisk: number };
 }
 
-/** Maintains the stored data: retention, erasure, backups, and the pause after a restore. */
+/** Maintains the stored data: retention, erasure, backups, and the pause of all routes after a restore from backup. */
 export class Upkeep {
   readonly #options: UpkeepOptions;
   readonly #collector: SnapshotCollector;
-  /** Snapshots have a task of their own, so that a snapshot storage that hangs does not hold up retention. */
+  /** Deleting snapshots is a task of its own, so that a snapshot storage that hangs does not hold up retention. */
   readonly #tasks: PeriodicTask[];
 
   constructor(options: UpkeepOptions) {
@@ -52,27 +52,29 @@ export class Upkeep {
     const { subject, source, actor, dryRun, previewId } = request;
     const proposal = { actor, action: "erase", selection: { subject, source }, previewId, dryRun } as const;
     const preview = await store.decisions.previews.find<number>(proposal);
-    const holdings = await store.upkeep.erasures.find(subject, source, preview && new Set(preview.seen));
-    // A removed source can still have payloads. A misspelt source has none, and must not look like a finished erasure.
-    const hasPayloads = holdings.erasable.length + holdings.needed.length > 0;
+    const subjectData = await store.upkeep.erasures.find(subject, source, preview && new Set(preview.seen));
+    // Accept an unconfigured source only if it has payloads, as a removed one can. A misspelt name must not look like a
+    // successful erasure of nothing.
+    const hasPayloads = subjectData.erasable.length + subjectData.needed.length > 0;
     if (source !== undefined && !Object.hasOwn(sources, source) && !hasPayloads) throw unknownSource(sources);
 
-    const report = await eraseFound(store.upkeep, this.#collector, holdings, request);
-    if (dryRun) return { ...report, previewId: await store.decisions.previews.add(proposal, holdings.seqs) };
+    const report = await eraseSubjectData(store.upkeep, this.#collector, subjectData, request);
+    if (dryRun) return { ...report, previewId: await store.decisions.previews.add(proposal, subjectData.seqs) };
     log.info({ actor, auditId: report.auditId, ...report.erased }, "subject erased");
     if (preview) await store.decisions.previews.consume(proposal);
     return { ...report, previewId: preview?.id ?? null };
   }
 
   /**
-   * Read the returned stream to its end or destroy it: until then, no other backup starts and no snapshot is deleted.
+   * Makes a backup. Read the returned stream to its end or destroy it: until then, no other backup starts and no
+   * snapshot is deleted.
    */
   async backUp(actor: string, reason: string, withSnapshots: boolean): Promise<Readable> {
     const { store, dataFolder, limits, snapshots: storage, checkSnapshots: check } = this.#options;
     const request = { actor, reason, dataFolder, minFreeBytes: limits.minFreeDisk };
     if (!withSnapshots) return (await store.upkeep.backups.make(request)).content;
 
-    const release = await this.#collector.hold();
+    const release = await this.#collector.blockDeletion();
     try {
       const { content } = await store.upkeep.backups.make({ ...request, snapshots: { storage, check } });
       return content.once("close", release);
