@@ -9,18 +9,18 @@ import { ALL_BYTES } from "../../core/file.ts";
 import { withPeers } from "../../core/package.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeDuration } from "../../core/settings.ts";
-import { BlobFailure, factsOf, ifAnswered } from "./failure.ts";
+import { BlobFailure, factsOf, ignoreErrorCodes } from "./failure.ts";
 import type { ContainerSettings } from "./settings.ts";
 
 export const PACKAGES = ["@azure/storage-blob@12.32.0"];
-/** The most that one request carries, and so about what a transfer holds in memory. */
+/** The most bytes that one request carries, and so about what a transfer holds in memory. */
 const BLOCK_BYTES = 4 * 2 ** 20;
 /** Azure's limit for one blob. */
 const MAX_BLOCKS = 50_000;
 /** No request carries more than one block or one page of a listing, so one timeout suits them all. */
 const REQUEST_TIMEOUT_MS = 120_000;
 const TOKEN_TIMEOUT_MS = 30_000;
-/** These retries cover a brief fault. A longer outage is left to the callers, which report it and wait. */
+/** The SDK's own retries cover only a brief fault. After a longer one, the caller reports the outage and waits. */
 const SDK_OPTIONS = { retryOptions: { maxTries: 3, retryDelayInMs: 200 } };
 
 /** The headers and metadata of a blob, which a copy of the blob keeps. */
@@ -36,16 +36,16 @@ export interface BlobVersion extends BlobLabels {
   size: number;
   createdAt: number | null;
   modifiedAt: number;
-  /** Data Lake keeps a directory as an empty blob. */
+  /** True for the empty blob that stands for a directory in Azure Data Lake. */
   isDirectory: boolean;
-  /** While Azure copies into a blob, the blob is listed but lacks its content. */
+  /** True while Azure is copying into the blob, which then shows in listings but lacks its content. */
   isBeingCopied: boolean;
 }
 
 export interface BlobUpload extends BlobLabels {
   content: AsyncIterable<Uint8Array>;
   size: number;
-  /** Wraps the last request, which is the one that makes the blob appear. */
+  /** Wraps the upload's last request, which makes the blob appear, so that the caller knows when it may have. */
   publishing?(request: () => Promise<unknown>): Promise<unknown>;
 }
 
@@ -105,7 +105,7 @@ export class BlobContainer {
   async stat(name: string, signal?: AbortSignal): Promise<BlobVersion | undefined> {
     const found = await this.#send(signal, (client, abortSignal) =>
       client.getBlobClient(name).getProperties({ abortSignal }),
-    ).catch(ifAnswered("BlobNotFound"));
+    ).catch(ignoreErrorCodes("BlobNotFound"));
     return found && versionOf(name, found, found.metadata);
   }
 
@@ -126,7 +126,7 @@ export class BlobContainer {
     }
   }
 
-  /** Creates or overwrites a blob, which appears whole or not at all. An error from the content is passed on. */
+  /** Creates or overwrites a blob, which appears whole or not at all. An error in reading `content` is rethrown. */
   replace(name: string, upload: BlobUpload, signal?: AbortSignal): Promise<void> {
     return this.#write(name, upload, {}, signal);
   }
@@ -134,8 +134,8 @@ export class BlobContainer {
   /** Like `replace`, but gives false and overwrites nothing if the name is taken. */
   async create(name: string, upload: BlobUpload, signal?: AbortSignal): Promise<boolean> {
     const writing = this.#write(name, upload, { ifNoneMatch: "*" }, signal).then(() => true);
-    // InvalidBlockList also means "taken": the first writer to commit discards the blocks that others have staged.
-    return (await writing.catch(ifAnswered("BlobAlreadyExists", "ConditionNotMet", "InvalidBlockList"))) ?? false;
+    // InvalidBlockList also means that the name is taken: another writer's commit has discarded our staged blocks.
+    return (await writing.catch(ignoreErrorCodes("BlobAlreadyExists", "ConditionNotMet", "InvalidBlockList"))) ?? false;
   }
 
   /** Deletes the version with this ETag or, without an ETag, whichever version is there. */
@@ -233,7 +233,7 @@ export class BlobContainer {
     return {
       getToken: async () => {
         const grant = await tokens.get(TOKEN_TIMEOUT_MS);
-        // An expiry of 0 makes the SDK ask again for each request, so that `tokens` alone decides when to renew.
+        // An expiry of 0 makes the SDK call this for each request, so that our token cache decides when to renew.
         if (grant.kind === "granted") return { token: grant.token, expiresOnTimestamp: 0 };
         throw new BlobFailure(this.address, { cause: `Entra ID gave no token, because ${grant.cause}`, status: 401 });
       },
@@ -241,7 +241,7 @@ export class BlobContainer {
   }
 }
 
-/** A listing gives the ETag without quotes, and a request for one blob gives it with them. Both must compare equal. */
+/** A listing gives the ETag without quotes, and a request for one blob with them. So it is always quoted here. */
 function versionOf(name: string, properties: CommonProperties, metadata: BlobLabels["metadata"] = {}): BlobVersion {
   return {
     name,

@@ -1,4 +1,3 @@
-// How a failed request to Blob Storage is reported.
 import type { RestError } from "@azure/storage-blob";
 import { networkErrorCause } from "../../clients/http/result.ts";
 import { Problem } from "../../core/problem.ts";
@@ -47,13 +46,13 @@ export function hasErrorCode(error: unknown, ...codes: string[]): boolean {
 }
 
 /** For `catch`: gives undefined if Blob Storage answered with one of these error codes, and rethrows otherwise. */
-export function ifAnswered(...codes: string[]): (error: unknown) => undefined {
+export function ignoreErrorCodes(...codes: string[]): (error: unknown) => undefined {
   return (error) => {
     if (!hasErrorCode(error, ...codes)) throw error;
   };
 }
 
-/** For `catch`: rethrows a `BlobFailure` as a problem with the code that the caller's interface promises. */
+/** For `catch`: rethrows a `BlobFailure` as a problem with this code, and any other error as it is. */
 export function rethrowAs(code: string): (error: unknown) => never {
   return (error) => {
     throw error instanceof BlobFailure ? new Problem({ ...error.details, code }) : error;

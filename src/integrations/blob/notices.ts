@@ -1,5 +1,5 @@
-// Event Grid's notices of changed blobs. A notice only says which path to look at, and the event is made from what is
-// found there. So a notice that is late, repeated or out of order does no harm.
+// Receives Event Grid's change notifications for blobs. A notification only tells the source which path to check, and
+// the event is made from the blob that is there. So a late, repeated or reordered notification does no harm.
 import { z } from "zod";
 import type { EventReceipt, IncomingEvent } from "../../core/event.ts";
 import { Problem } from "../../core/problem.ts";
@@ -23,30 +23,31 @@ export const eventGridSettings = z.strictObject({
 });
 
 export function eventGridHook(
-  notices: z.output<typeof eventGridSettings>,
+  hookSettings: z.output<typeof eventGridSettings>,
   settings: ContainerSettings,
   context: SourceContext,
 ): Hook {
   const { prefix } = settings;
   async function passOnAsHints(events: IncomingEvent[]): Promise<EventReceipt[]> {
-    const names = new Set(events.map((notice) => blobNamedBy(notice, settings)));
+    const names = new Set(events.map((notification) => blobNamedBy(notification, settings)));
     for (const name of names) {
       if (name?.startsWith(prefix) && isAddressable(name)) await context.hint(name.slice(prefix.length));
     }
-    // Refused only after the hints have been passed on, since Event Grid drops the whole of a refused batch.
-    if (names.has(undefined)) throw foreignNotice(settings.container);
+    // Event Grid drops the whole of a refused batch. So a notification about another container is refused only now that
+    // the source has been told of its own paths.
+    if (names.has(undefined)) throw foreignNotification(settings.container);
     return events.map(({ fields: { eventId = "" } }) => ({ eventId, correlationId: eventId, duplicate: false }));
   }
   return {
-    ...createHook({ ...notices, type: "webhook", maxSize: MAX_BODY_BYTES }, { ...context, accept: passOnAsHints }),
-    // A notice never becomes an event, so a sample that is tried on this source is read as a file's description.
+    ...createHook({ ...hookSettings, type: "webhook", maxSize: MAX_BODY_BYTES }, { ...context, accept: passOnAsHints }),
+    // `read` serves trials with a sample event. For this source, the sample is a file's event and not a notification.
     read: (sample) => [{ ...sample, fields: {} }],
   };
 }
 
 /**
- * Undefined unless the notice is about a blob of this container. `idScope` names the storage account, both in Event
- * Grid's own schema and in CloudEvents.
+ * The blob's name, or undefined if the notification is not about this container. `idScope` is Event Grid's `topic` or
+ * CloudEvents' `source`, and both name the storage account.
  */
 function blobNamedBy({ idScope = "", fields }: IncomingEvent, settings: ContainerSettings): string | undefined {
   const [, account] = TOPIC.exec(idScope) ?? [];
@@ -55,7 +56,7 @@ function blobNamedBy({ idScope = "", fields }: IncomingEvent, settings: Containe
   return isOurs ? name : undefined;
 }
 
-function foreignNotice(container: string): Problem {
+function foreignNotification(container: string): Problem {
   return new Problem({
     code: "foreign-notice",
     // Event Grid does not retry a request that was answered with 400.

@@ -20,7 +20,9 @@ export function probeBlobReading(container: BlobContainer, prefix: string, signa
   });
 }
 
-/** Says what a change to blobs would need. `permissions` names the permissions of a SAS, such as "Write". */
+/**
+ * The result for a write or deletion, which a probe must not try. `permissions` are those of a SAS, such as "Write".
+ */
 export function untriedBlobChange(verb: string, permissions: string): ProbeResult {
   return untried(
     `Whether it may ${verb} blobs. That takes a key, the role Storage Blob Data Contributor, or a SAS with ${permissions}.`,

@@ -55,7 +55,7 @@ export const blobFolderPath = z
   )
   .transform((path) => path && `${path}/`);
 
-/** The keys that the source, the target and the snapshot storage have in common. */
+/** The settings that the source, the target and the snapshot storage have in common. */
 export const containerKeys = {
   account: accountSettings.describe("The storage account, and the credential for it."),
   container: z

@@ -1,12 +1,12 @@
 import type { Clock } from "../../core/clock.ts";
 import { type ByteRange, type SnapshotStorage, snapshotMissing } from "../../core/file.ts";
 import { BlobContainer, type BlobVersion } from "./client.ts";
-import { ifAnswered, rethrowAs } from "./failure.ts";
+import { ignoreErrorCodes, rethrowAs } from "./failure.ts";
 import type { ContainerSettings } from "./settings.ts";
 
-const unusable = rethrowAs("snapshots-unusable");
+const rethrowAsUnusable = rethrowAs("snapshots-unusable");
 
-/** Keeps snapshots in Blob Storage. A failed write leaves no blob, and Azure discards its blocks by itself. */
+/** Keeps snapshots in Blob Storage. A failed write leaves no blob, and Azure discards the uploaded blocks by itself. */
 export class BlobSnapshots implements SnapshotStorage {
   readonly location: string;
   readonly #container: BlobContainer;
@@ -19,11 +19,11 @@ export class BlobSnapshots implements SnapshotStorage {
   }
 
   write(id: string, content: AsyncIterable<Uint8Array>, size: number, signal?: AbortSignal): Promise<void> {
-    return this.#container.replace(this.#prefix + id, { content, size }, signal).catch(unusable);
+    return this.#container.replace(this.#prefix + id, { content, size }, signal).catch(rethrowAsUnusable);
   }
 
   async read(id: string, range?: ByteRange): Promise<AsyncIterable<Uint8Array>> {
-    const version = await this.#container.stat(this.#prefix + id).catch(unusable);
+    const version = await this.#container.stat(this.#prefix + id).catch(rethrowAsUnusable);
     if (!version) throw snapshotMissing(this.location);
     return this.#bytesOf(version, range);
   }
@@ -31,15 +31,15 @@ export class BlobSnapshots implements SnapshotStorage {
   remove(id: string): Promise<void> {
     return this.#container
       .remove({ name: this.#prefix + id })
-      .catch(ifAnswered("BlobNotFound"))
-      .catch(unusable);
+      .catch(ignoreErrorCodes("BlobNotFound"))
+      .catch(rethrowAsUnusable);
   }
 
   async *#bytesOf(version: BlobVersion, range: ByteRange | undefined): AsyncGenerator<Uint8Array> {
     try {
       yield* this.#container.read(version, undefined, range);
     } catch (error) {
-      unusable(error);
+      rethrowAsUnusable(error);
     }
   }
 }

@@ -22,14 +22,14 @@ import { eventGridHook, eventGridSettings } from "./notices.ts";
 import { probeBlobListing, probeBlobReading, untriedBlobChange } from "./probe.ts";
 import { blobFolderPath, containerKeys, isAddressable } from "./settings.ts";
 
-/** The metadata key that marks a copy with the token of its move, so that a retried move recognises its own copy. */
-const MOVED_BY = "onceflow_move";
+/** A move is a copy and a deletion. This metadata key holds the move's token, so that a retry finds its own copy. */
+const MOVE_TOKEN_KEY = "onceflow_move";
 const BEING_COPIED = "Blob Storage has not finished copying it";
 const UNADDRESSABLE = "no URL can stand for its name, so rename it";
-/** Azure's error codes for a request for a version that has been replaced or deleted. */
+/** The error codes with which Azure answers if the requested version of a blob has been replaced or deleted. */
 const VERSION_GONE = ["ConditionNotMet", "BlobNotFound", "InvalidRange"];
 
-const unusable = rethrowAs("file-unusable");
+const rethrowAsUnusable = rethrowAs("file-unusable");
 
 const sourceSettings = z.strictObject({
   type: z.literal("blob").describe("Makes an event of each blob in a container of Azure Blob Storage."),
@@ -98,8 +98,8 @@ export class BlobFolder implements WatchedFolder {
   }
 
   /**
-   * The folder's URL, once the container has answered. That is identity enough: an unreachable container fails where an
-   * unmounted share looks empty, and the blobs of a container that was deleted and created again are really gone.
+   * The folder's URL, after checking that the container answers. The URL is enough: unlike an unmounted share, an
+   * unreachable container never looks empty, so blobs that a listing lacks are really gone.
    */
   async identity(): Promise<string> {
     await this.#container.list(this.#prefix, { maxPageSize: 1 }, this.#signal);
@@ -126,20 +126,21 @@ export class BlobFolder implements WatchedFolder {
 
   async stat(path: string): Promise<FileEntry | undefined> {
     const name = this.#prefix + path;
-    const blob = isAddressable(name) ? await this.#container.stat(name, this.#signal).catch(unusable) : undefined;
+    if (!isAddressable(name)) return undefined;
+    const blob = await this.#container.stat(name, this.#signal).catch(rethrowAsUnusable);
     if (!blob || blob.isDirectory) return undefined;
     if (blob.isBeingCopied) throw unusableForNow(`${BEING_COPIED}.`);
     return this.#entryOf(blob);
   }
 
   async *read({ path, stamp, size }: FileEntry): AsyncGenerator<Uint8Array> {
-    // Reading an empty blob sends no request, so nothing else would check its ETag.
+    // Reading an empty blob sends no request, so its ETag has to be checked here.
     if (size === 0 && (await this.stat(path))?.stamp !== stamp) throw fileChanged();
     try {
       yield* this.#container.read({ name: this.#prefix + path, etag: stamp, size }, this.#signal);
     } catch (error) {
       if (hasErrorCode(error, ...VERSION_GONE)) throw fileChanged();
-      unusable(error);
+      rethrowAsUnusable(error);
     }
   }
 
@@ -152,18 +153,18 @@ export class BlobFolder implements WatchedFolder {
       await this.#container.remove(blob, this.#signal);
       return "disposed";
     } catch (error) {
-      if (!hasErrorCode(error, ...VERSION_GONE)) unusable(error);
+      if (!hasErrorCode(error, ...VERSION_GONE)) rethrowAsUnusable(error);
       return (await this.stat(entry.path)) ? "changed" : "absent";
     }
   }
 
-  /** Downloads and uploads the bytes. Azure's own copy shows the new blob before it is whole, and can fail later. */
+  /** Copies by download and upload. A copy within Azure would show the new blob before it is whole, and may fail. */
   async #copy(blob: BlobVersion, wanted: string, token: string): Promise<void> {
     const { size, blobHTTPHeaders } = blob;
-    const metadata = { ...blob.metadata, [MOVED_BY]: token };
+    const metadata = { ...blob.metadata, [MOVE_TOKEN_KEY]: token };
     const names = [wanted, alternativePath(wanted, token)];
     const found = await Promise.all(names.map((name) => this.#container.stat(name, this.#signal)));
-    if (found.some((copy) => copy?.metadata?.[MOVED_BY] === token)) return;
+    if (found.some((copy) => copy?.metadata?.[MOVE_TOKEN_KEY] === token)) return;
 
     const freeName = names[found.indexOf(undefined)];
     const upload = { content: this.#container.read(blob, this.#signal), size, blobHTTPHeaders, metadata };

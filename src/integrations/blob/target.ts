@@ -9,7 +9,7 @@ import { BlobFailure, hasErrorCode } from "./failure.ts";
 import { probeBlobReading, untriedBlobChange } from "./probe.ts";
 import { containerKeys } from "./settings.ts";
 
-/** These error codes come with a 400, but mean only that another writer of the same name got in between. */
+/** These come with status 400, but are worth a retry: they mean that another writer was uploading to the same name. */
 const RACE_CODES = ["InvalidBlockList", "InvalidBlobOrBlock"];
 /** A content type that is safe to send as a header. */
 const HEADER_VALUE = /^[ -~]{1,256}$/;
@@ -57,7 +57,7 @@ function outcomeOf(error: unknown): Outcome | undefined {
   return { kind: "transient", detail, status, trouble: troubleOf(error) ?? trouble };
 }
 
-/** The answers that mean something else from Blob Storage than `classifyCall` takes them to mean. */
+/** What is wrong with the target, for the answers of Blob Storage whose status alone would be misread. */
 function troubleOf({ facts: { status, errorCode } }: BlobFailure): TargetTrouble | undefined {
   if (status === 403) return "unauthorized";
   if (errorCode === "ServerBusy") return "throttled";

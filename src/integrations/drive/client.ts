@@ -37,7 +37,7 @@ export class Drive {
     this.#url = `/drives/${encodeURIComponent(id)}`;
   }
 
-  /** Gives the changes since this delta link or, without a link, every item. Only the last page has the next link. */
+  /** Gives the changes since this delta link or, without one, every item. Only the last page has a new delta link. */
   async *changes(link: string | undefined): AsyncGenerator<{ changes: DriveChange[]; link: string | undefined }> {
     const url = link ?? `${this.#url}/root/delta?$select=${ITEM_FIELDS}`;
     for await (const { rows, deltaLink } of readDelta(this.#graph, url, { fixes: READ_FIXES })) {
@@ -45,7 +45,7 @@ export class Drive {
     }
   }
 
-  /** Fetches the item again, and gives it only if it still has its name and folder. A move need not change an eTag. */
+  /** Fetches the item again. Undefined if it is gone, or was moved or renamed, which its eTag may not show. */
   async itemIfUnmoved({ id, parentId, name }: DriveItem): Promise<DriveItem | undefined> {
     const latest = await this.#fetchItem(this.#urlOf(id));
     return latest?.parentId === parentId && latest.name === name ? latest : undefined;
@@ -87,7 +87,7 @@ export class Drive {
     return reply.status === 409 ? "name-taken" : writeResultOf(reply);
   }
 
-  /** Creates the folder and any missing parents. If something is at the path already, even a file, gives that. */
+  /** Creates the folder and any missing parents. If an item is at the path already, even a file, gives that item. */
   async makeFolder(names: string[]): Promise<DriveItem> {
     const found = await this.itemAt(names);
     if (found) return found;

@@ -24,8 +24,8 @@ const HASH_SHIFT = 11;
 export class DriveDownloads {
   readonly #settings: DriveSettings;
   readonly #clock: Clock;
-  /** The tenant's limit on calls, which is paused when a download is answered with `Retry-After`. */
-  readonly #allowance: RateLimiter;
+  /** Limits all calls to the tenant. It is paused when a download is answered with `Retry-After`. */
+  readonly #rateLimiter: RateLimiter;
   readonly #signal: AbortSignal;
   readonly #pools = new Map<string, Pool>();
 
@@ -33,7 +33,7 @@ export class DriveDownloads {
   constructor(settings: DriveSettings, { rateLimiters, clock }: SourceContext, signal: AbortSignal) {
     this.#settings = settings;
     this.#clock = clock;
-    this.#allowance = rateLimiters.of(tenantAllowance(settings.auth.tenant));
+    this.#rateLimiter = rateLimiters.of(tenantAllowance(settings.auth.tenant));
     this.#signal = signal;
     signal.addEventListener("abort", () => {
       for (const pool of this.#pools.values()) void pool.destroy();
@@ -61,7 +61,7 @@ export class DriveDownloads {
       yield chunk;
     }
     await checkVersion();
-    if (checkDownloads && (length !== size || (hash && hash.digest() !== quickXorHash))) throw notAsListed();
+    if (checkDownloads && (length !== size || (hash && hash.digest() !== quickXorHash))) throw downloadDiffers();
     if (length > maxSize) throw tooLarge();
   }
 
@@ -80,7 +80,7 @@ export class DriveDownloads {
       const { statusCode, headers, body } = await request.call(pool, options);
       if (statusCode === 200) return yield* body;
       await body.dump();
-      this.#allowance.pause(readRetryAfter(String(headers["retry-after"]), this.#clock.now()) ?? 0);
+      this.#rateLimiter.pause(readRetryAfter(String(headers["retry-after"]), this.#clock.now()) ?? 0);
       throw failed(`${origin} answered ${statusCode}`);
     } catch (error) {
       this.#signal.throwIfAborted();
@@ -95,7 +95,7 @@ export class DriveDownloads {
  * share it.
  */
 export class QuickXor {
-  /** Bytes that are 160 apart land on the same bits, so they are XORed together here, and shifted only once. */
+  /** Entry n is the XOR of bytes n, n + 160, n + 320 and so on, which all land on the same bits of the hash. */
   readonly #columns = new Uint8Array(HASH_BITS);
   #length = 0;
 
@@ -137,7 +137,7 @@ function failed(cause: string): Problem {
   return new Problem({ code: "download-failed", problem: `A download failed: ${cause}.`, mend: "It is tried again." });
 }
 
-function notAsListed(): Problem {
+function downloadDiffers(): Problem {
   return new Problem({
     code: "download-differs",
     problem: "Its download does not have the size and the hash that the drive lists.",

@@ -8,7 +8,7 @@ export const ITEM_FIELDS =
   "id,name,root,parentReference,file,deleted,eTag,size,createdDateTime,lastModifiedDateTime,createdBy,lastModifiedBy";
 
 interface DriveFileVersion {
-  /** Changes with the content, and also with the file's name or one of its library's columns. */
+  /** Changes with the content, and also with the file's name or the value of a library column. */
   eTag: string;
   size: number;
   createdAt: number | null;
@@ -21,7 +21,10 @@ interface DriveFileVersion {
   creator?: string | undefined;
 }
 
-/** A file or a folder. It has no path: Graph's changes give none, and do not list the contents of a renamed folder. */
+/**
+ * A file or a folder. Paths are worked out from `parentId`: Graph's changes give no path, and report nothing for the
+ * files in a renamed folder.
+ */
 export interface DriveItem {
   id: string;
   /** Null for the drive's root. */
@@ -97,7 +100,7 @@ export function revisionIn(eTag: string): number {
 /** An unreadable row fails the whole reply. If it were skipped, its file would look unchanged or deleted. */
 function parseRow<Value>(shape: z.ZodType<Value>, row: Json): Value {
   const { success, data } = shape.safeParse(row);
-  // In V8 a string may be a slice of the page's whole text, and keep that in memory. A clone does not.
+  // V8 may store the row's strings as slices of the whole reply, which would stay in memory. Cloning copies them.
   if (success) return structuredClone(data);
   throw unreadableReply(GRAPH, "an item lacks its id, name, folder, eTag or time", "Nothing is lost.");
 }

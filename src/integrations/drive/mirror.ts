@@ -20,7 +20,7 @@ interface DriveCursor {
   link: string | undefined;
 }
 
-/** All pages of one read of a drive's changes. */
+/** What one read of a drive's changes gave, with all of its pages joined. */
 interface Delta {
   /** By id. An item that has been deleted is null. */
   items: Map<string, DriveItem | null>;
@@ -42,7 +42,7 @@ export class DriveMirror {
     this.#watch = watch;
   }
 
-  /** A crash may have left a delta half stored, so the mirror is reliable only after `catchUp` has succeeded. */
+  /** A crash may have left changes half stored, so the mirror is reliable only after `catchUp` has succeeded. */
   static async load(drive: Drive, watch: Watch): Promise<DriveMirror> {
     const mirror = new DriveMirror(drive, watch);
     for await (const item of watch.notes<DriveItem>(ITEM_NOTE)) mirror.#items.set(item.id, item);
@@ -53,8 +53,8 @@ export class DriveMirror {
   }
 
   /**
-   * Reads and stores the drive's changes, and says whether there were any. A delta is applied whole or not at all: half
-   * of one can put a file in a folder that is not known yet, and the file would then look deleted.
+   * Reads and stores the drive's changes, and says whether there were any. They are applied all together or not at all:
+   * a part of them can put a file in a folder that is not known yet, and the file would then look deleted.
    */
   async catchUp(): Promise<boolean> {
     const { items, link } = await this.#readDelta();
@@ -72,7 +72,9 @@ export class DriveMirror {
     return differences.length > 0;
   }
 
-  /** The files at any depth below a folder. A missing folder throws a problem, so that it is not taken for empty. */
+  /**
+   * The files at any depth below a folder. Throws a problem if the folder is missing, or its files would look deleted.
+   */
   filesBelow(path: string): DriveFiles {
     const children = groupBy(this.#items.values(), ({ parentId }) => parentId);
     let top = children.get(null)?.[0];

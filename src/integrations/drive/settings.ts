@@ -32,7 +32,7 @@ const driveFolderPath = z
   )
   .transform((names) => names.join("/"));
 
-/** Here `every` is the time between reads of the drive's changes, so the file sources' own `every` is left out. */
+/** A drive takes `every` from `changeKeys`, as the time between reads of its changes, and not from `fileKeys`. */
 const { every: _every, ...driveFileKeys } = fileKeys(driveFolderPath, { every: "30s" });
 
 export const driveSettings = z

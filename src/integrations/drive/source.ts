@@ -20,12 +20,12 @@ import { type DriveSettings, driveSettings, isSameName, namesOf } from "./settin
 import { DriveFolder } from "./watched-folder.ts";
 
 /** Graph takes subscriptions only to a whole drive, and only for "updated", which covers every kind of change. */
-const TOPIC = { changeType: "updated", longestMinutes: 42_300, permission: "Files.Read.All" };
-/** How often an unchanged mirror is scanned, so that a file which waits, as for its marker, is checked again. */
+const SUBSCRIPTION_TOPIC = { changeType: "updated", longestMinutes: 42_300, permission: "Files.Read.All" };
+/** How often the stored list of the drive's files is scanned even without changes, to check waiting files again. */
 const SCAN_EVERY_MS = 30_000;
 const START_NOTE = "drive-start";
 
-/** Says which drive the known files belong to. Format 1 of the store also kept the first listing's progress here. */
+/** Says which drive the known files belong to. In a store of format 1, it also has the first listing's progress. */
 type StartNote = { driveId: string } & Partial<LegacyStart>;
 
 interface DriveConnection {
@@ -47,7 +47,7 @@ export const driveSource: SourceType<typeof driveSettings> = {
         const connection = connect(settings, context, signal);
         const resource = async () => `/drives/${(await connection.drive()).id}/root`;
         return {
-          subscriptions: new GraphSubscriptions(connection.graph, { ...TOPIC, resource }),
+          subscriptions: new GraphSubscriptions(connection.graph, { ...SUBSCRIPTION_TOPIC, resource }),
           follow: (loop) => followDrive(connection, settings, { selection, belongsToOtherSource }, loop),
         };
       }),
@@ -75,18 +75,19 @@ function connect(settings: DriveSettings, context: SourceContext, signal: AbortS
   return { graph, downloads: new DriveDownloads(settings, context, signal), drive };
 }
 
-/** Keeps the mirror up to date for one turn. After the first complete read, the mirror's files are watched. */
+/** For one turn, keeps the mirror (the stored list of the drive's items) up to date, and watches the files in it. */
 function followDrive(
   connection: DriveConnection,
   settings: DriveSettings,
   source: Pick<FileSource, "selection" | "belongsToOtherSource">,
-  loop: ReadLoopContext & { bell: WakeSignal },
+  loop: ReadLoopContext & { wakeSignal: WakeSignal },
 ): Promise<void> {
-  const { watch, health, clock, bell } = loop;
+  const { watch, health, clock, wakeSignal } = loop;
   let firstListing: FirstListing | undefined;
   let mirror: DriveMirror | undefined;
   let watched: DriveFolder | undefined;
-  // Stays true while the source's folder is missing from the drive. The watched folder then keeps its last files.
+  // Whether `watched` lacks changes that the mirror has. It stays true while the source's folder is missing from the
+  // drive, so that the files do not look deleted.
   let isBehindMirror = true;
 
   async function read(): Promise<void> {
@@ -99,18 +100,18 @@ function followDrive(
     const files = mirror.filesBelow(settings.folder);
     isBehindMirror = false;
     if (watched) return watched.update(files);
-    const folder = new DriveFolder(drive, connection.downloads, files, () => bell.wake());
+    const folder = new DriveFolder(drive, connection.downloads, files, () => wakeSignal.wake());
     await listExistingFiles(firstListing, folder, source.selection, watch);
     const fileSource = { ...source, settings: { ...settings, every: SCAN_EVERY_MS }, folder, clock, report };
     watch.spawn(firstListing.awaitAnswer(clock).then(() => watchFiles(fileSource, watch)));
     watched = folder;
   }
 
-  /** `caughtUpAt` is taken from the reads of the drive, since a scan of the mirror shows nothing about the drive. */
+  /** Joins the status of the drive's reads with that of the files. Only the reads show whether it has caught up. */
   function report(fileStatus: () => SourceStatus): void {
     watch.report(() => {
-      const [ofDrive, { files, concerns }] = [health.status(), fileStatus()];
-      return { ...ofDrive, files, concerns: [...ofDrive.concerns, ...concerns] };
+      const [driveStatus, { files, concerns }] = [health.status(), fileStatus()];
+      return { ...driveStatus, files, concerns: [...driveStatus.concerns, ...concerns] };
     });
   }
 
@@ -131,7 +132,7 @@ async function loadFirstListing(
   const firstListing = await FirstListing.load(watch, coverage, now, async () => legacyStart);
   if (isSameDrive) return firstListing;
 
-  // The files of another drive are forgotten, not reported as deleted.
+  // The settings now name another drive. The old drive's files are forgotten, and make no deletion events.
   const known = await KnownFiles.load(watch);
   const forgotten = [...known.paths()].flatMap((path) => known.at(path) ?? []).flatMap((file) => known.forget(file));
   await commitNotes(watch, [...forgotten, singleNote(START_NOTE, { driveId: drive.id })]);
@@ -172,7 +173,7 @@ function probeDownload({ id }: DriveItem, { drive, downloads }: DriveConnection)
   });
 }
 
-/** Two sources are known to share a drive only if their settings name it in the same way. */
+/** Lets sources tell that they watch the same folder, which works only if they name its drive in the same way. */
 function addressOf({ site, library, user, driveId, folder }: DriveSettings): string {
   return [`drive:${site ?? user ?? driveId}:${library ?? ""}`, ...namesOf(folder), ""].join("/");
 }

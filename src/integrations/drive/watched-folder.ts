@@ -19,7 +19,7 @@ import { type DriveFile, revisionIn } from "./items.ts";
 import type { DriveFiles } from "./mirror.ts";
 import { namesOf } from "./settings.ts";
 
-/** A folder of a drive. `list` and `stat` answer from the mirror's files, and send no request. */
+/** A folder of a drive. `list` and `stat` send no request: they answer from the files that `DriveMirror` last gave. */
 export class DriveFolder implements WatchedFolder {
   readonly #drive: Drive;
   readonly #downloads: DriveDownloads;
@@ -39,7 +39,7 @@ export class DriveFolder implements WatchedFolder {
     const before = this.#files;
     this.#files = files;
     for (const [path, item] of before) if (files.get(path) !== item) this.#listener?.(path);
-    // New paths are left to a scan, which limits how many files are taken up at a time.
+    // Null asks for a scan, which finds the new paths, and limits how many of them are worked on at a time.
     this.#listener?.(null);
   }
 
@@ -66,7 +66,7 @@ export class DriveFolder implements WatchedFolder {
     try {
       yield* this.#downloads.readVersion(this.#drive, item);
     } catch (error) {
-      if (codeOf(error) !== "file-changed") unusable(error);
+      if (codeOf(error) !== "file-changed") rethrowAsUnusable(error);
       this.#onOutdated();
       throw error;
     }
@@ -82,19 +82,19 @@ export class DriveFolder implements WatchedFolder {
     }
     const revisions = revisionIn(stamp) - revisionIn(known.stamp);
     if (revisions <= 1) return [];
-    const history = await this.#drive.versions(id).catch(unusable);
+    const history = await this.#drive.versions(id).catch(rethrowAsUnusable);
     return earlierActorsIn(history, { maxCount: revisions, after: known.modifiedAt, until: modifiedAt });
   }
 
   async dispose(disposal: Disposal): Promise<DisposalResult> {
     const item = this.#files.get(disposal.entry.path);
     if (item?.id !== disposal.entry.id) return "absent";
-    const result = await this.#moveOrDelete(item, disposal).catch(unusable);
+    const result = await this.#moveOrDelete(item, disposal).catch(rethrowAsUnusable);
     this.#onOutdated();
     return result === "done" ? "disposed" : result;
   }
 
-  /** A single call moves or deletes the file, on condition of its eTag, so a crash leaves nothing half done. */
+  /** One request moves or deletes the file, if its eTag is unchanged, so a crash leaves nothing half done. */
   async #moveOrDelete(item: DriveFile, { entry, moveTo, token }: Disposal): Promise<DriveWriteResult> {
     if (!(await this.#drive.itemIfUnmoved(item))) return "absent";
     if (moveTo === undefined) return this.#drive.remove(item.id, entry.stamp);
@@ -118,7 +118,7 @@ export class DriveFolder implements WatchedFolder {
       createdAt,
       modifiedAt,
       actor,
-      // A sync client keeps the modified time that the file had on its disk, which may be long before the upload.
+      // OneDrive's sync client uploads a file with its old modified time. Then only `createdAt` shows its arrival.
       changedAt: Math.max(modifiedAt, createdAt ?? 0),
       contentType: specificType(contentType),
       fingerprint: quickXorHash,
@@ -128,7 +128,7 @@ export class DriveFolder implements WatchedFolder {
 }
 
 /** Rethrows a problem as `file-unusable`, so that Graph's refusal of one file holds up that file alone. */
-function unusable(error: unknown): never {
+function rethrowAsUnusable(error: unknown): never {
   throw error instanceof Problem ? new Problem({ ...error.details, code: "file-unusable" }) : error;
 }
 

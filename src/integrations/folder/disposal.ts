@@ -1,4 +1,4 @@
-// Moves or deletes a file on a disk so that a crash loses nothing, and notices if the file is written to afterwards.
+// Moves or deletes a file on a disk so that a crash loses nothing, and detects if the file is written to afterwards.
 import { createReadStream } from "node:fs";
 import { type FileHandle, lstat, open, rename, rm, unlink, utimes } from "node:fs/promises";
 import { dirname, join, parse, relative, sep } from "node:path";
@@ -106,7 +106,7 @@ async function entryAt(path: string): Promise<FileEntry | undefined> {
   return entryOf(path, await lstat(path, { bigint: true }).then(statusOf, ifAbsent));
 }
 
-/** Compares two stamps without the change time after the `@`, which a rename alters. */
+/** Ignores the end of each stamp, after the `@`. That is the file's change time (ctime), which a rename alters. */
 function isSameVersion(a: FileEntry, b: FileEntry | undefined): boolean {
   return a.stamp.split("@")[0] === b?.stamp.split("@")[0];
 }
@@ -129,7 +129,7 @@ async function move(from: string, destination: string, { modifiedAt }: FileEntry
   }
 }
 
-/** Completes a move across disks. The copy is known to be whole once the file that was set aside is gone. */
+/** Completes a move across disks. Call this only once the original is gone, which proves that the copy is whole. */
 async function giveCopyItsName(destination: string, token: string): Promise<void> {
   await rename(temporaryPath(destination, token), await freeName(destination, token));
   await syncFolder(dirname(destination));
@@ -140,7 +140,7 @@ function temporaryPath(path: string, token: string): string {
   return join(dirname(path), TEMPORARY_PREFIX + token);
 }
 
-/** The path itself and, in case that is taken, a name beside it that only the disposal with this token uses. */
+/** The path itself, and a fallback in case that is taken. The token makes the fallback unique to this move. */
 function possibleNames(path: string, token: string): [wanted: string, beside: string] {
   const { dir, name, ext } = parse(path);
   return [path, join(dir, `${[...name].slice(0, MAX_STEM_LENGTH).join("")} (${token.slice(-12)})${ext}`)];
@@ -151,7 +151,7 @@ async function freeName(path: string, token: string): Promise<string> {
   return (await lstat(wanted).catch(ifAbsent)) ? beside : wanted;
 }
 
-/** For `catch`. A call that the system refuses is tried again at the next check, and must hold up no other file. */
+/** For `catch`. A failed file operation is tried again at the next check for growth, and must hold up no other file. */
 function ignoreSystemError(error: unknown): undefined {
   if (!(error instanceof Error && "code" in error)) throw error;
   return undefined;

@@ -23,9 +23,9 @@ import {
 } from "../shared/files/watched-folder.ts";
 import { entryOf, moveOrDelete, trackDeletedFile, trackMovedFile } from "./disposal.ts";
 
-/** How many calls to have under way at once. The more calls share a disk thread's batch, the less each costs. */
+/** How many file operations to run at once. They go to a worker thread in batches, so each costs less among many. */
 const CONCURRENCY = 128;
-/** Each watched folder uses up one of the system's watches. Changes in further folders are found by the next scan. */
+/** The operating system limits the number of `fs.watch` handles. Changes in further folders are found only by scans. */
 const MAX_WATCHED_FOLDERS = 2_000;
 const NOT_UTF_8 = "its name is not UTF-8, so rename it or mount the share as UTF-8";
 
@@ -176,7 +176,10 @@ export class DiskFolder implements WatchedFolder {
   }
 }
 
-/** The system's notifications of changes, with one watch for each folder. A recursive watch takes one for each file. */
+/**
+ * The operating system's change notifications, with one `fs.watch` for each folder. Its recursive mode would use up a
+ * handle for each file.
+ */
 class ChangeNotifications {
   readonly #disk: Disk;
   readonly #root: string;

@@ -19,9 +19,9 @@ import { type FileDestination, FileTarget, fileTargetKeys, type WriteAttempt } f
 
 /** The file's name or size is at fault, so a retry would fail too. */
 const PERMANENT_CODES = ["EISDIR", "ENAMETOOLONG", "EILSEQ", "EFBIG"];
-/** Another program may have this one file open, which is no reason to pause the route's other jobs. */
+/** These may only mean that another program has this one file open, so they do not pause the route. */
 const LOCKED_CODES = ["EBUSY", "EPERM"];
-/** With these codes the file system surely did nothing. After any other, a share may have acted and lost its answer. */
+/** With these codes the file system surely did nothing. After any other, a network share may have done the write. */
 const NO_EFFECT_CODES = [...LOCKED_CODES, "EACCES", "ENOENT", "ENOTDIR", "ENOSPC", "EDQUOT", "EROFS"];
 /** What FAT, Azure Files and other shares answer when asked for a hard link. */
 const NO_HARD_LINK_CODES = ["EPERM", "ENOTSUP", "ENOSYS", "EINVAL", "EISDIR"];
@@ -58,7 +58,7 @@ class FolderDestination implements FileDestination {
   async compare(name: string, { content, signal }: WriteAttempt): Promise<"absent" | "same" | "other"> {
     if (!(await this.#findSubfolder(posix.dirname(name)))) return "absent";
     const path = join(this.#root, name);
-    if ((await this.#lstat(claimOf(path)))?.kind === "folder") await carryOutClaim(path);
+    if ((await this.#lstat(nameClaimPath(path)))?.kind === "folder") await finishClaimedRename(path);
 
     const status = await this.#lstat(path);
     if (!status) return "absent";
@@ -97,8 +97,8 @@ class FolderDestination implements FileDestination {
 
   /**
    * Writes the content to a temporary file, and gives its path. Each attempt has its own file, since an attempt that
-   * has lost its lease may still be writing. A job's attempts share a folder, so `finish` removes what a crash left
-   * behind.
+   * has lost its lease may still be writing. A job's files are all in one temporary folder, which `finish` removes
+   * together with whatever a crash left there.
    */
   async #stage(name: string, { content, token, signal }: WriteAttempt): Promise<string> {
     const jobFolder = posix.join(posix.dirname(name), TEMPORARY_PREFIX + token);
@@ -132,8 +132,9 @@ class FolderDestination implements FileDestination {
 }
 
 /**
- * Gives the staged file the name `path` unless that is taken. Node has no rename that refuses to overwrite, so this
- * makes a hard link. Where there are no hard links it uses a claim and always gives false: the caller must compare.
+ * Gives the staged file the name `path` unless that is taken, and says whether it surely did. Node has no rename that
+ * refuses to overwrite, so this makes a hard link. On a disk without hard links it falls back on `renameByClaim` and
+ * always gives false, so the caller must check whose content got the name.
  */
 async function renameIfFree(staged: string, path: string): Promise<boolean> {
   try {
@@ -147,36 +148,43 @@ async function renameIfFree(staged: string, path: string): Promise<boolean> {
 }
 
 /**
- * A claim on a name is a folder that holds one file, and only the file in the claim is ever renamed to that name. No
- * folder can be renamed onto a folder that holds a file, so a name has one claim at a time. Unlike a lock, a claim
- * cannot go stale: any writer that wants the same name carries the claim out.
+ * Renames without overwriting, and without hard links. The file first goes into the "name claim": a hidden folder for
+ * the wanted name, from which alone a file may be renamed to that name. A folder cannot be renamed onto one that holds
+ * a file, so only one writer at a time gets its file in. Unlike a lock, a name claim cannot be left stuck by a crash:
+ * any writer that wants the name finishes the rename.
  */
 async function renameByClaim(staged: string, path: string): Promise<void> {
   const ownClaim = `${staged}-claim`;
   await mkdir(ownClaim);
   await rename(staged, join(ownClaim, `${basename(staged)}-${nameDigest(basename(path))}`));
-  await rename(ownClaim, claimOf(path)).catch((error) => {
+  await rename(ownClaim, nameClaimPath(path)).catch((error) => {
     if (!ALREADY_CLAIMED_CODES.includes(codeOf(error) ?? "")) throw error;
   });
-  if ((await lstat(claimOf(path)).catch(ifAbsent))?.isDirectory()) await carryOutClaim(path);
+  if ((await lstat(nameClaimPath(path)).catch(ifAbsent))?.isDirectory()) await finishClaimedRename(path);
 }
 
-/** Gives the claim's file its name, or drops it if the name is taken. The caller checks that the claim is no link. */
-async function carryOutClaim(path: string): Promise<void> {
-  const claim = claimOf(path);
-  // A staged file's name is unique. So if the rename still finds the file, this is still the same claim, and no other
-  // writer can have taken the name since the `lstat`.
+/**
+ * Renames the file in the name claim (see `renameByClaim`) to `path`, or deletes it if `path` is taken. The caller must
+ * have checked that the name claim is a real folder, and not a link.
+ */
+async function finishClaimedRename(path: string): Promise<void> {
+  const claim = nameClaimPath(path);
+  // There is no race between `lstat` and `rename` below. Another writer can take `path` only after this file has left
+  // the folder, and then the rename fails, since no later file has the same staged name.
   for (const name of (await readdir(claim).catch(ifAbsent)) ?? []) {
     if (!name.endsWith(nameDigest(basename(path)))) continue;
     if (await lstat(path).catch(ifAbsent)) await rm(join(claim, name), { force: true });
     else await rename(join(claim, name), path).catch(ifAbsent);
   }
-  // This fails harmlessly if the claim is gone, or if another writer's claim has replaced it.
+  // This fails harmlessly if the folder is gone, or already holds another writer's file.
   await rmdir(claim).catch(() => {});
 }
 
-/** The path of a name's claim. Names that differ only in case or accents share one, as a disk may treat them as one. */
-function claimOf(path: string): string {
+/**
+ * The hidden folder through which a file gets this name (see `renameByClaim`). Names that differ only in case or in how
+ * accents are encoded share one folder, since a disk may treat them as the same name.
+ */
+function nameClaimPath(path: string): string {
   return join(dirname(path), `${TEMPORARY_PREFIX}claim-${nameDigest(basename(path).normalize().toLowerCase())}`);
 }
 

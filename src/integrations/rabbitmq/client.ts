@@ -34,7 +34,7 @@ export class RabbitMqConnection {
   readonly #model: ChannelModel;
   readonly #socket: AbortController;
   readonly #clock: Clock;
-  #cancelAbort: (() => void) | undefined;
+  #cancelAbortTimer: (() => void) | undefined;
 
   private constructor(model: ChannelModel, address: string, socket: AbortController, clock: Clock) {
     this.address = address;
@@ -64,10 +64,10 @@ export class RabbitMqConnection {
     try {
       signal.throwIfAborted();
       // amqplib passes these options on to the socket, although its types do not list `signal`.
-      const ofSocket = { ca: tls?.ca, cert: tls?.certificate, key: tls?.key, signal: socket.signal };
+      const socketOptions = { ca: tls?.ca, cert: tls?.certificate, key: tls?.key, signal: socket.signal };
       const model = await connect(
         { ...url, password, heartbeat: Math.round(heartbeat / 1_000) },
-        { ...options, ...ofSocket },
+        { ...options, ...socketOptions },
       );
       return new RabbitMqConnection(model, address, socket, clock);
     } catch (error) {
@@ -77,7 +77,7 @@ export class RabbitMqConnection {
     }
   }
 
-  /** Opens a connection, runs `use` and closes it. Once the signal is aborted, `use` has `CLOSE_GRACE_MS` to finish. */
+  /** Runs `use` on a new connection, and closes that. Once the signal is aborted, `use` has `CLOSE_GRACE_MS` to end. */
   static async using<Result>(
     settings: RabbitMqConnectionSettings,
     options: RabbitMqConnectOptions,
@@ -100,11 +100,11 @@ export class RabbitMqConnection {
   }
 
   /**
-   * Runs one operation on a new channel, since the broker closes a channel when it refuses an operation. See
-   * `refusalOf` for `thing` and `permission`.
+   * Runs one operation on a new channel, since the broker closes a channel when it refuses an operation. `resource`
+   * ("the queue orders") and `permission` ("read on it") are words for the message about a refusal.
    */
   async onOwnChannel<Reply>(
-    thing: string,
+    resource: string,
     permission: string,
     operate: (channel: Channel) => Promise<Reply>,
   ): Promise<Reply> {
@@ -114,7 +114,7 @@ export class RabbitMqConnection {
       await channel.close();
       return reply;
     } catch (error) {
-      throw refusalOf(error, thing, permission) ?? this.lost();
+      throw refusalOf(error, resource, permission) ?? this.lost();
     }
   }
 
@@ -122,16 +122,16 @@ export class RabbitMqConnection {
     return connectionLost(this.address);
   }
 
-  /** Does not wait long for a broker that has stopped answering. */
+  /** Destroys the socket if the broker has not confirmed the close within `CLOSE_GRACE_MS`. */
   async close(): Promise<void> {
     this.#abortSoon();
     await this.#model.close().catch(ignore);
-    this.#cancelAbort?.();
+    this.#cancelAbortTimer?.();
     this.#socket.abort();
   }
 
   #abortSoon(): void {
-    this.#cancelAbort ??= this.#clock.after(CLOSE_GRACE_MS, () => this.#socket.abort());
+    this.#cancelAbortTimer ??= this.#clock.after(CLOSE_GRACE_MS, () => this.#socket.abort());
   }
 }
 
@@ -165,9 +165,9 @@ export async function hasQueue(connection: RabbitMqConnection, queue: string): P
 }
 
 /**
- * Rejects if the queue is auto-delete, since the broker would delete it with its messages whenever consuming stops.
- * AMQP reveals a queue's flags only by refusing a declaration that differs, and naming the first flag that does. For a
- * user who may not declare the queue, the check always passes.
+ * Rejects if the queue is auto-delete, since the broker would delete it with its messages whenever consuming stops. A
+ * client cannot read a queue's flags. It can only declare the queue again, and the broker's refusal then names the
+ * first flag that differs. For a user who may not declare the queue, the check always passes.
  */
 export async function refuseAutoDelete(connection: RabbitMqConnection, queue: string): Promise<void> {
   // Rejects if the queue is missing, which the declarations below would otherwise create.
@@ -258,23 +258,23 @@ function connectionLost(address: string): Problem {
 }
 
 /**
- * The problem for an operation that the broker refused, or undefined for any other error. `thing` is a phrase such as
- * "the queue orders", and `permission` is what the operation requires.
+ * The problem for an operation that the broker refused, or undefined for any other error. `resource` is a phrase such
+ * as "the queue orders", and `permission` is what the operation requires.
  */
-export function refusalOf(error: unknown, thing: string, permission: string): Problem | undefined {
+export function refusalOf(error: unknown, resource: string, permission: string): Problem | undefined {
   const code = codeOf(error);
   if (code === NOT_FOUND) {
     const mend = "Create it, or check its name and the URL's virtual host.";
-    return new Problem({ code: "rabbitmq-not-found", problem: `RabbitMQ does not have ${thing}.`, mend });
+    return new Problem({ code: "rabbitmq-not-found", problem: `RabbitMQ does not have ${resource}.`, mend });
   }
   if (code === ACCESS_REFUSED) {
     const mend = `Give the user ${permission}.`;
-    return new Problem({ code: "rabbitmq-forbidden", problem: `RabbitMQ refused the use of ${thing}.`, mend });
+    return new Problem({ code: "rabbitmq-forbidden", problem: `RabbitMQ refused the use of ${resource}.`, mend });
   }
   if (code !== "405" && code !== "406") return undefined;
   return new Problem({
     code: "rabbitmq-refused",
-    problem: `RabbitMQ refused an operation on ${thing}, with the code ${code}.`,
+    problem: `RabbitMQ refused an operation on ${resource}, with the code ${code}.`,
     mend: "The broker's log gives its reason, such as a message above max_message_size or an exclusive queue.",
   });
 }

@@ -66,7 +66,7 @@ function writeValue(value: Json): unknown {
   return isJsonObject(value) ? { [TYPE]: "table", value: writeTable(value) } : value;
 }
 
-/** A number that fits no type of AMQP keeps its digits as text. */
+/** Writes a number that JavaScript would round: as a 64-bit integer if it is one, and otherwise as text. */
 function writeExact(text: string): unknown {
   const isLong = /^-?\d{1,19}$/.test(text) && BigInt(text) >= -LONG_LIMIT && BigInt(text) < LONG_LIMIT;
   return isLong ? { [TYPE]: "long", value: BigInt(text) } : text;

@@ -31,7 +31,9 @@ import { amqpName, checkConnection, connectionKeys, shortText } from "./settings
 const COUNT_EVERY_MS = 30_000;
 /** How often an idle consumer checks that Onceflow still has room for events. */
 const IDLE_CHECK_MS = 1_000;
-/** The content encodings that mean compression. Others are ignored, since many senders put a character set there. */
+/**
+ * The content encodings that mean compression. Any other is ignored, since many senders give a character set as one.
+ */
 const COMPRESSED = /gzip|deflate|compress|bzip|zstd|^br$/i;
 const COMPRESSED_DEFECT = "The message is compressed, which is not supported. Have its sender leave it as it is.";
 
@@ -57,7 +59,7 @@ type RabbitMqSourceSettings = z.output<typeof settings>;
 export const rabbitmqSource: SourceType<typeof settings> = {
   settings,
   create(settings, context) {
-    const connected = <Result>(signal: AbortSignal, use: (connection: RabbitMqConnection) => Promise<Result>) =>
+    const withConnection = <Result>(signal: AbortSignal, use: (connection: RabbitMqConnection) => Promise<Result>) =>
       RabbitMqConnection.using(
         settings,
         { name: `onceflow source ${context.name}`, clock: context.clock, signal },
@@ -69,14 +71,14 @@ export const rabbitmqSource: SourceType<typeof settings> = {
       async open() {
         await loadClient();
       },
-      // A failed commit ends the turn, and with it the connection. No turn begins until the store is back.
+      // A failed commit ends the turn and closes the connection. The next turn connects only once the store works.
       async watch(watch) {
         await intake.checkStore(watch);
-        await connected(watch.signal, (connection) =>
+        await withConnection(watch.signal, (connection) =>
           new QueueConsumer(connection, settings, context, intake).run(watch),
         );
       },
-      probe: (signal) => connected(signal, (connection) => probeQueue(connection, settings)),
+      probe: (signal) => withConnection(signal, (connection) => probeQueue(connection, settings)),
     };
   },
 };
@@ -89,7 +91,7 @@ class QueueConsumer {
   readonly #intake: BrokerIntake;
   /** Messages that arrive during one commit wait here for the next. The broker sends no more than `prefetch`. */
   readonly #arrived: UnsettledMessage[] = [];
-  readonly #doorbell = new WakeSignal();
+  readonly #wakeSignal = new WakeSignal();
   /** Set while the broker is delivering to this consumer. */
   #consumerTag: string | undefined;
   #failure: Problem | undefined;
@@ -109,9 +111,9 @@ class QueueConsumer {
   /** Consumes until the watch turn ends. Rejects if the connection or a commit fails. */
   async run(watch: Watch): Promise<void> {
     const channel = await this.#open();
-    watch.signal.addEventListener("abort", () => this.#doorbell.wake());
+    watch.signal.addEventListener("abort", () => this.#wakeSignal.wake());
     try {
-      await this.#takeAll(channel, watch);
+      await this.#consumeUntilTurnEnds(channel, watch);
     } finally {
       // The channel is closed first, as closing the connection could overtake the last acknowledgements and have those
       // messages redelivered.
@@ -119,26 +121,26 @@ class QueueConsumer {
     }
   }
 
-  async #takeAll(channel: Channel, watch: Watch): Promise<void> {
+  async #consumeUntilTurnEnds(channel: Channel, watch: Watch): Promise<void> {
     const { clock } = this.#context;
     const consumeIfRoom = () => this.#consumeIf(watch.hasRoom(), channel);
     await consumeIfRoom();
     const health = await SourceHealth.begin(this.#context, watch);
-    let countAt = clock.elapsed();
+    let nextCountAt = clock.elapsed();
     while (!watch.signal.aborted) {
       if (this.#failure) throw this.#failure;
       await consumeIfRoom();
       if (this.#arrived.length > 0) {
         health.noticedAt = clock.now();
-        // Each acknowledgement makes the broker send another message. So if there is no room left, consuming stops
-        // before they are sent.
+        // Each acknowledgement makes the broker send another message. So `consumeIfRoom` runs between the commit and
+        // the acknowledgements, and stops consuming if Onceflow has no room for more events.
         await this.#intake.storeAndSettle(this.#arrived.splice(0), watch, consumeIfRoom);
       }
-      if (clock.elapsed() >= countAt) {
+      if (clock.elapsed() >= nextCountAt) {
         if ((await countMessages(this.#connection, this.#settings.queue)) === 0) health.caughtUpAt = clock.now();
-        countAt = clock.elapsed() + COUNT_EVERY_MS;
+        nextCountAt = clock.elapsed() + COUNT_EVERY_MS;
       }
-      await this.#doorbell.sleep(clock, this.#consumerTag === undefined ? ROOM_CHECK_MS : IDLE_CHECK_MS);
+      await this.#wakeSignal.sleep(clock, this.#consumerTag === undefined ? ROOM_CHECK_MS : IDLE_CHECK_MS);
     }
   }
 
@@ -149,15 +151,15 @@ class QueueConsumer {
     await refuseAutoDelete(connection, queue);
 
     const channel = await connection.channel();
-    channel.on("error", (error) => this.#fail(this.#explain(error)));
+    channel.on("error", (error) => this.#fail(this.#problemOf(error)));
     channel.on("close", () => this.#fail(connection.lost()));
-    await channel.prefetch(prefetch).catch((error) => Promise.reject(this.#explain(error)));
+    await channel.prefetch(prefetch).catch((error) => Promise.reject(this.#problemOf(error)));
     return channel;
   }
 
   /**
-   * Starts or stops consuming. Messages that have arrived stay with the channel, so stopping does not raise their
-   * delivery counts.
+   * Starts or stops consuming. Stopping does not requeue the messages that have arrived, so the broker counts no extra
+   * delivery for them.
    */
   async #consumeIf(isWanted: boolean, channel: Channel): Promise<void> {
     if (isWanted === (this.#consumerTag !== undefined)) return;
@@ -165,23 +167,23 @@ class QueueConsumer {
     const receive = (message: ConsumeMessage | null) => {
       if (message === null) return this.#fail(cancelled(queue));
       this.#arrived.push(unsettledMessageOf(message, channel));
-      this.#doorbell.wake();
+      this.#wakeSignal.wake();
     };
     try {
       if (this.#consumerTag !== undefined) await channel.cancel(this.#consumerTag);
       this.#consumerTag = isWanted ? (await channel.consume(queue, receive)).consumerTag : undefined;
     } catch (error) {
-      throw this.#explain(error);
+      throw this.#problemOf(error);
     }
   }
 
-  #explain(error: unknown): Problem {
+  #problemOf(error: unknown): Problem {
     return refusalOf(error, `the queue ${this.#settings.queue}`, "read on it") ?? this.#connection.lost();
   }
 
   #fail(problem: Problem): void {
     this.#failure ??= problem;
-    this.#doorbell.wake();
+    this.#wakeSignal.wake();
   }
 }
 
@@ -194,7 +196,7 @@ function cancelled(queue: string): Problem {
 }
 
 /**
- * It has no `moveToDeadLetters`: a queue without a dead-letter exchange would drop the message, and a client cannot
+ * `moveToDeadLetters` is left out: a queue without a dead-letter exchange would drop the message, and a client cannot
  * tell whether a queue has one.
  */
 function unsettledMessageOf(delivered: ConsumeMessage, channel: Channel): UnsettledMessage {

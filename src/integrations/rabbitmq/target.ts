@@ -123,7 +123,7 @@ class RabbitMqSender implements BrokerSender {
     await this.#connection?.close();
   }
 
-  /** An idle publisher or a new one. If the broker cannot take messages, the job's outcome instead. */
+  /** Gives an idle publisher or a new one. If the broker cannot take messages, gives the attempt's outcome instead. */
   async #takePublisher(): Promise<Publisher | Outcome> {
     try {
       const connection = await this.#connect();
@@ -159,8 +159,8 @@ class Publisher {
     this.#channel = channel;
     channel.on("return", () => (this.#wasReturned = true));
     channel.on("error", (error) => (this.#error = error));
-    // This must run before amqplib's own listener fails the unconfirmed message, or a closed channel would look like a
-    // declined message.
+    // Prepended, since amqplib's own listener fails the unconfirmed message. If `#isOpen` were still true by then, the
+    // message would look declined and not in doubt.
     channel.prependListener("close", () => (this.#isOpen = false));
   }
 
@@ -191,7 +191,7 @@ class Publisher {
   }
 
   #confirmation(hasFailed: boolean): Confirmation {
-    // A message that reaches no queue is returned, and then confirmed all the same.
+    // The broker returns a message that reaches no queue, but then confirms it like any other.
     if (!hasFailed) return { kind: this.#wasReturned ? "unroutable" : "taken" };
     return this.#isOpen ? { kind: "declined" } : { kind: "closed", error: this.#error };
   }
@@ -242,7 +242,7 @@ function outcomeOfConfirmation(confirmation: Confirmation, { queue, exchange }: 
     case "taken":
       return { kind: "done", detail: "RabbitMQ confirmed the message." };
     case "declined":
-      // An exchange declines a message that one of its queues has no room for, and the others keep their copies.
+      // An exchange declines a message if any of its queues is full. Its other queues may have it, so that is in doubt.
       return queue
         ? { kind: "transient", detail: DECLINED }
         : { kind: "unknown", detail: `${DECLINED} The exchange's other queues may have it.` };

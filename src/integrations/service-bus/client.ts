@@ -14,8 +14,8 @@ import { type BusEntitySettings, pathOf } from "./settings.ts";
 const CLIENT_OPTIONS = { retryOptions: { maxRetries: 0 } };
 const TOKEN_TIMEOUT_MS = 30_000;
 /**
- * The SDK renews a token two minutes before it expires. Reporting three minutes makes it ask every minute, which leaves
- * the real renewal to our own token cache.
+ * The token lifetime that the SDK is told. It renews a token two minutes before expiry, so it then asks every minute,
+ * and our own token cache decides when to fetch a new one.
  */
 const REPORTED_TOKEN_LIFE_MS = 180_000;
 const CLOSE_TIMEOUT_MS = 2_000;
@@ -71,7 +71,7 @@ type Sdk = typeof import("@azure/service-bus");
 
 /** The SDK's client for one queue, topic or subscription. It connects on first use, and reconnects by itself. */
 export class BusConnection {
-  /** The host and the path, for messages. It holds no secret. */
+  /** The host and the path, for error messages. It holds no secret. */
   readonly address: string;
   readonly path: string;
   readonly client: ServiceBusClient;
@@ -95,7 +95,7 @@ export class BusConnection {
   call<Result>(signal: AbortSignal, request: (options: { abortSignal: AbortSignal }) => Promise<Result>) {
     return new Promise<Result>((resolve, reject) => {
       signal.throwIfAborted();
-      // The SDK leaves listeners behind, so it gets a signal that lasts no longer than the call.
+      // The SDK never removes its listeners from a signal. They would pile up on ours, so it gets one for this call.
       const controller = new AbortController();
       const abort = () => {
         reject(signal.reason);
@@ -170,8 +170,8 @@ function refusalIn(message: string): BusFailureKind {
 }
 
 /**
- * An AMQP value as JSON. The SDK gives a GUID, and a number past 2^53, as bytes. Only their length tells them from
- * other bytes.
+ * An AMQP value as JSON. The SDK gives a GUID, and a number past 2^53, as a Buffer, so a Buffer of 16 or 8 bytes may be
+ * read as one of those.
  */
 export function amqpToJson(value: unknown): Json {
   if (value instanceof Date) return value.toJSON();
@@ -189,8 +189,8 @@ function readBytes(bytes: Buffer): Json {
 }
 
 /**
- * A message's property cannot hold an object or a list, and the SDK would round a large number. Such values are sent as
- * JSON text.
+ * Objects, lists and numbers past 2^53 become JSON text: a message's property cannot hold the first two, and the SDK
+ * would round the last.
  */
 export function toApplicationProperty(value: Json): string | number | boolean | null {
   if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) return writeJson(value);

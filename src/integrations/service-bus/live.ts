@@ -40,7 +40,7 @@ const TEXT_FIELDS: Record<string, keyof ServiceBusMessage> = {
   ReplyToSessionId: "replyToSessionId",
 };
 
-/** The status that the flow gets for each failure that Service Bus reports. Any other failure gives no reply. */
+/** The HTTP status that the flow's action gets for each failure. Any other failure counts as getting no reply. */
 const FAILURE_STATUSES: Partial<Record<BusFailureKind, number>> = {
   unauthorized: 401,
   missing: 404,
@@ -99,7 +99,7 @@ function withFailuresAsReplies(perform: PerformOperation<LiveBus>): PerformOpera
 }
 
 async function complete(bus: LiveBus, invocation: LiveInvocation): Promise<ActionReply> {
-  // The source completed the trigger's message when it stored the event, before the run started.
+  // Nothing is left to do for the trigger's message: the source completed it in Service Bus when it stored the event.
   if (locksOnlyInTrigger(invocation.call.flow)) return flowReply(200);
   return bus.settle(invocation, ({ receiver, message }) => receiver.completeMessage(message));
 }
@@ -116,7 +116,7 @@ function deadLetter(bus: LiveBus, invocation: LiveInvocation): Promise<ActionRep
   return bus.settle(invocation, ({ receiver, message }) => receiver.deadLetterMessage(message, options));
 }
 
-/** Whether the trigger's message is the only one that the flow locks, and so the only one that it can settle. */
+/** Whether the flow peek-locks a message only in its trigger, so that its actions can refer to no other message. */
 function locksOnlyInTrigger({ triggers, allActions }: Flow): boolean {
   const locks = ({ operation }: Step) => operation?.connector === "servicebus" && /PeekLock$/i.test(operation.id);
   return triggers.some(locks) && !allActions.some(locks);

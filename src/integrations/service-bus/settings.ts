@@ -64,7 +64,7 @@ export function pathOf({ queue, topic = "", subscription }: BusEntitySettings): 
   return queue ?? (subscription ? `${topic}/Subscriptions/${subscription}` : topic);
 }
 
-/** Gives the namespace, or an error message if the settings are wrong. So does `fromHost`. */
+/** Gives the namespace, or a message that says what is wrong with the settings. */
 function fromConnectionString({
   connectionString = "",
   host: otherHost,
@@ -87,8 +87,8 @@ function fromConnectionString({
     return "UseDevelopmentEmulator turns TLS off, which is for localhost only. Remove it.";
   }
   // The string is rebuilt, since the SDK's parser is case-sensitive and ignores keys that it does not recognise.
-  const tidy = `Endpoint=sb://${host}/;${secret};UseDevelopmentEmulator=${isEmulator}`;
-  return { host, entity: parts.entitypath || undefined, credential: { kind: "sas", connectionString: tidy } };
+  const rebuilt = `Endpoint=sb://${host}/;${secret};UseDevelopmentEmulator=${isEmulator}`;
+  return { host, entity: parts.entitypath || undefined, credential: { kind: "sas", connectionString: rebuilt } };
 }
 
 function fromHost({ host: text, auth }: NamespaceSettings): BusNamespace | string {

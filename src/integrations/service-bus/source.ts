@@ -22,20 +22,20 @@ const READ_BACKOFF = { firstMs: 250, maxMs: 30_000 };
 const RECEIVER_OPTIONS = {
   skipParsingBodyAsJson: true,
   skipConvertingDate: true,
-  // Each lock that runs out raises the message's delivery count, so locks are renewed for as long as a commit may have
-  // to wait.
+  // Service Bus counts a delivery each time that a message's lock runs out, and dead-letters it after too many. So
+  // locks are renewed for as long as a commit may have to wait.
   maxAutoLockRenewalDurationInMs: 7 * DAY_MS,
 };
-/** The SDK gathers a batch for one second, and needs another to end the read cleanly. */
+/** How long a read waits for a batch. The SDK gathers messages for one second, and needs another to end the read. */
 const BATCH_WAIT_MS = 2_000;
 const IDLE_WAIT_MS = 20_000;
 /**
- * How long to wait for a settlement. The SDK takes a minute to notice one that was cut off, which must not delay the
- * next read.
+ * How long to wait for Service Bus to confirm that a message is completed or dead-lettered. If the connection broke,
+ * the SDK would wait a minute, and hold up the next read.
  */
 const SETTLE_WAIT_MS = 2_000;
 const NO_SESSION_PAUSE_MS = 1_000;
-/** A dead-letter reason can be any text, even part of a payload. It is logged only if it looks like a name. */
+/** A dead-letter reason from Service Bus may quote a payload. It is shown only if it matches this, as a name does. */
 const PLAIN_REASON = /^[\w .-]{1,64}$/;
 const SESSIONS_UNTRIED = untried(
   "Whether it has sessions shows only when a message is locked. The source says so at its start if sessions is wrong.",
@@ -100,7 +100,7 @@ async function watchEntity(
   await intake.checkStore(watch);
   const health = await SourceHealth.begin(context, watch);
 
-  async function keepReading(what: string, read: ReadBatch): Promise<void> {
+  async function keepReading(label: string, read: ReadBatch): Promise<void> {
     for (let failures = 0; !signal.aborted; ) {
       if (!watch.hasRoom()) {
         await sleep(clock, ROOM_CHECK_MS, signal);
@@ -108,12 +108,12 @@ async function watchEntity(
       }
       try {
         if (await read()) health.caughtUpAt = clock.now();
-        health.clear(what);
+        health.clear(label);
         failures = 0;
       } catch (error) {
         if (signal.aborted || !(error instanceof BusFailure)) throw error;
         // Azure closes connections during its own updates, so only a second failure in a row needs action.
-        health.raise(what, `Its ${what} cannot be read. ${error.message}`, failures > 0);
+        health.raise(label, `Its ${label} cannot be read. ${error.message}`, failures > 0);
         await sleep(clock, backoffMs(READ_BACKOFF, ++failures), signal);
       }
     }
@@ -122,7 +122,7 @@ async function watchEntity(
   const connection = new BusConnection(await loadSdk(), settings, clock);
   try {
     const reads = readsOf(new EntityReader(connection, settings, context, watch, intake), settings);
-    await Promise.all(reads.map(([what, read]) => keepReading(what, read)));
+    await Promise.all(reads.map(([label, read]) => keepReading(label, read)));
   } finally {
     await connection.close();
   }
@@ -132,12 +132,13 @@ function readsOf(
   reader: EntityReader,
   { deadLetters, sessions, sessionsAtOnce }: BusSourceSettings,
 ): [string, ReadBatch][] {
-  const dead: [string, ReadBatch][] = deadLetters === "leave" ? [] : [["dead letters", reader.deadLetters()]];
-  if (deadLetters === "only") return dead;
-  if (!sessions) return [["messages", reader.messages()], ...dead];
+  const deadLetterReads: [string, ReadBatch][] =
+    deadLetters === "leave" ? [] : [["dead letters", reader.deadLetters()]];
+  if (deadLetters === "only") return deadLetterReads;
+  if (!sessions) return [["messages", reader.messages()], ...deadLetterReads];
   return [
     ...Array.from({ length: sessionsAtOnce }, (): [string, ReadBatch] => ["sessions", reader.sessions()]),
-    ...dead,
+    ...deadLetterReads,
   ];
 }
 
@@ -176,7 +177,7 @@ class EntityReader {
     return this.#readerOf(client.createReceiver(path, { ...RECEIVER_OPTIONS, subQueueType: "deadLetter" }), true);
   }
 
-  /** A session is released after one batch, so that a busy session keeps no other waiting. */
+  /** Reads one batch from the next free session and releases the session, so that a busy one keeps no other waiting. */
   sessions(): ReadBatch {
     const { client, path } = this.#connection;
     const { signal } = this.#watch;
@@ -186,7 +187,7 @@ class EntityReader {
         .call(signal, (options) => client.acceptNextSession(path, { ...RECEIVER_OPTIONS, ...options }))
         .catch(ignoreNoFreeSession);
       if (!receiver) {
-        // An unreachable broker times out just like one with no free session. The peek fails in the first case only.
+        // No free session and an unreachable broker both cause a timeout. Only an unreachable one fails this peek.
         await this.#connection.call(signal, (options) => peekReceiver.peekMessages(1, options));
         await sleep(this.#context.clock, NO_SESSION_PAUSE_MS, signal);
         return true;
@@ -200,7 +201,7 @@ class EntityReader {
     };
   }
 
-  #readerOf(receiver: ServiceBusReceiver, isDead: boolean): ReadBatch {
+  #readerOf(receiver: ServiceBusReceiver, isDeadLetterQueue: boolean): ReadBatch {
     const { prefetch } = this.#settings;
     let isIdle = false;
     return async () => {
@@ -208,7 +209,7 @@ class EntityReader {
       const [limit, waitMs] = isIdle ? [1, IDLE_WAIT_MS] : [prefetch, BATCH_WAIT_MS];
       isIdle = false;
       const messages = await this.#receive(receiver, limit, waitMs);
-      await this.#store(receiver, messages, isDead);
+      await this.#store(receiver, messages, isDeadLetterQueue);
       isIdle = messages.length === 0;
       return messages.length < limit;
     };
@@ -220,9 +221,13 @@ class EntityReader {
     );
   }
 
-  #store(receiver: ServiceBusReceiver, messages: ServiceBusReceivedMessage[], isDead: boolean): Promise<void> {
+  #store(
+    receiver: ServiceBusReceiver,
+    messages: ServiceBusReceivedMessage[],
+    isDeadLetterQueue: boolean,
+  ): Promise<void> {
     const unsettled: UnsettledMessage[] = messages.map((received) => ({
-      message: isDead ? deadLetterOf(received) : messageOf(received),
+      message: isDeadLetterQueue ? deadLetterOf(received) : messageOf(received),
       complete: () => this.#awaitSettlement(receiver.completeMessage(received)),
       moveToDeadLetters: (deadLetterErrorDescription: string) =>
         this.#awaitSettlement(
@@ -250,12 +255,12 @@ function ignoreNoFreeSession(error: unknown): undefined {
 }
 
 function messageOf(received: ServiceBusReceivedMessage): ReceivedMessage {
-  // The reason is taken out of the properties, or a broker target would forward it with the reprocessed message.
+  // The dead-letter reason is removed from the properties, or a broker target would send it on with the message.
   const { DeadLetterReason, DeadLetterErrorDescription, ...properties } = received.applicationProperties ?? {};
   return {
     ...bodyOf(received),
-    messageId: nameOf(received.messageId),
-    correlationId: nameOf(received.correlationId),
+    messageId: amqpToName(received.messageId),
+    correlationId: amqpToName(received.correlationId),
     isRedelivered: Boolean(received.deliveryCount),
     properties: Object.fromEntries(Object.entries(properties).map(([name, value]) => [name, amqpToJson(value)])),
     system: {
@@ -267,8 +272,8 @@ function messageOf(received: ServiceBusReceivedMessage): ReceivedMessage {
       "partition-key": received.partitionKey,
       "sequence-number": received.sequenceNumber?.toString(),
       "enqueued-at": received.enqueuedTimeUtc?.toJSON(),
-      "dead-letter-reason": nameOf(DeadLetterReason),
-      "dead-letter-description": nameOf(DeadLetterErrorDescription),
+      "dead-letter-reason": amqpToName(DeadLetterReason),
+      "dead-letter-description": amqpToName(DeadLetterErrorDescription),
     },
     fields: { subject: received.sessionId },
   };
@@ -283,7 +288,9 @@ function deadLetterOf(received: ServiceBusReceivedMessage): ReceivedMessage {
   return { ...message, deadLetter };
 }
 
-/** Senders other than Azure's SDKs may send an AMQP value, which has no bytes of its own. */
+/**
+ * The body as bytes. A sender that does not use Azure's SDKs may send a typed AMQP value instead, which becomes JSON.
+ */
 function bodyOf(received: ServiceBusReceivedMessage): Pick<ReceivedMessage, "body" | "contentType"> {
   const { body, contentType } = received;
   if (Buffer.isBuffer(body)) return { body, contentType };
@@ -293,7 +300,7 @@ function bodyOf(received: ServiceBusReceivedMessage): Pick<ReceivedMessage, "bod
   return { body: Buffer.from(writeJson(amqpToJson(body))), contentType: "application/json" };
 }
 
-function nameOf(value: unknown): string | undefined {
+function amqpToName(value: unknown): string | undefined {
   return asName(amqpToJson(value));
 }
 

@@ -108,13 +108,15 @@ class BusSender implements BrokerSender {
   }
 }
 
-/** Asking for an empty batch is the SDK's one way to connect, sign in and learn the size limit without sending. */
+/**
+ * Connects, signs in and learns the size limit, without sending. The SDK does that only when asked for an empty batch.
+ */
 export async function attachLink(
   { connection, sender }: SenderLink,
   signal: AbortSignal,
 ): Promise<ServiceBusMessageBatch> {
   const batch = await connection.call(signal, (options) => sender.createMessageBatch(options));
-  // A link that the broker is refusing has no size limit, and the error with the reason may not have arrived yet.
+  // No size limit means that the broker is refusing the AMQP link. Its error with the reason may not have come yet.
   if (!batch.maxSizeInBytes) throw new BusFailure(connection.address, "disconnected", "it refused the link");
   return batch;
 }

@@ -25,12 +25,14 @@ export type StartSetting = z.output<typeof askingStartKey>;
 interface ListingCoverage {
   /** What the source reads. A source whose address changes starts over as a new one. */
   address: string;
-  /** The settings whose change can bring many more items into view, and so calls for a new first listing. */
+  /**
+   * The settings that choose the items, such as a filter. Changing them may add many, so a first listing begins anew.
+   */
   scope?: unknown;
   start: StartSetting;
 }
 
-/** How far the first listing had come, for a source whose notes are from a store format that had no state note. */
+/** How far the first listing had come, for a source whose notes are from an older store with no `ListingState`. */
 export interface LegacyStart {
   at: number;
   isOver: boolean;
@@ -38,25 +40,25 @@ export interface LegacyStart {
 
 interface ListingState {
   address: string;
-  /** A hash of the scope, since a poll's query may hold a secret. */
+  /** A hash of `ListingCoverage.scope`, which is not stored itself since a polled URL's query may hold a secret. */
   scope: string;
   /** When the listing was first tried. */
   at: number;
-  /** False if the source has run before, and only its scope has changed. */
+  /** False if the source has run before, and only the settings that choose its items have changed. */
   isFirstStart: boolean;
   stage: "listing" | "asked" | "over";
-  /** The `start` setting at the time when the question was asked. */
+  /** The `start` setting when the operator was asked. Changing the setting after that answers the question. */
   start?: StartSetting;
 }
 
 /** Holds back the new items of one listing: in memory while they are few, and beyond that as stored notes. */
 export interface HeldItems<Item> {
   add(items: Item[]): Promise<void>;
-  /** Gives the items if they are few. Otherwise asks an operator about them, and gives undefined. */
+  /** Gives the items if there are at most `MAX_WITHOUT_ASKING`. Otherwise asks an operator, and gives undefined. */
   releaseOrAsk(): Promise<Item[] | undefined>;
 }
 
-/** Decides what becomes of the items that a source finds at its first start, or after its scope has changed. */
+/** Decides what becomes of the items that a source finds at its first start, or after a filter has changed. */
 export class FirstListing {
   readonly #watch: Watch;
   readonly #start: StartSetting;
@@ -68,7 +70,7 @@ export class FirstListing {
     this.#state = state;
   }
 
-  /** Call this before the source loads its known items, since loading may carry out an answer that adds to them. */
+  /** Call this before the source loads its known items: this may apply an answer of "skip", which marks items known. */
   static async load(
     watch: Watch,
     { address, start, ...coverage }: ListingCoverage,
@@ -103,36 +105,39 @@ export class FirstListing {
   }
 
   /** Items that were last modified before this time make no event. Set only in a first listing with `start: now`. */
-  get silentBefore(): number | undefined {
+  get skipBefore(): number | undefined {
     const { stage, isFirstStart, at } = this.#state;
     return stage === "listing" && isFirstStart && this.#start === "now" ? at : undefined;
   }
 
-  /** Gives undefined if there is nothing to ask about. `knownNoteOf` gives the note that marks an item as known. */
+  /**
+   * Begins to hold back new items, or gives undefined if no operator will have to be asked about them. `knownNoteOf`
+   * gives the note that marks an item as known, which is committed if the answer is to skip them.
+   */
   async holdItems<Item>(knownNoteOf: (item: Item) => Note): Promise<HeldItems<Item> | undefined> {
-    if (this.#state.stage !== "listing" || this.#start === "beginning" || this.silentBefore !== undefined) return;
-    // A listing that was cut short may have left items held.
+    if (this.#state.stage !== "listing" || this.#start === "beginning" || this.skipBefore !== undefined) return;
+    // Removes the notes of held items that an interrupted listing may have left. This listing finds those items again.
     await this.#releaseHeld("deliver");
 
-    let few: Item[] | undefined = [];
+    let inMemory: Item[] | undefined = [];
     return {
       add: async (items) => {
-        const unstored = [...(few ?? []), ...items];
+        const unstored = [...(inMemory ?? []), ...items];
         // Counted by key, since an item may be listed more than once.
         const notes = new Map(unstored.map(knownNoteOf).map((note) => [note.key, note]));
-        few = few && notes.size <= MAX_WITHOUT_ASKING ? unstored : undefined;
-        if (few) return;
+        inMemory = inMemory && notes.size <= MAX_WITHOUT_ASKING ? unstored : undefined;
+        if (inMemory) return;
         const held = Array.from(notes, ([key, value]) => ({ kind: HELD_NOTE, key, value }));
         await commitNotes(this.#watch, held);
       },
       releaseOrAsk: async () => {
-        if (!few) await this.#ask();
-        return few;
+        if (!inMemory) await this.#ask();
+        return inMemory;
       },
     };
   }
 
-  /** Returns at once if no question was asked. Once it has returned, the items to skip are marked as known. */
+  /** Waits for the operator's answer, if one was asked for, and marks the held items as known if it is to skip them. */
   async awaitAnswer(clock: Clock): Promise<void> {
     while (this.isWaiting && !(await this.#applyAnswer())) {
       await sleep(clock, POLL_ANSWER_MS, this.#watch.signal);
@@ -142,7 +147,7 @@ export class FirstListing {
 
   async end(): Promise<void> {
     if (this.isOver) return;
-    // A listing that was cut short, or whose question was withdrawn, may have left items held.
+    // Removes the notes of held items that an interrupted listing or a withdrawn question may have left.
     await this.#releaseHeld("deliver");
     await this.#save({ ...this.#state, stage: "over" });
   }
@@ -154,7 +159,7 @@ export class FirstListing {
     await this.#save({ ...this.#state, stage: "asked", start: this.#start }, question);
   }
 
-  /** Says whether the question has been answered. */
+  /** Carries out the operator's answer and ends the listing. Gives false if there is no answer yet. */
   async #applyAnswer(): Promise<boolean> {
     const answer = (await this.#watch.note<ListingQuestion>(QUESTION_NOTE, QUESTION_NOTE))?.answer;
     if (!answer) return false;

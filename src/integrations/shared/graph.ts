@@ -44,7 +44,7 @@ type GraphContext = Omit<ClientContext, "signal"> & { rateLimiters: RateLimiters
 export class GraphClient {
   readonly rest: RestClient;
 
-  /** `signal` closes the client. */
+  /** Aborting `signal` closes the client. */
   constructor({ auth, graphUrl, calls }: GraphSettings, context: GraphContext, signal: AbortSignal) {
     const { clock, timeoutMs, rateLimiters } = context;
     const allowance = rateLimiters.of(tenantAllowance(auth.tenant), calls);
@@ -67,7 +67,9 @@ export class GraphClient {
   }
 }
 
-/** The name of a tenant's allowance. SharePoint counts calls to its own API and calls through Graph together. */
+/**
+ * Names the rate limiter for all calls to a tenant. SharePoint counts calls to its own API and through Graph together.
+ */
 export function tenantAllowance(tenant: string): string {
   return `microsoft-365 ${tenant.toLowerCase()}`;
 }
@@ -118,7 +120,7 @@ export async function versionsAt(
   return readVersions(await graph.send({ url: `${path}/versions` }), version);
 }
 
-/** Newest first, as Microsoft lists them. An unreadable history counts as empty, so that it holds up no event. */
+/** The versions in a reply, newest first. An unreadable history counts as empty, so that it holds up no event. */
 export function readVersions(reply: HttpReply, version: z.ZodType<PastVersion>): PastVersion[] {
   return z.object({ value: z.array(version) }).safeParse(jsonOf(reply)).data?.value ?? [];
 }

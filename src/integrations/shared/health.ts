@@ -3,13 +3,13 @@ import { Problem } from "../../core/problem.ts";
 import type { SourceContext } from "../../core/source.ts";
 import type { SourceStatus, Watch } from "../../core/watch.ts";
 
-/** The status of a source during one turn. It is for sources that report a failed task and go on, not end the turn. */
+/** A source's status during one turn. With it, a source can show a failure as a concern and go on with its turn. */
 export class SourceHealth {
   /** When the source last read all that there was. */
   caughtUpAt: number | null = null;
   /** When the source's subscription expires. */
   expiresAt: number | null = null;
-  /** When the last notice came. */
+  /** When the last change notification, or a broker's last message, came. */
   noticedAt: number | null = null;
   readonly #concerns = new Map<string, SourceConcern>();
   readonly #context: SourceContext;
@@ -48,17 +48,17 @@ export class SourceHealth {
   }
 
   /**
-   * Runs the task, and says whether it succeeded. If the task fails with a problem, a concern that begins with `lead`
-   * is shown until the task next succeeds. Any other error is rethrown, and so is every error once the turn is over.
+   * Runs the task, and says whether it succeeded. If it fails with a problem, a concern that begins with `prefix` is
+   * shown until the task next succeeds. Any other error is rethrown, and so is every error once the turn is over.
    */
-  async attempt(id: string, lead: string, task: () => Promise<void>): Promise<boolean> {
+  async attempt(id: string, prefix: string, task: () => Promise<void>): Promise<boolean> {
     try {
       await task();
       this.clear(id);
       return true;
     } catch (error) {
       if (this.#signal.aborted || !(error instanceof Problem)) throw error;
-      this.raise(id, `${lead} ${error.message}`);
+      this.raise(id, `${prefix} ${error.message}`);
       return false;
     }
   }

@@ -1,16 +1,16 @@
 /** The settings that decide whether a target of any type is idempotent. */
 interface IdempotencySettings {
   type: string;
-  /** A local flow lists actions here, which says nothing of its run as a whole. */
+  /** For a local flow this is a list of its idempotent actions, which does not make the whole target idempotent. */
   idempotent?: boolean | string[] | undefined;
   mode?: string | undefined;
   version?: unknown;
 }
 
 /**
- * Whether a target's work may be repeated when nobody knows if it took effect. The HTTP method does not tell, since a
- * flow runs as much for a GET as for a POST, and a URL does not show what is behind it. Only Dataverse needs no
- * declaration, for a write with a condition that the first such write makes false.
+ * Whether a call that is in doubt may be repeated. Only the `idempotent` setting can say so, and not the HTTP method: a
+ * GET starts a flow just as a POST does. The exception is a Dataverse write that creates a row or requires a version,
+ * since a repeat of that fails its condition.
  */
 export function isIdempotent({ type, idempotent, mode, version }: IdempotencySettings): boolean {
   if (typeof idempotent === "boolean") return idempotent;

@@ -16,7 +16,7 @@ export async function commitNotes(watch: Watch, notes: Note[]): Promise<void> {
   }
 }
 
-/** Groups items into batches that fit one commit, even if each item makes an event or two notes. */
+/** Groups items into batches that are small enough for one commit each. */
 export async function* inBatches<Item>(items: Iterable<Item> | AsyncIterable<Item>): AsyncGenerator<Item[]> {
   const batch: Item[] = [];
   for await (const item of items) if (batch.push(item) === ITEMS_PER_BATCH) yield batch.splice(0);

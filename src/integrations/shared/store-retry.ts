@@ -5,7 +5,7 @@ const RETRY_MS = 250;
 
 /**
  * Repeats a request while the store is unavailable, for a target that must record something that only this process
- * knows. Rejects with any other error, and with that one once `shouldStop` gives true.
+ * knows. Any other error is rethrown at once, and every error is once `shouldStop` gives true.
  */
 export async function retryWhileStoreIsDown<Result>(
   request: () => Promise<Result>,

@@ -1,4 +1,4 @@
-// What all broker sources share: they turn messages into events, store those, and only then settle the messages.
+// What all broker sources share: they turn messages into events, store those, and only then acknowledge the messages.
 
 import { hash, randomBytes } from "node:crypto";
 import { z } from "zod";
@@ -26,7 +26,7 @@ const RECORD_BYTES = 1_024;
 /** The pause after repeated failures to store messages. It grows to about twelve days. */
 const STORE_BACKOFF = { firstMs: 1_000, maxMs: 1_000 * 2 ** 20 };
 const TRIAL_NOTE = { kind: "broker", key: "trial" };
-/** How often a source that has stopped receiving asks whether there is room again. */
+/** How often a source that has stopped receiving asks whether Onceflow has room for events again. */
 export const ROOM_CHECK_MS = 100;
 const PRINTABLE = /^[\t -~]*$/;
 
@@ -41,8 +41,8 @@ export const brokerSourceKeys = {
 type BrokerSourceSettings = z.output<z.ZodObject<typeof brokerSourceKeys>>;
 
 /**
- * A message that the broker keeps until it is settled. If settling fails, the broker delivers it again, and it is seen
- * as a duplicate.
+ * A message that the broker keeps until it is settled there, by `complete` or `moveToDeadLetters`. If that fails, the
+ * broker delivers it again, and Onceflow sees it as a duplicate.
  */
 export interface UnsettledMessage {
   message: ReceivedMessage;
@@ -71,9 +71,9 @@ export interface ReceivedMessage extends BrokerMessage {
 }
 
 /**
- * Stores and settles one source's messages, across all of its watch turns. A broker counts each redelivery, and
- * dead-letters or drops a message at some limit. So a source receives only while there is room, and stores all that it
- * has received.
+ * Stores and acknowledges one source's messages, across all of its turns. A broker counts each redelivery, and
+ * dead-letters or drops a message at some limit. So a source receives only while Onceflow has room for events, and
+ * stores all that it has received.
  */
 export class BrokerIntake {
   readonly #maxSize: number;
@@ -87,22 +87,20 @@ export class BrokerIntake {
   }
 
   /**
-   * Call this before receiving. It writes a trial note as large as the last failed commit, and rejects if the store
-   * cannot take that.
+   * Rejects unless the store can be written to. Call this before receiving. It writes and removes a trial note, which
+   * is as large as the last commit of messages that failed.
    */
   async checkStore(watch: Watch): Promise<void> {
     const { count = 0, bytes = 1 } = this.#failures ?? {};
     // The bytes are random, since the store may compress them.
     await watch.commit([], [{ ...TRIAL_NOTE, value: randomBytes(bytes).toString("base64") }]);
     await watch.commit([], [{ ...TRIAL_NOTE, value: null }]);
-    // Without a pause, a store that takes the trial note but not the messages would use up their deliveries within a
-    // minute.
+    // The store may take the trial note and still fail on the messages. Each such try is a redelivery, so without a
+    // pause the messages would reach the broker's delivery limit within a minute.
     if (count > 1) await this.#pause(backoffMs(STORE_BACKOFF, count - 1), watch);
   }
 
-  /**
-   * Stores the messages in order, and settles each after its commit. If this rejects, the source must stop receiving.
-   */
+  /** Stores the messages in order, and acknowledges each batch. If this rejects, the source must stop receiving. */
   async storeAndSettle(
     messages: UnsettledMessage[],
     watch: Watch,
@@ -110,12 +108,12 @@ export class BrokerIntake {
   ): Promise<void> {
     for (const batch of batchesOf(messages, ({ message }) => message.body.length)) {
       const events: IncomingEvent[] = [];
-      for (const one of batch) events.push(...(await this.#eventsOf(one)));
-      // A crash between the commit and the settlement brings the messages back, and their ids absorb the repeat. In the
-      // other order, the same crash would lose them.
+      for (const unsettled of batch) events.push(...(await this.#eventsOf(unsettled)));
+      // Commit before acknowledging. A crash between the two brings the messages back, and their ids mark them as
+      // duplicates. In the other order, the same crash would lose them.
       await this.#store(events, watch);
       await beforeSettling?.();
-      await Promise.all(batch.map((one) => this.#settle(one)));
+      await Promise.all(batch.map((unsettled) => this.#settle(unsettled)));
     }
   }
 
@@ -129,18 +127,18 @@ export class BrokerIntake {
   }
 
   async #eventsOf({ message, moveToDeadLetters }: UnsettledMessage): Promise<IncomingEvent[]> {
-    if (this.#fits(message)) return [await eventOf(message)];
+    if (this.#shouldStoreBody(message)) return [await eventOf(message)];
     return moveToDeadLetters ? [recordOfOversized(message, this.#maxSize)] : eventsOfOversized(message, this.#maxSize);
   }
 
   #settle({ message, complete, moveToDeadLetters }: UnsettledMessage): void | Promise<void> {
-    return moveToDeadLetters && !this.#fits(message)
+    return moveToDeadLetters && !this.#shouldStoreBody(message)
       ? moveToDeadLetters("It is larger than the source's maxSize.")
       : complete();
   }
 
   /** A message from the broker's dead-letter queue is stored whatever its size, since it has nowhere else to go. */
-  #fits({ body, deadLetter }: ReceivedMessage): boolean {
+  #shouldStoreBody({ body, deadLetter }: ReceivedMessage): boolean {
     return body.length <= this.#maxSize || deadLetter !== undefined;
   }
 

@@ -1,4 +1,4 @@
-// What the targets of all message brokers share: they make one message of a job, and time its sending.
+// What all broker targets share: they make one message from a job, and send it under the job's timeout.
 
 import { buffer } from "node:stream/consumers";
 import { z } from "zod";
@@ -19,7 +19,7 @@ export interface SendAttempt {
   message: OutgoingMessage;
   /** For evaluating the settings that only this broker has, such as a routing key. */
   scope: ExpressionScope;
-  /** Aborted once the attempt is cut short. */
+  /** Aborted when the attempt times out, or Onceflow stops. */
   signal: AbortSignal;
   /** Call this just before the message is sent. It throws if the attempt is over, and then nothing may be sent. */
   beforeSend(): void;
@@ -164,7 +164,7 @@ async function messageOf(
   };
 }
 
-/** For a setting that names something, such as a routing key. Throws a problem unless it gives text or a number. */
+/** Evaluates the setting `key`, such as `routingKey`. Throws a problem unless it gives text or a number. */
 export function evaluateName(template: Template, scope: ExpressionScope, key: string): string {
   const name = asName(template.evaluate(scope));
   if (name !== undefined) return name;

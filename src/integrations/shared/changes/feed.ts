@@ -9,18 +9,21 @@ import { askingStartKey, type StartSetting, startKey } from "../first-listing.ts
 export interface ChangeFeed {
   /** Identifies the collection. When the address changes, the source forgets its cursor and its known items. */
   address: string;
-  /** The settings whose change can bring many more items into view, such as a filter. */
+  /** The settings that choose the items, such as a filter. If they change, every item is listed again. */
   scope?: unknown;
   /**
    * Gives the changes since the cursor or, without a cursor, every item. It either gives them all or rejects with a
    * problem, whose code is `cursor-expired` if the cursor is no longer valid. Some feeds never give a cursor.
    */
   read(cursor: string | undefined): AsyncIterable<FeedPage>;
-  /** Whether a listing can skip an item, because other items shift between its pages while it is read. */
+  /** Whether a listing can miss an item that exists, because items move between its pages while it is read. */
   mayOverlook?: boolean;
   /** The body of the event for a deleted item, whether the feed reported the deletion or a listing lacked the item. */
   removal(id: string): { body: Json };
-  /** The event id for an item that a listing lacked. Only for a feed whose deletions can also arrive another way. */
+  /**
+   * The id of the deletion event for an item that a listing lacked. Set by a feed whose deletions can also arrive by
+   * webhook, so that both events get the same id.
+   */
   removalId?(id: string): Promise<string>;
 }
 
@@ -45,17 +48,20 @@ export interface FeedRemoval extends ChangeFields {
   kind: "removal";
 }
 
-/** An item in its present state. The tracker, not the feed, decides whether it has changed. */
+/** An item in its present state. `ChangeTracker`, not the feed, decides whether it has changed. */
 export interface FeedItem extends ChangeFields {
   kind: "item";
   /** Changes whenever the item does. If stamps are numbers or times, a stamp below the known one is ignored. */
   stamp: string;
   version?: string | undefined;
-  /** Set by a feed whose versions can go down for good. A lower version that persists then becomes a dead letter. */
+  /**
+   * When the item was read. If this is set, a version that stays below the known one for long becomes a dead letter,
+   * and is not ignored for ever as a stale read.
+   */
   readAt?: number | undefined;
-  /** Who else has changed the item since it was last seen, as far as the service tells. */
+  /** Who besides `actor` has changed the item since it was last seen, as far as the outside system tells. */
   earlierActors?(type: "created" | "updated"): EarlierActors;
-  /** Lets a source with `start: now` tell which items have changed since its first listing began. */
+  /** With `start: now`, an item that was last modified before the source's first start makes no event. */
   modifiedAt?: number | undefined;
   /** If set, the item's event becomes a dead letter with this explanation. */
   defect?: string | undefined;
@@ -78,7 +84,9 @@ export interface KnownItem {
   isAnonymous?: true | undefined;
   /** Set if the last listing lacked the item. */
   wasMissed?: true;
-  /** Set while reads give a stamp below the known one. `parked` is the last such stamp that became a dead letter. */
+  /**
+   * Set while reads give a stamp below the known one: since when, and the last such stamp that became a dead letter.
+   */
   fall?: { since: number; parked?: string } | undefined;
 }
 
@@ -90,7 +98,7 @@ export interface ChangeSettings {
   updates?: boolean;
 }
 
-/** The keys that every source which follows a feed has in its settings. */
+/** The settings that every source which follows a feed has. */
 export function changeKeys(defaults: Omit<ChangeSettings, "every"> & { every: string }) {
   return {
     every: duration.prefault(defaults.every).describe("How long to wait between reads, unless a notice comes."),

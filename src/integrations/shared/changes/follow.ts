@@ -8,7 +8,7 @@ import type { SourceHealth } from "../health.ts";
 import type { ChangeFeed, ChangeSettings, FeedRemoval } from "./feed.ts";
 import { ChangeTracker } from "./tracker.ts";
 
-/** However many notices come, two reads are at least this far apart. */
+/** However many change notifications come, two reads are at least this far apart. */
 const MIN_READ_GAP_MS = 1_000;
 const READ_BACKOFF = { firstMs: 5_000, maxMs: 300_000 };
 
@@ -16,8 +16,8 @@ export interface ReadLoopContext {
   watch: Watch;
   health: SourceHealth;
   clock: Clock;
-  /** Ring it to have the next read begin before its timer. */
-  bell?: WakeSignal | undefined;
+  /** Wake this to make the next read begin before its timer runs out. */
+  wakeSignal?: WakeSignal | undefined;
   /** Nothing is read while the first listing waits for an operator's answer. */
   firstListing?: FirstListing;
 }
@@ -29,10 +29,10 @@ export async function followFeed(feed: ChangeFeed, settings: ChangeSettings, loo
   await keepReading(() => catchUp(feed, tracker, settings.deletes), settings.every, { ...loop, firstListing });
 }
 
-/** Reads at once, and then whenever the bell rings or the timer runs out. So a lost notice only delays a read. */
+/** Reads at once, and then every `everyMs`, or sooner if woken. So a lost change notification only delays a read. */
 export async function keepReading(read: () => Promise<void>, everyMs: number, loop: ReadLoopContext): Promise<void> {
-  const { watch, health, clock, firstListing, bell = new WakeSignal() } = loop;
-  watch.signal.addEventListener("abort", () => bell.wake());
+  const { watch, health, clock, firstListing, wakeSignal = new WakeSignal() } = loop;
+  watch.signal.addEventListener("abort", () => wakeSignal.wake());
 
   for (let failures = 0; !watch.signal.aborted; ) {
     await firstListing?.awaitAnswer(clock);
@@ -42,7 +42,8 @@ export async function keepReading(read: () => Promise<void>, everyMs: number, lo
     failures = hasRead ? 0 : failures + 1;
 
     const notBefore = clock.elapsed() + MIN_READ_GAP_MS;
-    const isWoken = await bell.sleep(clock, hasRead ? everyMs : Math.min(backoffMs(READ_BACKOFF, failures), everyMs));
+    const waitMs = hasRead ? everyMs : Math.min(backoffMs(READ_BACKOFF, failures), everyMs);
+    const isWoken = await wakeSignal.sleep(clock, waitMs);
     if (isWoken && clock.elapsed() < notBefore) await sleep(clock, notBefore - clock.elapsed(), watch.signal);
   }
 }
@@ -58,7 +59,10 @@ export async function catchUp(feed: ChangeFeed, tracker: ChangeTracker, detectsD
   }
 }
 
-/** Only a whole listing shows which items are gone. So the cursor is stored last, and a broken listing begins anew. */
+/**
+ * Reads every item. The cursor is stored last, so that a listing that breaks off is repeated: only a whole one shows
+ * which items are gone.
+ */
 async function listAll(feed: ChangeFeed, tracker: ChangeTracker, detectsDeletes: boolean): Promise<void> {
   // With no known items none can be gone, so a first listing collects no ids, and holds only one page in memory.
   const listedIds = detectsDeletes && !(await tracker.knownItems().next()).done ? new Set<string>() : undefined;
@@ -67,7 +71,7 @@ async function listAll(feed: ChangeFeed, tracker: ChangeTracker, detectsDeletes:
 
   for await (const { changes, cursor } of feed.read(undefined)) {
     await (held ? held.add(await tracker.changedItemsAmong(changes)) : tracker.commit(changes));
-    // In V8 an id may be a slice of the page's whole text, and keep that in memory. A clone of the id does not.
+    // V8 may store an id as a slice of the page's whole text, which would stay in memory. Cloning copies the id.
     if (listedIds) for (const { id } of changes) listedIds.add(structuredClone(id));
     lastCursor = cursor ?? lastCursor;
   }

@@ -11,9 +11,9 @@ import type { ChangeFeed, ChangeSettings, FeedChange, FeedItem, KnownItem } from
 const KNOWN_NOTE = "item";
 const POSITION_NOTE = "position";
 const CHANGES_PER_COMMIT = 250;
-/** Compares the numbers in two texts one by one, as the parts of a version are compared. */
-const BY_PARTS = new Intl.Collator("en", { numeric: true });
-/** A version that stays below the known one for longer than this is unlikely to come from a lagging replica. */
+/** Compares texts as version numbers, so that 1.10 comes after 1.9. */
+const VERSION_ORDER = new Intl.Collator("en", { numeric: true });
+/** A version below the known one may be a stale read from a lagging replica, but hardly for longer than this. */
 const MAX_REPLICA_LAG_MS = 600_000;
 const VERSION_FELL =
   "Its version has stayed below one that was read before. Reprocess it if it is a change, and else discard it. " +
@@ -22,7 +22,7 @@ const VERSION_FELL =
 interface FeedPosition {
   address: string;
   cursor?: string | undefined;
-  /** Only in format 1 of the store, where it is set until the first listing with `start: now` has ended. */
+  /** Only in a store of format 1: when a first listing with `start: now` began, until that listing has ended. */
   silentBefore?: number | undefined;
   /** Numbers the events, so that an item which returns to an earlier state does not repeat an event id. */
   count: number;
@@ -36,7 +36,7 @@ type ChangeEventType = "created" | "updated" | "deleted";
  * - `seen`: an item that the last listing lacked is still there.
  * - `none`: nothing is new.
  */
-type ChangeEffect = ChangeEventType | "noted" | "seen" | "none";
+type ChangeVerdict = ChangeEventType | "noted" | "seen" | "none";
 
 /** Compares what a feed gives with the known items, and commits the events and the updated notes together. */
 export class ChangeTracker {
@@ -50,10 +50,10 @@ export class ChangeTracker {
     feed: ChangeFeed,
     watch: Watch,
     settings: ChangeSettings,
-    first: FirstListing,
+    firstListing: FirstListing,
     position: FeedPosition,
   ) {
-    this.firstListing = first;
+    this.firstListing = firstListing;
     this.#feed = feed;
     this.#watch = watch;
     this.#settings = settings;
@@ -65,11 +65,13 @@ export class ChangeTracker {
     const stored = await watch.note<FeedPosition>(POSITION_NOTE, POSITION_NOTE);
     const kept = stored?.address === address ? stored : undefined;
     const legacy = kept && { at: kept.silentBefore ?? now, isOver: kept.silentBefore === undefined };
-    const first = await FirstListing.load(watch, { address, scope, start: settings.start }, now, async () => legacy);
+    const coverage = { address, scope, start: settings.start };
+    const firstListing = await FirstListing.load(watch, coverage, now, async () => legacy);
 
-    // The cursor is dropped after a change of scope: only a whole listing shows the items that have come into view.
-    const cursor = first.isOver ? kept?.cursor : undefined;
-    const tracker = new ChangeTracker(feed, watch, settings, first, { address, cursor, count: stored?.count ?? 0 });
+    // A first listing, which also follows a changed filter, must read every item. So the cursor is dropped for it.
+    const cursor = firstListing.isOver ? kept?.cursor : undefined;
+    const position = { address, cursor, count: stored?.count ?? 0 };
+    const tracker = new ChangeTracker(feed, watch, settings, firstListing, position);
     if (!kept) for await (const items of tracker.knownItems()) await watch.commit([], items.map(forgetNote));
     if (!kept || kept.cursor !== cursor) await watch.commit([], [tracker.#positionNote()]);
     return tracker;
@@ -83,9 +85,9 @@ export class ChangeTracker {
     return inBatches(this.#watch.notes<KnownItem>(KNOWN_NOTE));
   }
 
-  /** Begins to hold back a listing's new items. Gives undefined unless an operator may have to be asked about them. */
+  /** Begins to hold back a first listing's new items. Undefined if no operator will have to be asked about them. */
   holdItems(): Promise<HeldItems<FeedItem> | undefined> {
-    return this.firstListing.holdItems((item: FeedItem) => knownNote(knownAs(item)));
+    return this.firstListing.holdItems((item: FeedItem) => knownNote(toKnownItem(item)));
   }
 
   /** Those of the changes that are new or updated items. Nothing is stored. */
@@ -93,7 +95,7 @@ export class ChangeTracker {
     const changed: FeedItem[] = [];
     for await (const items of inBatches(changes.filter((change) => change.kind === "item"))) {
       const known = await this.#loadKnown(items);
-      changed.push(...items.filter((item) => isEvent(effectOf(item, known.get(item.id), undefined))));
+      changed.push(...items.filter((item) => isEvent(verdictOf(item, known.get(item.id), undefined))));
     }
     return changed;
   }
@@ -132,15 +134,15 @@ export class ChangeTracker {
 
     for (const given of changes) {
       const before = known.get(given.id);
-      const { change, effect } = await this.#classify(given, before);
+      const { change, verdict } = await this.#classify(given, before);
       if (change.kind === "removal") {
-        if (effect === "none") continue;
+        if (verdict === "none") continue;
         known.delete(change.id);
         notes.push(forgetNote(change));
-        if (isEvent(effect) && this.#settings.deletes) events.push(this.#eventOf(change, effect));
-      } else if (effect !== "none") {
-        remember(knownAs(change, effect === "seen" ? before : undefined));
-        if (isEvent(effect)) events.push(this.#eventOf(change, effect));
+        if (isEvent(verdict) && this.#settings.deletes) events.push(this.#eventOf(change, verdict));
+      } else if (verdict !== "none") {
+        remember(toKnownItem(change, verdict === "seen" ? before : undefined));
+        if (isEvent(verdict)) events.push(this.#eventOf(change, verdict));
       } else {
         const updated = before && trackVersionFall(change, before);
         if (updated) remember(updated);
@@ -152,16 +154,16 @@ export class ChangeTracker {
     await this.#watch.commit(events, [...notes, this.#positionNote()]);
   }
 
-  /** An item that has to be fetched whole is classified again, since it may have changed once more in between. */
+  /** Decides what a change leads to. An item that is then fetched whole is judged again, as it may have changed. */
   async #classify(
     change: FeedChange,
     known: KnownItem | undefined,
-  ): Promise<{ change: FeedChange; effect: ChangeEffect }> {
-    const effect = effectOf(change, known, this.firstListing.silentBefore);
-    if (effect === "updated" && this.#settings.updates === false) return { change, effect: "none" };
-    if (change.kind === "removal" || !change.complete || !isEvent(effect)) return { change, effect };
+  ): Promise<{ change: FeedChange; verdict: ChangeVerdict }> {
+    const verdict = verdictOf(change, known, this.firstListing.skipBefore);
+    if (verdict === "updated" && this.#settings.updates === false) return { change, verdict: "none" };
+    if (change.kind === "removal" || !change.complete || !isEvent(verdict)) return { change, verdict };
     const whole = await change.complete(known);
-    return whole ? this.#classify(whole, known) : { change, effect: "none" };
+    return whole ? this.#classify(whole, known) : { change, verdict: "none" };
   }
 
   #eventOf(change: FeedChange, type: ChangeEventType): IncomingEvent {
@@ -184,26 +186,27 @@ export class ChangeTracker {
   }
 }
 
-/** An unknown item that was last modified before `silentBefore` is remembered, and makes no event. */
-function effectOf(change: FeedChange, known: KnownItem | undefined, silentBefore: number | undefined): ChangeEffect {
+/** An unknown item that was last modified before `skipBefore` is remembered, and makes no event. */
+function verdictOf(change: FeedChange, known: KnownItem | undefined, skipBefore: number | undefined): ChangeVerdict {
   if (change.kind === "removal" && known?.isAnonymous) return "noted";
-  // An `eventId` means that changes also arrive another way, so routes may have seen an item that this feed never gave.
+  // An unknown item's removal counts if it has an `eventId`: then changes also come by webhook, and routes may know it.
   if (change.kind === "removal") return known || change.eventId !== undefined ? "deleted" : "none";
-  if (!known) return silentBefore !== undefined && (change.modifiedAt ?? 0) < silentBefore ? "noted" : "created";
+  if (!known) return skipBefore !== undefined && (change.modifiedAt ?? 0) < skipBefore ? "noted" : "created";
   if (change.stamp !== known.stamp && !isEarlier(change.stamp, known.stamp)) return "updated";
   return known.wasMissed ? "seen" : "none";
 }
 
-function isEvent(effect: ChangeEffect): effect is ChangeEventType {
-  return effect === "created" || effect === "updated" || effect === "deleted";
+function isEvent(verdict: ChangeVerdict): verdict is ChangeEventType {
+  return verdict === "created" || verdict === "updated" || verdict === "deleted";
 }
 
 /** Whether a stamp is surely older than another, as when a lagging replica gives a version that is out of date. */
 function isEarlier(stamp: string, than: string): boolean {
   const [one, other] = [sortableVersion(stamp), sortableVersion(than)];
   if (one === null || other === null || one[0] !== other[0] || one > other) return false;
-  // 1.10 is below 1.9 as a number, but later as a version. In doubt, a repeated event is better than a lost one.
-  return one.startsWith("t") || BY_PARTS.compare(stamp, than) <= 0;
+  // "t" marks a time. A number must also be lower when read as a version, where 1.10 follows 1.9: if the two readings
+  // disagree, a repeated event is better than a lost one.
+  return one.startsWith("t") || VERSION_ORDER.compare(stamp, than) <= 0;
 }
 
 /**
@@ -219,13 +222,13 @@ function trackVersionFall({ stamp, readAt }: FeedItem, known: KnownItem): KnownI
   return isDue ? { ...known, fall: { ...fall, parked: stamp } } : undefined;
 }
 
-/** Given `unchanged`, the stamp and the time that were known before are kept. */
-function knownAs(item: FeedItem, unchanged?: KnownItem): KnownItem {
+/** What to remember of an item. If `unchanged` is given, its stamp and its time are kept in place of the item's. */
+function toKnownItem(item: FeedItem, unchanged?: KnownItem): KnownItem {
   const { stamp, modifiedAt } = unchanged ?? item;
   return { id: item.id, stamp, modifiedAt, isAnonymous: item.isAnonymous };
 }
 
-/** The hash is needed since a restored store counts the same numbers again, and two changes must not share an id. */
+/** `count` alone is not unique: a store that was restored from a backup counts the same numbers for other changes. */
 function eventIdOf(change: FeedChange, count: number): string {
   const state = JSON.stringify([change.id, change.kind === "item" ? change.stamp : null]);
   return `${count}-${digest(state).slice(0, 16)}`;

@@ -19,6 +19,6 @@ export interface FileSourceContext {
   history: SplitHistory;
   /** Whether another source takes this path, or puts files there. A folder's path ends with a slash. */
   belongsToOtherSource(path: string): boolean;
-  /** Stands in for `watch.report`, so that a source can add its own status to that of its files. */
+  /** Use this in place of `watch.report`, so that a source can add its own status to that of its files. */
   report: Watch["report"];
 }

@@ -25,10 +25,13 @@ import type { FileEntry, WatchedFolder } from "./watched-folder.ts";
 
 /** Larger files are copied under a concurrency limit of their own, so that they keep no small file waiting. */
 const SMALL_BYTES = 8 * 2 ** 20;
-/** Many files of up to this size can be in memory at once. */
+/** Files of up to this size take so little memory that `WatchedFolder.concurrency` of them can be copied at once. */
 const TINY_BYTES = 64 * 2 ** 10;
 const COPIES_AT_ONCE = { small: 8, large: 2 };
-/** People append on purpose to files that stay in the folder. Only an addition this soon suggests a stalled writer. */
+/**
+ * Where files stay in the folder, people append to them on purpose. So only an addition within this time of the last
+ * write is reported as a file that was taken before its writer had finished.
+ */
 const MAX_STALL_MS = HOUR_MS;
 
 const MISMATCH: FileWait = { reason: "checksum", detail: "It does not match its checksum file." };
@@ -38,17 +41,17 @@ export interface CopyAttempts {
   firstSeenAt: number;
   /** How long the file has stayed unchanged. */
   unchangedMs(): number;
-  /** The hash that the last read gave, for `readTwice`. */
+  /** The hash that the last read gave. With the setting `readTwice`, the next read must give the same. */
   lastHash?: string;
-  /** The stamp and the checksum that did not match, so that the same pair is not compared again. */
+  /** The file's stamp and the expected checksum, as of the last mismatch, so that the same pair is not tried again. */
   mismatch?: string;
-  /** What the content of the version with this stamp has shown, so that the version is not read again. */
+  /** Whether the version with this stamp was found complete, so that the same version is not examined again. */
   contentCheck?: ContentCheck & { stamp: string };
-  /** Whether the file is the known version of this event, with more bytes at its end. */
+  /** Whether the file is the one that made the event `eventId`, with more bytes appended. */
   growth?: { eventId: string; isAppended: boolean };
 }
 
-/** Takes a snapshot of each file that is ready, and has the file's event committed. */
+/** Takes a snapshot of each file that is ready, and passes the file's event on to be committed. */
 export class FileCopier {
   readonly #context: FileSourceContext;
   readonly #progress: FileProgressTracker;
@@ -131,7 +134,7 @@ export class FileCopier {
     if (!file || file.path === path) return;
     // A file that has both paths at once is a hard link, and was not renamed.
     if ((await folder.stat(file.path))?.id === id || known.withId(id) !== file) return;
-    // Renaming a grown file is how an operator ends the concern about it.
+    // `grown` is cleared: by renaming a file that grew after it was taken, an operator ends the concern about it.
     await watch.commit([], [...known.forget(file), known.set({ ...file, path, grown: undefined })]);
   }
 
@@ -160,7 +163,10 @@ export class FileCopier {
     return MISMATCH;
   }
 
-  /** Examines the snapshot, not the original: the snapshot is what would be delivered, and allows random access. */
+  /**
+   * Gives a snapshot if the content is complete, and otherwise what the file waits for. The snapshot is examined and
+   * not the original, since it is what would be delivered, and can be read at any position.
+   */
   #copyIfWhole(entry: FileEntry, attempts: CopyAttempts): Promise<Snapshot | FileWait> {
     const { folder, watch, settings } = this.#context;
     function waitAfter(check: ContentCheck): FileWait | undefined {
@@ -198,7 +204,7 @@ export class FileCopier {
     await this.detectRename(entry);
     const previous = known.at(entry.path);
     if (previous?.hash === copy.hash) {
-      await watch.commit([], [known.set({ ...previous, ...knownAs(entry, copy, previous.eventId) })]);
+      await watch.commit([], [known.set({ ...previous, ...toKnownFile(entry, copy, previous.eventId) })]);
       await watch.dropSnapshot(copy);
     } else {
       const event = fileEvent(entry, copy, previous);
@@ -212,7 +218,7 @@ export class FileCopier {
     const { settings, known, watch } = this.#context;
     const previous = known.at(entry.path);
     if (previous?.hash === null && !previous.passedOver && previous.id !== null && previous.id === entry.id) {
-      await watch.commit([], [known.set(knownAs(entry, null, previous.eventId))]);
+      await watch.commit([], [known.set(toKnownFile(entry, null, previous.eventId))]);
       return;
     }
     const defect =
@@ -224,12 +230,12 @@ export class FileCopier {
   #commit(entry: FileEntry, event: FileEvent, { firstSeenAt, growth }: CopyAttempts): Promise<void> {
     const previous = this.#context.known.at(entry.path);
     const grown = growth?.isAppended && growth.eventId === previous?.eventId ? previous.grown : undefined;
-    const file = { grown, ...knownAs(entry, event.file.snapshot, event.fields.eventId) };
+    const file = { grown, ...toKnownFile(entry, event.file.snapshot, event.fields.eventId) };
     return this.#progress.begin(event, file, firstSeenAt);
   }
 }
 
-function knownAs(
+function toKnownFile(
   { path, id, stamp, size, modifiedAt }: FileEntry,
   snapshot: Snapshot | null,
   eventId: string,

@@ -1,4 +1,4 @@
-// Moving or deleting an original once its jobs have ended, and noticing if its writer was not finished after all.
+// Moves or deletes a watched file once its jobs have ended, and detects if its writer had not finished after all.
 import { HOUR_MS, sleep } from "../../../core/clock.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { Note } from "../../../core/watch.ts";
@@ -13,7 +13,7 @@ const INTENT_NOTE = "disposal";
 const DISPOSED_NOTE = "departure";
 const RETRY_MS = 5_000;
 const CHECK_EVERY_MS = 5_000;
-/** A moved or deleted file is checked for growth for this long, unless too many later files push it out. */
+/** A moved or deleted file is checked for growth for this long, while it is among the last `MAX_TRACKED` such files. */
 const TRACK_FOR_MS = HOUR_MS;
 const MAX_TRACKED = 500;
 
@@ -22,14 +22,14 @@ const CHANGED: FileWait = {
   detail: "It was changed or renamed after it was copied, and is looked at again before it is moved or deleted.",
 };
 
-/** That the original was moved or deleted, or the reason why it was left. */
+/** `disposed` if the watched file was moved or deleted, and otherwise the reason why it was left. */
 export type FileActionOutcome = "disposed" | "replaced" | "not-copied" | "grown";
 
 /** A note that is committed before any file is touched, so that the next turn can finish the move or deletion. */
 interface DisposalIntent {
   eventId: string;
   original: Disposal;
-  /** The marker and the checksum file, which go with the original. */
+  /** The marker and the checksum file, which are moved or deleted together with the original. */
   sidecars: Disposal[];
   isCarriedOut?: boolean;
 }
@@ -55,7 +55,9 @@ export class FileDisposer {
     this.#lateWrites = lateWrites;
   }
 
-  /** Finishes an earlier turn's disposals. It must precede the first scan, to which a half-moved file looks deleted. */
+  /**
+   * Finishes an earlier turn's moves and deletions. Call it before any scan, to which a half-moved file looks deleted.
+   */
   async recover(): Promise<void> {
     const { watch } = this.#context;
     for await (const intent of watch.notes<DisposalIntent>(INTENT_NOTE)) this.#intents.set(intent.eventId, intent);
@@ -66,14 +68,14 @@ export class FileDisposer {
     return this.#intents.has(eventId);
   }
 
-  /** Disposes of the original of this event. If it gives a wait, the caller must call again later. */
+  /** Moves or deletes the file that made this event. If this gives a `FileWait`, the caller must call again later. */
   dispose(eventId: string, action: Exclude<FileAction, "leave">): Promise<FileWait | FileActionOutcome> {
     const intent = this.#intents.get(eventId);
     const moveTo = action === "delete" ? undefined : action.moveTo;
     return (intent ? this.#carryOut(intent, { isRetry: true }) : this.#begin(eventId, moveTo)).catch(asWait);
   }
 
-  /** Drops the intent for this event, and gives the notes to commit. */
+  /** Forgets the planned move or deletion of this event's file, and gives the notes to commit. */
   forget(eventId: string): Note[] {
     return this.#intents.delete(eventId) ? [{ kind: INTENT_NOTE, key: eventId, value: null }] : [];
   }
@@ -115,7 +117,7 @@ export class FileDisposer {
       const notes = [this.#remember({ ...intent, isCarriedOut: true }), ...(file ? known.forget(file) : [])];
       if (file && handle) {
         notes.push(...this.#lateWrites.add(file, original, handle));
-        // From here on, the watcher closes the handle.
+        // `#lateWrites` now owns the handle, so the `finally` below must not close it.
         handle = undefined;
       }
       await watch.commit([], notes);
@@ -195,7 +197,7 @@ export class LateWriteWatcher {
 
     tracked.file = { ...file, grown: { takenSize: file.size, since: clock.now() } };
     this.#showIfGrownAfterMove(tracked);
-    // A deleted file has been put back, and is from now on like any other file that has grown in the watched folder.
+    // `findIfGrown` has put a deleted file back in the watched folder, so it is known again, and marked as grown.
     const restored = isMoved ? [] : [known.set({ ...tracked.file, path: found.path, id: found.id })];
     return [noteOf(tracked), ...restored, ...history.rememberFailed(file)];
   }

@@ -14,7 +14,10 @@ const JSON_TYPE = "application/json";
 
 export type FileEvent = IncomingEvent & { fields: { eventId: string }; file: EventFile };
 
-/** `previous` is the version that was at the path before. It goes into the id, so A, B and A again are three events. */
+/**
+ * `previous` is the version that was at the path before. It goes into the event's id, so a file that returns to an
+ * earlier version makes a new event.
+ */
 export function fileEvent(entry: FileEntry, snapshot: Snapshot | null, previous: KnownFile | undefined): FileEvent {
   const { path, size, createdAt, actor } = entry;
   const name = posix.basename(path);
@@ -55,7 +58,9 @@ export function rowEvent(fileEventId: string, { path }: EventFile, { line, paylo
   };
 }
 
-/** The dead letter for a file that cannot be split. With no snapshot, reprocessing cannot deliver the whole file. */
+/**
+ * The dead letter for a file that cannot be split. It has no snapshot, or reprocessing would deliver the whole file.
+ */
 export function unsplitEvent(fileEventId: string, file: EventFile, why: string): IncomingEvent {
   const event = baseEvent(file.path, "unsplit", {});
   const fields = { ...event.fields, eventId: `${fileEventId}:unsplit`, correlationId: fileEventId };

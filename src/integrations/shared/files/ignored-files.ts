@@ -4,7 +4,7 @@ import type { FileSourceContext } from "./context.ts";
 import type { IgnoreCause } from "./selection.ts";
 import type { FileEntry, SpecialFile } from "./watched-folder.ts";
 
-/** A large archive may lie below the watched folder. These limits bound what a scan spends on listing its files. */
+/** A scan enters ignored subfolders only to show their files to an operator. These limits bound that work. */
 const MAX_FOLDERS = 200;
 const MAX_FILES_PER_FOLDER = 1_000;
 const SKIP_CROWDED_MS = 600_000;
@@ -25,21 +25,21 @@ const UNRECEIVED: IgnoreCause = {
   mayBeWork: true,
 };
 
-/** Keeps the list of the files that a source does not take, from what each scan finds. */
+/** Keeps the list of ignored files that an operator is shown, from what each scan finds. */
 export class IgnoredFiles {
   readonly #context: FileSourceContext;
-  /** The paths that the present scan has put on the list. */
+  /** The paths that the present scan has put on the list of ignored files. */
   readonly #seen = new Set<string>();
   /** The subfolders that this scan enters only to list their files as ignored, with the count of files in each. */
   readonly #entered = new Map<string, number>();
-  /** The subfolders that had too many files to list. Scans stay out of such a folder until the time `until`. */
-  readonly #crowded = new Map<string, { until: number; hasWork: boolean }>();
+  /** The ignored subfolders with too many files to show one by one. Scans stay out of each until the time `until`. */
+  readonly #crowded = new Map<string, { until: number; needsAction: boolean }>();
 
   constructor(context: FileSourceContext) {
     this.#context = context;
   }
 
-  /** Whether a scan should enter an ignored subfolder to list its files. If not, the subfolder itself is listed. */
+  /** Whether a scan should enter an ignored subfolder. If not, the subfolder goes on the ignored list as one entry. */
   enters(folder: string): boolean {
     if (this.#entered.has(folder)) return true;
     const cause = this.#context.selection.whyFolderIgnored(folder);
@@ -52,11 +52,11 @@ export class IgnoredFiles {
       this.#entered.set(folder, 0);
       return true;
     }
-    this.#list(`${folder}/`, cause, crowded?.hasWork ?? true);
+    this.#addToList(`${folder}/`, cause, crowded?.needsAction ?? true);
     return false;
   }
 
-  /** Lists a file that the source does not take. If its subfolder has too many files, lists the subfolder instead. */
+  /** Puts a file on the ignored list or, if its subfolder has too many files, one entry for that subfolder. */
   add(found: FileEntry | SpecialFile): void {
     const { selection, clock, belongsToOtherSource } = this.#context;
     const { path } = found;
@@ -68,16 +68,16 @@ export class IgnoredFiles {
     const count = this.#entered.get(folder);
     if (count !== undefined) this.#entered.set(folder, count + 1);
     const looksLikeWork = !COMPANION_NAME.test(path) && ("kind" in found || found.size > 0);
-    if (count === undefined || count < MAX_FILES_PER_FOLDER) this.#list(path, cause, looksLikeWork);
-    else if (!this.#crowded.get(folder)?.hasWork) {
-      const hasWork = this.#list(`${folder}/`, cause, looksLikeWork && !belongsToOtherSource(path));
-      this.#crowded.set(folder, { until: clock.elapsed() + SKIP_CROWDED_MS, hasWork });
+    if (count === undefined || count < MAX_FILES_PER_FOLDER) this.#addToList(path, cause, looksLikeWork);
+    else if (!this.#crowded.get(folder)?.needsAction) {
+      const needsAction = this.#addToList(`${folder}/`, cause, looksLikeWork && !belongsToOtherSource(path));
+      this.#crowded.set(folder, { until: clock.elapsed() + SKIP_CROWDED_MS, needsAction });
     }
   }
 
-  /** Lists a file that was taken, and is still in the folder only because no target received it. */
+  /** Puts a file on the ignored list that was to be deleted, and is kept because no target received it. */
   addUnreceived(path: string): void {
-    this.#list(path, UNRECEIVED, true);
+    this.#addToList(path, UNRECEIVED, true);
   }
 
   /** Whether a change at this path could raise or end the concern about ignored files. */
@@ -87,7 +87,7 @@ export class IgnoredFiles {
     return listed ? listed.needsAction === true : selection.whyIgnored(path)?.mayBeWork === true;
   }
 
-  /** Takes the paths that the scan did not find off the list. Call this only after a complete scan. */
+  /** Takes the paths that the scan did not find off the ignored list. Call this only after a complete scan. */
   endScan(): void {
     const { ignored } = this.#context.status;
     for (const path of ignored.files.keys()) if (!this.#seen.has(path)) ignored.delete(path);
@@ -96,8 +96,8 @@ export class IgnoredFiles {
     this.#entered.clear();
   }
 
-  /** Puts the path on the list, and says whether it needs an operator's action. */
-  #list(path: string, { reason, detail, mayBeWork }: IgnoreCause, looksLikeWork: boolean): boolean {
+  /** Puts the path on the ignored list, and says whether it needs an operator's action. */
+  #addToList(path: string, { reason, detail, mayBeWork }: IgnoreCause, looksLikeWork: boolean): boolean {
     const { status, clock, belongsToOtherSource } = this.#context;
     const file: IgnoredFile = { path, reason, detail, since: clock.now(), needsAction: mayBeWork && looksLikeWork };
     if (mayBeWork && reason !== "kind" && belongsToOtherSource(path)) {

@@ -10,12 +10,12 @@ export interface KnownFile {
   stamp: string;
   size: number;
   modifiedAt?: number | undefined;
-  /** Null for a file that was too large to copy, or was passed over. */
+  /** Null for a file that was never copied, because it was too large or was skipped at the source's first start. */
   hash: string | null;
   eventId: string;
   /** Set if the file made no event, because it was there before the source's first start and was to be skipped. */
   passedOver?: { fingerprint: string | undefined };
-  /** Set if the file, or an earlier version that it continues, grew after it was taken. */
+  /** Set if the file grew after it was taken. The version that is then taken with the added bytes keeps this. */
   grown?: FileGrowth | undefined;
   /** Set if the file was to be deleted, and is kept because no target received it. */
   isUnreceived?: boolean;
@@ -41,8 +41,11 @@ export class KnownFiles {
   readonly #byEvent = new Map<string, KnownFile>();
   readonly #byId = new Map<string, KnownFile>();
   readonly #grown = new Map<string, GrownFile>();
-  /** Files whose path another file has taken. They may have been renamed, so their ids are kept for a whole scan. */
-  #displaced: Record<"earlier" | "lately", KnownFile[]> = { earlier: [], lately: [] };
+  /**
+   * Files whose path another file has taken, before and since the last `dropDisplaced`. They may have been renamed, so
+   * they can be found by id until a whole scan has passed.
+   */
+  #displaced: Record<"earlier" | "recent", KnownFile[]> = { earlier: [], recent: [] };
 
   static async load(watch: Watch): Promise<KnownFiles> {
     const known = new KnownFiles();
@@ -78,7 +81,7 @@ export class KnownFiles {
     const file = compact(given);
     const old = this.#byPath.get(file.path);
     if (old?.id === file.id || old?.eventId === file.eventId) this.#unindex(old);
-    else if (old) this.#displaced.lately.push(old);
+    else if (old) this.#displaced.recent.push(old);
     this.#byPath.set(file.path, file);
     this.#byEvent.set(file.eventId, file);
     if (file.grown) this.#grown.set(file.path, { ...file.grown, path: file.path });
@@ -95,10 +98,12 @@ export class KnownFiles {
     return [{ kind: FILE_NOTE, key: file.path, value: null }];
   }
 
-  /** Forgets the files that were already displaced at the previous call. */
+  /**
+   * Forgets the files that had lost their paths to other files before the previous call. Call this once for each scan.
+   */
   dropDisplaced(): void {
     for (const file of this.#displaced.earlier) this.#unindex(file);
-    this.#displaced = { earlier: this.#displaced.lately, lately: [] };
+    this.#displaced = { earlier: this.#displaced.recent, recent: [] };
   }
 
   #unindex(file: KnownFile): void {
@@ -117,10 +122,10 @@ export function isUpToDate(file: KnownFile | undefined, { stamp, size }: FileVer
 }
 
 /**
- * Saves memory in a large folder. V8 gives an object that was spread and then added to a hidden class of its own, which
- * is larger than the object. The objects that are made here share one.
+ * Copies a file's record so that it takes less memory in a large folder. An object built by spreading can get a V8
+ * hidden class of its own, which is larger than the object. Copies made from one literal share a class.
  */
-function compact({ path, id, stamp, size, modifiedAt, hash, eventId, ...rare }: KnownFile): KnownFile {
+function compact({ path, id, stamp, size, modifiedAt, hash, eventId, ...optional }: KnownFile): KnownFile {
   const file = { path, id, stamp, size, modifiedAt, hash, eventId };
-  return Object.values(rare).some((value) => value !== undefined) ? Object.assign(file, rare) : file;
+  return Object.values(optional).some((value) => value !== undefined) ? Object.assign(file, optional) : file;
 }

@@ -13,7 +13,8 @@ const DEFAULT_CONCURRENCY = 16;
 /** A scan pauses while this many stats and copies are queued, which bounds the memory that a large folder takes. */
 const MAX_QUEUED = 500;
 /**
- * A scan also pauses while this many files settle. Long waits need the higher limit, or few files would get through.
+ * A scan also pauses while this many files are waiting to stay unchanged for `QUIET_MS` or less, or for longer. Long
+ * waits have the higher limit, since each frees its place so rarely that few files would be taken.
  */
 const MAX_SETTLING = { briefly: 2_000, long: 15_000 };
 /** A file that is being written causes notifications all the time. Two checks of a path are at least this far apart. */
@@ -30,11 +31,11 @@ const WAIT_REASON_BY_CODE: Record<string, FileWait["reason"]> = {
 /** The state of one path that is being monitored. */
 interface PathMonitor {
   path: string;
-  /** Rung when the path may have changed. */
-  changeBell: WakeSignal;
-  /** Rung when the turn ends. Thousands of listeners on the turn's signal would take quadratic time to add. */
-  stopBell: WakeSignal;
-  /** What a scan found at the path. It saves the first stat, which may cost a request. */
+  /** Woken when the path may have changed. */
+  changeSignal: WakeSignal;
+  /** Woken when the turn ends. Adding thousands of listeners to the turn's abort signal would take quadratic time. */
+  stopSignal: WakeSignal;
+  /** What a scan found at the path. It is used in place of the first stat, which may cost a request. */
   listed: FileEntry | undefined;
   /** The stamp at the last stat, or null if no file was at the path. */
   stamp: string | null | undefined;
@@ -53,7 +54,7 @@ export class PathMonitors {
   readonly #byPath = new Map<string, PathMonitor>();
   /** The monitors that have not finished their first stat, which is where a renamed file is recognised. */
   readonly #unchecked = new Set<PathMonitor>();
-  /** How many monitors only wait for time to pass. */
+  /** How many monitors are sleeping for a known time, such as until their file has stayed unchanged for long enough. */
   readonly #settling = { briefly: 0, long: 0 };
 
   constructor(
@@ -68,9 +69,9 @@ export class PathMonitors {
     this.#hasScannedSince = hasScannedSince;
     this.#limitStats = pLimit(context.folder.concurrency ?? DEFAULT_CONCURRENCY);
     context.watch.signal.addEventListener("abort", () => {
-      for (const { stopBell, changeBell } of this.#byPath.values()) {
-        stopBell.wake();
-        changeBell.wake();
+      for (const { stopSignal, changeSignal } of this.#byPath.values()) {
+        stopSignal.wake();
+        changeSignal.wake();
       }
     });
   }
@@ -93,7 +94,7 @@ export class PathMonitors {
   }
 
   wake(path: string): void {
-    this.#byPath.get(path)?.changeBell.wake();
+    this.#byPath.get(path)?.changeSignal.wake();
   }
 
   async waitForRoom(): Promise<void> {
@@ -107,9 +108,9 @@ export class PathMonitors {
     if (this.#byPath.has(path) || watch.signal.aborted) return;
     const monitor: PathMonitor = {
       path,
-      changeBell: new WakeSignal(),
-      stopBell: new WakeSignal(),
-      // A listing may be stale by now. A file with an id may have been renamed, and only a fresh stat can tell.
+      changeSignal: new WakeSignal(),
+      stopSignal: new WakeSignal(),
+      // The scan's entry may be stale. If it has an id, it could be mistaken for a rename, so a fresh stat is made.
       listed: listed?.id === null ? listed : undefined,
       stamp: undefined,
       unchangedSince: 0,
@@ -122,11 +123,11 @@ export class PathMonitors {
 
   async #run(monitor: PathMonitor): Promise<void> {
     const { watch, clock, status, settings } = this.#context;
-    const { path, changeBell, stopBell, attempts } = monitor;
+    const { path, changeSignal, stopSignal, attempts } = monitor;
     try {
       while (!watch.signal.aborted) {
         const result = await this.#check(monitor).catch(asWait);
-        if (!result && !changeBell.isWoken) return;
+        if (!result && !changeSignal.isWoken) return;
         const wait = typeof result === "object" ? result : undefined;
         if (wait) status.showWait(path, wait);
 
@@ -134,7 +135,7 @@ export class PathMonitors {
         const waitMs = wait?.forMs ?? Math.min(Math.max(attempts.unchangedMs() / 4, MIN_POLL_MS), settings.every);
         const settling = wait?.forMs === undefined ? undefined : waitMs > QUIET_MS ? "long" : "briefly";
         if (settling) this.#settling[settling]++;
-        if (await changeBell.sleep(clock, waitMs)) await stopBell.sleep(clock, MIN_CHECK_GAP_MS);
+        if (await changeSignal.sleep(clock, waitMs)) await stopSignal.sleep(clock, MIN_CHECK_GAP_MS);
         if (settling) this.#settling[settling]--;
       }
     } finally {

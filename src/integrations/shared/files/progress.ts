@@ -12,10 +12,10 @@ import { type FileSplit, findOverlap, rowEventBatches } from "./rows/splitting.t
 import { describeAction, type FileAction } from "./settings.ts";
 
 const PART_NOTE = "part";
-/** How often the store is asked which events have ended. */
+/** How often the store is asked whose jobs have all ended. */
 const POLL_MS = 250;
 const IDLE_MS = HOUR_MS;
-const WITHHELD = "The file is split, and its rows are the events.";
+const SPLIT_INTO_ROWS = "The file is split, and its rows are the events.";
 
 const WHY_LEFT: Record<Exclude<FileActionOutcome, "disposed">, string> = {
   replaced: "It was replaced or removed before it could be moved or deleted.",
@@ -28,11 +28,11 @@ interface ActiveFile extends EventResults {
   eventId: string;
   path: string;
   firstSeenAt: number;
-  /** How many of the file's parts have jobs that have not ended. */
+  /** How many commits of the file's events (see `FilePart`) have jobs that have not ended. */
   parts: number;
   /** Unset for a file that was too large to copy. */
   snapshotId?: string | undefined;
-  /** For a file that is split: what the split history is told when the file ends. */
+  /** Set for a file that is split into rows: what `SplitHistory` must remember of it if it fails. */
   rows?: Pick<KnownFile, "size" | "corrects"> | undefined;
   /** Set until all of the file's rows are committed. */
   split?: FileSplit | undefined;
@@ -55,7 +55,7 @@ export class FileProgressTracker {
   readonly #ended = new Map<ActiveFile, number>();
   /** The splits that are under way, by the hash of the file's content. */
   readonly #splitsByHash = new Map<string, Promise<void>>();
-  readonly #doorbell = new WakeSignal();
+  readonly #wakeSignal = new WakeSignal();
   readonly #limitSplits = pLimit(4);
   readonly #limitDisposals = pLimit(32);
 
@@ -64,7 +64,7 @@ export class FileProgressTracker {
     this.#context = context;
     this.#disposer = disposer;
     this.#onKept = onKept;
-    context.watch.signal.addEventListener("abort", () => this.#doorbell.wake());
+    context.watch.signal.addEventListener("abort", () => this.#wakeSignal.wake());
   }
 
   /** Loads the files that an earlier turn left unfinished. */
@@ -98,12 +98,12 @@ export class FileProgressTracker {
       if (this.#active.size > this.#ended.size) {
         for await (const parts of inBatches(watch.ended<FilePart>(PART_NOTE))) {
           const notes = parts.flatMap((part) => this.#endPart(part));
-          // These run together, so that a file which stays where it is ends in the same commit as its last part.
+          // Started together, so that a file which needs no move or deletion is finished in the same store commit.
           await settleAll([watch.commit([], notes), this.#finishDue()]);
         }
       }
       await this.#finishDue();
-      await this.#doorbell.sleep(clock, this.#active.size > 0 ? POLL_MS : IDLE_MS);
+      await this.#wakeSignal.sleep(clock, this.#active.size > 0 ? POLL_MS : IDLE_MS);
     }
   }
 
@@ -123,7 +123,8 @@ export class FileProgressTracker {
     };
 
     if (settings.split && snapshot) {
-      // If this version continues the previous one, or replaces it while its rows are under way, it repeats those rows.
+      // The previous version's rows come again if the file has grown, or was replaced while they were still running. So
+      // that version is remembered like a failed file, with which the new one is then compared.
       const previous = known.at(path);
       const isRepeated = previous && (taken.grown || this.#active.has(previous.eventId));
       await commitNotes(watch, isRepeated ? history.rememberFailed(previous) : []);
@@ -134,7 +135,7 @@ export class FileProgressTracker {
       file.rows = { size: taken.size, corrects: overlap && [...Object.keys(overlap.repeats), ...overlap.corrects] };
     }
     const record = file.split
-      ? { ...event, filteredBecause: WITHHELD, fields: { ...event.fields, correlationId: eventId } }
+      ? { ...event, filteredBecause: SPLIT_INTO_ROWS, fields: { ...event.fields, correlationId: eventId } }
       : event;
     this.#active.set(eventId, file);
     const stored = file.rows ? { ...taken, corrects: file.rows.corrects } : taken;
@@ -166,13 +167,13 @@ export class FileProgressTracker {
   async #commitPart(file: ActiveFile, key: string, events: IncomingEvent[], notes: Note[] = []): Promise<void> {
     const part: FilePart = { eventId: file.eventId, key };
     file.parts++;
-    // With no active file, `run` was in its long sleep.
-    if (this.#active.size === 1 && file.parts === 1) this.#doorbell.wake();
+    // This is the first active file, so `run` is sleeping for `IDLE_MS` and must be woken.
+    if (this.#active.size === 1 && file.parts === 1) this.#wakeSignal.wake();
     const partNote = { kind: PART_NOTE, key, value: part, awaitsEvents: true };
     await this.#context.watch.commit(events, [...notes, noteOf(file), partNote]);
   }
 
-  /** Adds the results of a part's jobs to its file, and gives the notes to commit. */
+  /** Adds the results of one commit's jobs to their file, and gives the notes to commit. */
   #endPart({ value: part, results }: EndedNote<FilePart>): Note[] {
     const file = this.#active.get(part.eventId);
     if (!file) return [];
@@ -250,7 +251,10 @@ export class FileProgressTracker {
   }
 }
 
-/** A file is `done` or `failed` only if its action was carried out, so that the counts match the folders moved to. */
+/**
+ * A file is `done` or `failed` only if `onDone` or `onFailed` was carried out, so that those two counts match what is
+ * in the `moveTo` folders.
+ */
 function endingOf(
   { hasFailed, isReceived }: EventResults,
   action: FileAction,

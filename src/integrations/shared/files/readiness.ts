@@ -8,7 +8,7 @@ import { sidecarPath } from "./selection.ts";
 import type { FileSourceSettings } from "./settings.ts";
 import type { FileEntry, WatchedFolder } from "./watched-folder.ts";
 
-/** How long a file must stay unchanged before it is read at all, and stay away before it can count as deleted. */
+/** By default, how long a file must stay unchanged before it is read, or be missing before it counts as deleted. */
 export const QUIET_MS = 2_000;
 /** How long a file must stay unchanged if its format has no end mark, unless `settle` is set. */
 const DEFAULT_SETTLE_MS = 30_000;
@@ -17,7 +17,7 @@ const ROBOCOPY_UNFINISHED = Date.UTC(1980, 0, 2);
 const MAX_CHECKSUM_FILE_BYTES = 64 * 2 ** 10;
 const ALGORITHM_BY_HEX_LENGTH: Record<number, string> = { 32: "md5", 40: "sha1", 64: "sha256", 128: "sha512" };
 
-/** Why a file cannot go on yet. */
+/** Why a file cannot be taken, moved or deleted yet. */
 export interface FileWait {
   reason: WaitReason;
   detail: string;
@@ -30,7 +30,6 @@ export interface FileChecksum {
   hex: string;
 }
 
-/** What the examination of a file's content has shown. */
 export interface ContentCheck {
   completeness: Completeness;
   format?: string;
@@ -44,7 +43,7 @@ export async function checkReadiness(
   folder: WatchedFolder,
 ): Promise<FileWait | { checksum?: FileChecksum }> {
   const { marker, checksum, minSize } = settings;
-  const settle = judgesByContent(settings) && showsNoEnd(entry, settings) ? settleMs(settings) : quietMs(settings);
+  const settle = judgesByContent(settings) && lacksEndMark(entry, settings) ? settleMs(settings) : quietMs(settings);
   if (marker) {
     const path = sidecarPath(entry.path, marker);
     const found = await folder.stat(path);
@@ -111,8 +110,8 @@ function settleMs({ settle }: FileSourceSettings): number {
   return settle ?? DEFAULT_SETTLE_MS;
 }
 
-/** Whether it is clear without reading the file that its content will not show that it is complete. */
-function showsNoEnd({ path, size }: FileEntry, { split, maxSize }: FileSourceSettings): boolean {
+/** Whether it is known, without reading the file, that no end mark will be found to show that it is complete. */
+function lacksEndMark({ path, size }: FileEntry, { split, maxSize }: FileSourceSettings): boolean {
   return split !== undefined || isNamedAsLines(path) || size > maxSize;
 }
 

@@ -9,7 +9,7 @@ import type { PathMonitors } from "./monitors.ts";
 import type { UnreadablePath } from "./watched-folder.ts";
 
 const IDENTITY_NOTE = "place";
-/** Keeps an unreadable path's entry in the list of waiting files apart from the entry that its monitor may have. */
+/** Tags the waits that a scan shows for unreadable paths, so that they do not replace a monitor's wait for the path. */
 const LISTING_TAG = "listing";
 /** The pause after a scan is this many times the scan's duration, so that scans take at most a fifth of the time. */
 const PAUSE_FACTOR = 4;
@@ -20,7 +20,7 @@ export class FolderScanner {
   readonly #context: FileSourceContext;
   readonly #monitors: PathMonitors;
   readonly #ignored: IgnoredFiles;
-  readonly #doorbell = new WakeSignal();
+  readonly #wakeSignal = new WakeSignal();
   /** When the last complete scan began, by `clock.elapsed`. */
   #lastBeganAt = Number.NEGATIVE_INFINITY;
   #unreadable: UnreadablePath[] = [];
@@ -34,10 +34,10 @@ export class FolderScanner {
   }
 
   scanSoon(): void {
-    this.#doorbell.wake();
+    this.#wakeSignal.wake();
   }
 
-  /** Brings the next scan forward if any path may have changed, or if this one matters to the list of ignored files. */
+  /** Scans soon if `path` is null (anything may have changed), or if it matters to the concern about ignored files. */
   onChange(path: string | null): void {
     if (path === null || this.#ignored.mayAffectConcern(path)) this.scanSoon();
   }
@@ -61,13 +61,14 @@ export class FolderScanner {
 
       const pauseMs = Math.min(Math.max(PAUSE_FACTOR * (clock.elapsed() - beganAt), MIN_PAUSE_MS), settings.every);
       await sleep(clock, pauseMs, watch.signal);
-      if (!watch.signal.aborted) await this.#doorbell.sleep(clock, settings.every - pauseMs);
+      if (!watch.signal.aborted) await this.#wakeSignal.sleep(clock, settings.every - pauseMs);
     }
   }
 
   async #scan(): Promise<void> {
     const { folder, selection, known, watch, settings, status, report } = this.#context;
-    // Once every file of the last scan has been checked for a rename, a file that was displaced earlier is really gone.
+    // A known file whose path another file took may have been renamed. It is forgotten only once the files that the
+    // last scan found have all been checked for that.
     if (this.#monitors.haveCheckedRenames) known.dropDisplaced();
     const identity = await folder.identity();
     const unseen = new Set(known.paths());
@@ -87,7 +88,8 @@ export class FolderScanner {
       isEmpty = false;
       const { path } = found;
       if ("cause" in found) {
-        // An unreadable path matters only where the source takes files. Unless it was entered, it may be a file.
+        // An unreadable path is reported only where the source takes files. If the scan never entered it, it may be a
+        // file, and so its parent folder decides.
         if (selection.enters(entered.has(path) ? path : posix.dirname(path))) unreadable.push(found);
       } else if ("kind" in found || !selection.takes(path)) {
         this.#ignored.add(found);

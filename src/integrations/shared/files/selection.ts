@@ -7,7 +7,9 @@ import { Meter } from "../../../core/step-meter.ts";
 import type { IgnoreReason } from "../../../core/watch.ts";
 import type { FileSourceSettings } from "./settings.ts";
 
-/** The temporary names of Office, editors, browsers, upload tools and sync clients, and the systems' own files. */
+/**
+ * The temporary names of Office, editors, browsers, upload tools and sync clients, and operating systems' own files.
+ */
 const TEMPORARY = [
   ".*",
   "~*",
@@ -116,8 +118,8 @@ export class FileSelection {
 }
 
 /**
- * Lets sources that watch the same folder recognise each other's files, so that none reports them as overlooked.
- * `address` is the watched folder's, and ends with a slash.
+ * Lets sources that watch the same folder recognise each other's files, so that none raises a concern about ignoring
+ * them. `address` is the watched folder's path or URL, and ends with a slash.
  */
 export function shareFolder(address: string, selection: FileSelection, context: SourceContext, isSame = isEqual) {
   return {
@@ -159,8 +161,8 @@ function matcherOf(written: string[]): PathMatcher {
 }
 
 /**
- * In JavaScript's own matcher, each star multiplies the time that a near miss can take by the length of the name. So a
- * pattern with many stars goes to the matcher of `core/patterns`.
+ * With a native RegExp, each star can multiply the time of a failing match by the length of the name. So a glob with
+ * many stars goes to the matcher of `core/pattern.ts`, which does not blow up in that way.
  */
 function compileGlob(glob: string): PathMatcher {
   const options = { nocase: true, dot: true, nonegate: true };

@@ -90,7 +90,7 @@ export function fileKeys(destination: z.ZodType<string>, defaults: { every: stri
 }
 
 export type FileSourceSettings = z.output<z.ZodObject<ReturnType<typeof fileKeys>>> & {
-  /** One of the keys that sources of every type have. */
+  /** A setting of every source: whether events that repeat the same content are all wanted. */
   repeats?: boolean | undefined;
 };
 
@@ -106,7 +106,7 @@ export function destinationsOf({ onDone, onFailed }: FileSourceSettings): string
   return [onDone, onFailed].flatMap((action) => (typeof action === "object" ? action.moveTo : []));
 }
 
-/** The settings whose change can bring many more of a folder's files into view. */
+/** The settings that choose a source's files. If they change, the source makes a new first listing. */
 export function scopeOf({ include, exclude, subfolders, temporary }: FileSourceSettings): unknown[] {
   return [include, exclude, subfolders, temporary];
 }

@@ -41,21 +41,24 @@ export class FileStatusReporter {
   readonly #options: FileStatusReporterOptions;
   readonly #totals = { ...NO_FILE_TOTALS };
   readonly #waiting = new StoredFileList<WaitingFile>(FILE_NOTES.waiting);
-  /** The keys of the waits that an earlier turn stored, and that this turn has not shown again. */
+  /**
+   * The keys in `#waiting` that were loaded from an earlier turn, and for which `showWait` has not been called since.
+   */
   readonly #staleWaits = new Set<string>();
 
   private constructor(options: FileStatusReporterOptions) {
     this.#options = options;
   }
 
-  /** What an earlier turn stored is shown until this turn knows better, so that a restart ends no concern. */
+  /** Loads the totals and lists that an earlier turn stored, so that a restart does not end a concern. */
   static async load(options: FileStatusReporterOptions): Promise<FileStatusReporter> {
     const { watch } = options;
     const status = new FileStatusReporter(options);
     Object.assign(status.#totals, await watch.note<FileTotals>(TOTALS_NOTE, TOTALS_NOTE));
     await status.#waiting.load(watch);
 
-    // A file that was only settling or being copied must not look stuck because of the time in which no turn ran.
+    // Files that were only waiting to stay unchanged or being copied start their wait anew, or the time between turns
+    // would make them look stuck. That is skipped if files were stuck already.
     const wasStuck = (await watch.lastStatus())?.concerns.some(({ id }) => id === STUCK_CONCERN);
     for (const [key, { reason }] of status.#waiting.files) {
       if (!wasStuck && (reason === "settling" || reason === "copying")) status.#waiting.delete(key);
@@ -79,7 +82,7 @@ export class FileStatusReporter {
   }
 
   clearWait(path: string, tag?: string): void {
-    // A file that waits when the turn ends still waits when the next turn begins.
+    // The end of a turn clears no wait, since the file will still be waiting when the next turn begins.
     if (!this.#options.watch.signal.aborted) this.#waiting.delete(keyOf(path, tag));
   }
 
@@ -114,10 +117,10 @@ export class FileStatusReporter {
 
     const now = clock.now();
     const stuck = waiting.filter((file) => isStuck(file, now - settings.reportAfter));
-    const overlooked = ignored.filter(({ needsAction, since }) => needsAction && since <= now - IGNORED_GRACE_MS);
+    const wronglyIgnored = ignored.filter(({ needsAction, since }) => needsAction && since <= now - IGNORED_GRACE_MS);
     const concerns = [
       ...concernAbout(stuck, STUCK_CONCERN, () => "cannot go on"),
-      ...concernAbout(overlooked, "ignored-files", (areSeveral) => (areSeveral ? "are ignored" : "is ignored")),
+      ...concernAbout(wronglyIgnored, "ignored-files", (areSeveral) => (areSeveral ? "are ignored" : "is ignored")),
       ...concernAboutGrown([...known.grown(), ...this.grownAfterMove.values()]),
     ];
     return { caughtUpAt: this.caughtUpAt, files, concerns };
@@ -203,7 +206,7 @@ function describeRules(settings: FileSourceSettings): string[] {
   ];
 }
 
-/** A fault of the storage or the listing is reported at once. A long copy or split is never stuck. */
+/** A failure to store a snapshot or to list a path counts at once. A long copy or split never counts as stuck. */
 function isStuck({ reason, since }: WaitingFile, stuckBefore: number): boolean {
   if (reason === "storage" || reason === "unlisted") return true;
   return reason !== "copying" && reason !== "splitting" && since <= stuckBefore;

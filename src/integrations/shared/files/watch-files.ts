@@ -26,10 +26,10 @@ export type FileSource = Pick<
 > &
   Partial<Pick<FileSourceContext, "report">>;
 
-/** Makes events of a folder's files until the turn is over. A hint to the source is a path that may have changed. */
+/** Makes events of a folder's files until the turn is over. The source's hook may pass paths to check to `hint`. */
 export async function watchFiles(source: FileSource, watch: Watch): Promise<void> {
   const { settings, folder, selection, clock, report = (status) => watch.report(status) } = source;
-  // This fails before any notes are loaded, so that each retry of an unreachable folder costs little.
+  // Checks that the folder can be reached before any notes are loaded, so that each retry costs little.
   await folder.identity();
 
   const known = await KnownFiles.load(watch);
@@ -52,7 +52,7 @@ export async function watchFiles(source: FileSource, watch: Watch): Promise<void
     scanner.onChange(path);
     if (path === null) return;
     if (monitors.has(path)) monitors.wake(path);
-    // A scan finds the file as well and, unlike this listener, can wait until there is room.
+    // Too many paths are being monitored. A scan will find the file too and, unlike this listener, can wait.
     else if (monitors.isFull) scanner.scanSoon();
     else if (selection.takes(path)) monitors.start(path);
   }
@@ -76,16 +76,16 @@ export async function listExistingFiles(
   selection: FileSelection,
   watch: Watch,
 ): Promise<void> {
-  const { silentBefore } = firstListing;
-  if (silentBefore !== undefined) {
+  const { skipBefore } = firstListing;
+  if (skipBefore !== undefined) {
     // A file's time may be in whole seconds, so a file from the very second of the start may be new.
-    const second = silentBefore - (silentBefore % 1_000);
+    const startOfSecond = skipBefore - (skipBefore % 1_000);
     for await (const files of filesInBatches(folder.list(() => true))) {
-      await watch.commit([], files.filter(({ changedAt }) => changedAt < second).map(passedOverNote));
+      await watch.commit([], files.filter(({ changedAt }) => changedAt < startOfSecond).map(skippedFileNote));
     }
   }
 
-  const held = await firstListing.holdItems(passedOverNote);
+  const held = await firstListing.holdItems(skippedFileNote);
   if (held) {
     const known = await KnownFiles.load(watch);
     const isNew = ({ path, id, stamp }: FileEntry) =>
@@ -103,7 +103,7 @@ async function* filesInBatches(listing: AsyncIterable<ListedPath>): AsyncGenerat
 }
 
 /** Marks the file as known, so that it makes an event only once it changes. */
-function passedOverNote({ path, id, stamp, size, modifiedAt, fingerprint }: FileEntry): Note {
+function skippedFileNote({ path, id, stamp, size, modifiedAt, fingerprint }: FileEntry): Note {
   const eventId = `${path}/${stamp}`;
   return knownFileNote({ path, id, stamp, size, modifiedAt, hash: null, eventId, passedOver: { fingerprint } });
 }

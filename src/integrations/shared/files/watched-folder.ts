@@ -7,9 +7,13 @@ import type { KnownFile } from "./known-files.ts";
 
 /** The folder in which a source finds its files. A method that fails rejects with a problem. */
 export interface WatchedFolder {
-  /** How many stats, and how many copies of tiny files, to run at once. Unset, the limits suit a remote service. */
+  /**
+   * How many stats, and how many copies of tiny files, to run at once. If unset, low limits for cloud storage apply.
+   */
   readonly concurrency?: number;
-  /** Lists every file, in the subfolders that `enters` allows. It fails only if the folder itself cannot be read. */
+  /**
+   * Lists the files in the folder and in the subfolders that `enters` allows. An unreadable subfolder is no failure.
+   */
   list(enters: (subfolder: string) => boolean): AsyncIterable<ListedPath>;
   /** Tells this folder from another at the same address, such as the empty mount point of an unmounted share. */
   identity(): Promise<string>;
@@ -19,9 +23,9 @@ export interface WatchedFolder {
   read(entry: FileEntry): AsyncIterable<Uint8Array>;
   /** Moves or deletes only this version, and overwrites no file. A repeated call finishes what a crash cut short. */
   dispose(disposal: Disposal): Promise<DisposalResult>;
-  /** Who else has changed the file since the known version. */
+  /** Who besides the entry's `actor` has changed the file since the known version. */
   earlierActors?(entry: FileEntry, known: KnownFile | undefined): Promise<EarlierActors>;
-  /** Only for a folder in which a writer can go on writing to a file after the file was moved or deleted. */
+  /** Prepares to check the file for growth. Set only where a writer can go on writing to a moved or deleted file. */
   trackDisposed?(disposal: Disposal): DisposedFile;
   /** Notifies the listener until `signal` is aborted. Some changes may be missed. */
   onChange?(listener: ChangeListener, signal: AbortSignal): void;
@@ -37,7 +41,7 @@ export interface FileEntry extends FileVersion {
   /** From the top of the watched folder, with forward slashes. */
   path: string;
   contentType?: string | undefined;
-  /** The service's own hash of the content. It may be weak, so it is used only for a file that was never copied. */
+  /** The storage's own hash of the content. It may be weak, so it is used only for a file that was never copied. */
   fingerprint?: string | undefined;
   /** Who last changed the file. */
   actor?: string | undefined;
@@ -78,7 +82,7 @@ export interface DisposedFile {
   close?(): void;
 }
 
-/** Drops the content type that a service gives a file when its writer named none. The file's name then says more. */
+/** Drops the generic type that cloud storage gives a file by default, so that the file's extension decides instead. */
 export function specificType(contentType: string | undefined): string | undefined {
   return contentType && contentType !== "application/octet-stream" ? contentType : undefined;
 }

@@ -16,7 +16,7 @@ export interface ConnectionContext extends ClientContext {
   onClose(close: () => Promise<void>): void;
 }
 
-/** The schema of an entry under `connections`. */
+/** The schema of an entry in a flow target's `connections` setting. */
 type ConnectionSchema = z.ZodObject<{ type: z.ZodLiteral<string> }>;
 
 export type PerformOperation<Client> = (client: Client, invocation: LiveInvocation) => Promise<ActionReply>;

@@ -19,8 +19,8 @@ const MAX_PAGES = 1_000;
 const SENDABLE_KEY = /^[!-~]{1,128}$/;
 
 /**
- * One call of a flow's action while it is being carried out. It may take several requests, of which only one has an
- * effect, and it records how far that request got.
+ * One call of a flow's action while it is being carried out. It may take several requests, of which only the main one
+ * can have an effect. This records whether that effect may have happened.
  */
 export class LiveInvocation {
   readonly call: ActionCall;
@@ -29,7 +29,7 @@ export class LiveInvocation {
   readonly idempotencyKey: string;
   /** True once the request with the effect may have gone out. Any failure after that leaves the call in doubt. */
   mayHaveTakenEffect = false;
-  /** True once the service has confirmed a write. */
+  /** True once the outside system has confirmed a write. */
   hasTakenEffect = false;
 
   constructor(call: ActionCall, signal: AbortSignal, idempotencyKey: string) {
@@ -60,7 +60,7 @@ export class LiveInvocation {
     throw new EarlyReply(reply);
   }
 
-  /** Reads one page or, if the action has pagination on, as many as reach its threshold. They are joined into one. */
+  /** Reads one page or, if the action has pagination on, pages until it has its threshold of items, and joins them. */
   async readPages(rest: RestClient, first: string): Promise<Json> {
     const policy = valueAt(this.call.step.json, "runtimeConfiguration", "paginationPolicy");
     const threshold = Number(toText(valueAt(policy, "minimumItemCount") ?? 0));

@@ -41,7 +41,9 @@ export function decodeBody(bytes: Buffer, contentType: string | undefined): Json
   }
 }
 
-/** Thrown when one of an operation's supporting requests fails. `reply` is what the flow's action gets. */
+/**
+ * Ends an operation when a request other than its main one, such as a preparatory read, fails. The action gets `reply`.
+ */
 export class EarlyReply extends Error {
   readonly reply: ActionReply;
 
@@ -52,8 +54,8 @@ export class EarlyReply extends Error {
 }
 
 /** Thrown for a call that Onceflow will not make with these inputs. The status 400 marks it as not worth a retry. */
-export function callRefused(problem: string, fix: string): Problem {
-  return new Problem({ code: "call-refused", status: 400, problem, mend: fix });
+export function callRefused(problem: string, mend: string): Problem {
+  return new Problem({ code: "call-refused", status: 400, problem, mend });
 }
 
 function noReply(problem: string): Problem {

@@ -77,7 +77,7 @@ export function encodeBody(body: Json): EncodedBody {
   throw callRefused(`The body is larger than ${writeSize(MAX_PAGE_BYTES)}.`, "Send it in parts, or send a link to it.");
 }
 
-/** The bytes of a parameter that takes base64. A value that is not base64 is encoded as a body, so nothing is lost. */
+/** Decodes a parameter that takes base64. Any other value goes through `encodeBody`, since decoding would garble it. */
 export function bytesOfBase64Parameter(value: Json): Buffer {
   if (typeof value === "string") {
     const decoded = Buffer.from(value, "base64");

@@ -7,42 +7,44 @@ import type { SourceHealth } from "../health.ts";
 import { singleNote } from "../notes.ts";
 
 const SUBSCRIPTION_NOTE = "subscription";
-/** The service refuses an expiry past its limit, and judges that by a clock which may be behind ours. */
+/** Taken off the longest lifetime. Microsoft refuses an expiry past its limit, and its clock may be behind ours. */
 const SKEW_MARGIN_MS = 600_000;
-/** However many lifecycle notices come, two renewals are at least this far apart. */
+/** However many notifications ask for a renewal, two renewals are at least this far apart. */
 const MIN_RENEWAL_GAP_MS = 5_000;
-/** A drive or a list sends no notice when its subscription is removed. Only a failed renewal shows that. */
+/**
+ * Renewals are at least this frequent: for a drive or a list, only a failed one shows that the subscription is gone.
+ */
 const MAX_RENEWAL_GAP_MS = 12 * HOUR_MS;
 const RENEWAL_BACKOFF = { firstMs: MIN_RENEWAL_GAP_MS, maxMs: 300_000 };
 
-/** The URL that notices go to, and the secret that they must carry. */
-type NoticeEndpoint = Pick<SubscriptionRequest, "notificationUrl" | "clientState">;
+/** The URL that change notifications go to, and the secret that they must carry. */
+type NotificationEndpoint = Pick<SubscriptionRequest, "notificationUrl" | "clientState">;
 
 /** What a source remembers of its subscriptions, as a stored note. */
 interface SubscriptionState {
-  /** `terms` is the hash that `termsOf` gives. */
+  /** `terms` is a hash of the subscription's URL, secret and resource. */
   current?: (Subscription & { terms: string }) | undefined;
   /** Subscriptions that are no longer wanted, and not yet removed. */
   retired: Subscription[];
-  /** The URL for which a subscription was requested, until the outcome of that request is known. */
+  /** The notification URL of a request to subscribe whose reply is not stored yet. That subscription may exist. */
   askedFor?: string | undefined;
 }
 
 interface SubscriptionManagerOptions {
   subscriptions: SubscriptionApi;
   /** Undefined when the source wants no subscription. */
-  endpoint: NoticeEndpoint | undefined;
+  endpoint: NotificationEndpoint | undefined;
   watch: Watch;
   health: SourceHealth;
   clock: Clock;
-  /** Called when notices flow again, after a time in which some may have been lost. */
+  /** Called when the subscription works again, after a time in which change notifications may have been lost. */
   onResumed(): void;
 }
 
 /** Creates, renews and removes a source's subscriptions, so that it has exactly one, or none if it wants none. */
 export class SubscriptionManager {
   readonly #options: SubscriptionManagerOptions;
-  readonly #bell = new WakeSignal();
+  readonly #wakeSignal = new WakeSignal();
   #state: SubscriptionState = { retired: [] };
 
   constructor(options: SubscriptionManagerOptions) {
@@ -51,32 +53,32 @@ export class SubscriptionManager {
 
   /** Brings the next renewal forward, which also shows whether the subscription still exists. */
   renewNow(): void {
-    this.#bell.wake();
+    this.#wakeSignal.wake();
   }
 
-  /** Runs until the turn is over. The subscription stays, for the next turn on whichever node. */
+  /** Runs until the turn is over. The subscription is then left in place for the next turn, on this node or another. */
   async run(): Promise<void> {
     const { watch, health, clock, onResumed } = this.#options;
-    watch.signal.addEventListener("abort", () => this.#bell.wake());
+    watch.signal.addEventListener("abort", () => this.#wakeSignal.wake());
     this.#state = (await watch.note<SubscriptionState>(SUBSCRIPTION_NOTE, SUBSCRIPTION_NOTE)) ?? this.#state;
 
-    for (let failures = 0, mayHaveLostNotices = false; !watch.signal.aborted; ) {
+    for (let failures = 0, mayHaveLostNotifications = false; !watch.signal.aborted; ) {
       const previousId = this.#state.current?.id;
-      const lead = "It has no sure subscription, so changes may wait for the next timed read.";
-      const isKept = await health.attempt("subscription", lead, () => this.#renewOrCreate());
-      const isTidy = await health.attempt("old-subscription", "It cannot remove a subscription.", () =>
+      const prefix = "It has no sure subscription, so changes may wait for the next timed read.";
+      const isRenewed = await health.attempt("subscription", prefix, () => this.#renewOrCreate());
+      const hasRemovedRetired = await health.attempt("old-subscription", "It cannot remove a subscription.", () =>
         this.#removeRetired(),
       );
       const { current } = this.#state;
       health.expiresAt = current?.expiresAt ?? null;
-      if (isKept && current && (mayHaveLostNotices || current.id !== previousId)) onResumed();
-      failures = isKept && isTidy ? 0 : failures + 1;
+      if (isRenewed && current && (mayHaveLostNotifications || current.id !== previousId)) onResumed();
+      failures = isRenewed && hasRemovedRetired ? 0 : failures + 1;
 
       const notBefore = clock.elapsed() + MIN_RENEWAL_GAP_MS;
       const waitMs = failures > 0 ? backoffMs(RENEWAL_BACKOFF, failures) : renewalWaitMs(current, clock.now());
-      const isWoken = await this.#bell.sleep(clock, waitMs);
+      const isWoken = await this.#wakeSignal.sleep(clock, waitMs);
       if (clock.elapsed() < notBefore) await sleep(clock, notBefore - clock.elapsed(), watch.signal);
-      mayHaveLostNotices = isWoken || !isKept;
+      mayHaveLostNotifications = isWoken || !isRenewed;
     }
   }
 
@@ -101,14 +103,16 @@ export class SubscriptionManager {
     await this.#save({ askedFor: undefined });
   }
 
-  /** Retires the current subscription, unless it has these terms and has not expired. */
+  /**
+   * Marks the current subscription for removal if it has expired, or if `terms` (see `termsOf`) differs from its own.
+   */
   async #retireUnless(terms: string | undefined): Promise<void> {
     const { current, retired } = this.#state;
     if (!current || (current.terms === terms && current.expiresAt > this.#options.clock.now())) return;
     await this.#save({ current: undefined, retired: [...retired, current] });
   }
 
-  async #create(endpoint: NoticeEndpoint, resource: string): Promise<void> {
+  async #create(endpoint: NotificationEndpoint, resource: string): Promise<void> {
     const { notificationUrl } = endpoint;
     await this.#removeLeftovers();
     await this.#save({ askedFor: notificationUrl });
@@ -119,14 +123,14 @@ export class SubscriptionManager {
   }
 
   /**
-   * A crash, a lost reply or a new database may have left a subscription that is not in the note. It is removed and not
-   * adopted, since the service does not give its secret back.
+   * Removes our subscriptions that a crash, a lost reply or a new database has left unrecorded. They cannot be reused,
+   * since Microsoft does not tell which secret a subscription has.
    */
   async #removeLeftovers(): Promise<void> {
     const { subscriptions, endpoint } = this.#options;
-    const { askedFor, retired } = this.#state;
+    const { askedFor: requestedUrl, retired } = this.#state;
     const isOurs = ({ id, notificationUrl }: Subscription): boolean =>
-      [endpoint?.notificationUrl, askedFor].includes(notificationUrl) || retired.some((old) => old.id === id);
+      [endpoint?.notificationUrl, requestedUrl].includes(notificationUrl) || retired.some((old) => old.id === id);
     for (const leftover of (await subscriptions.list()).filter(isOurs)) await subscriptions.remove(leftover);
   }
 
@@ -152,7 +156,7 @@ export class SubscriptionManager {
 }
 
 /** A hash of everything whose change calls for a new subscription. Being a hash, it does not give away the secret. */
-function termsOf({ notificationUrl, clientState }: NoticeEndpoint, resource: string): string {
+function termsOf({ notificationUrl, clientState }: NotificationEndpoint, resource: string): string {
   return digest(JSON.stringify([notificationUrl, clientState, resource]));
 }
 

@@ -1,5 +1,5 @@
-// Microsoft 365 sources that subscribe to notices of change. A notice only wakes a read, and events are made from what
-// that read finds. So a notice that is lost, late or repeated does no harm.
+// Microsoft 365 sources that subscribe to change notifications. A notification only wakes a read, and events are made
+// from what that read finds. So a notification that is lost, late or repeated does no harm.
 import { createHmac } from "node:crypto";
 import { z } from "zod";
 import type { EntraSettings } from "../../../clients/entra/settings.ts";
@@ -16,9 +16,9 @@ import { SourceHealth } from "../health.ts";
 import { SubscriptionManager } from "./manager.ts";
 
 const MAX_BODY_BYTES = 2 ** 20;
-const MAX_NOTICES = 1_000;
+const MAX_NOTIFICATIONS = 1_000;
 
-/** The keys that every source which subscribes has in its settings. */
+/** The settings that every source which subscribes has. */
 export const noticeKeys = {
   notices: z
     .boolean()
@@ -26,24 +26,26 @@ export const noticeKeys = {
     .describe("Whether it subscribes to notices, given a publicUrl. With false, its subscription is removed."),
 };
 
-const noticeBatch = z.object({
+const notificationBatch = z.object({
   value: z
     .array(z.object({ clientState: z.string().nullish(), lifecycleEvent: z.string().nullish() }))
     .min(1)
-    .max(MAX_NOTICES),
+    .max(MAX_NOTIFICATIONS),
 });
 
-/** `lifecycle` says that something is wrong with the subscription itself. */
-type NoticeHint = "change" | "lifecycle";
+/** What a notification tells the source: that an item changed, or that something is wrong with the subscription. */
+type NotificationHint = "change" | "lifecycle";
 
 /** What a source provides for one turn. */
 interface SubscribedTurn {
   subscriptions: SubscriptionApi;
-  /** Reads until the turn is over, as `followFeed` does. The bell rings when a notice comes or may have been lost. */
-  follow(loop: ReadLoopContext & { bell: WakeSignal }): Promise<void>;
+  /** Reads until the turn is over. `wakeSignal` is woken when a change notification comes, or may have been lost. */
+  follow(loop: ReadLoopContext & { wakeSignal: WakeSignal }): Promise<void>;
 }
 
-/** The hook and the watch of a source that reads its changes on a timer, and sooner when a notice comes. */
+/**
+ * The `hook` and `watch` of a source that reads its changes on a timer, and sooner when a change notification comes.
+ */
 export function subscribingSource(
   { auth, notices }: { auth: EntraSettings; notices: boolean },
   context: SourceContext,
@@ -53,31 +55,31 @@ export function subscribingSource(
   const endpoint =
     notices && hookUrl ? { notificationUrl: hookUrl, clientState: clientStateOf(auth, name) } : undefined;
 
-  async function takeTurn(watch: Watch): Promise<void> {
+  async function watchForOneTurn(watch: Watch): Promise<void> {
     const { subscriptions, follow } = connect(watch.signal);
     const health = await SourceHealth.begin(context, watch);
-    const bell = new WakeSignal();
+    const wakeSignal = new WakeSignal();
     const manager = new SubscriptionManager({
       subscriptions,
       endpoint,
       watch,
       health,
       clock,
-      onResumed: () => bell.wake(),
+      onResumed: () => wakeSignal.wake(),
     });
     watch.onHint((hint) => {
       health.noticedAt = clock.now();
-      if (hint === ("lifecycle" satisfies NoticeHint)) manager.renewNow();
-      bell.wake();
+      if (hint === ("lifecycle" satisfies NotificationHint)) manager.renewNow();
+      wakeSignal.wake();
     });
     watch.spawn(manager.run());
-    await follow({ watch, health, clock, bell });
+    await follow({ watch, health, clock, wakeSignal });
   }
 
-  return { hook: endpoint && noticeHook(endpoint.clientState, context), watch: takeTurn };
+  return { hook: endpoint && notificationHook(endpoint.clientState, context), watch: watchForOneTurn };
 }
 
-/** What `doctor` can say about a source's notices without subscribing. */
+/** What `doctor` can say about a source's change notifications without subscribing. */
 export function probeNotices(
   { notices, every }: { notices: boolean; every: number },
   { hookUrl }: SourceContext,
@@ -92,7 +94,9 @@ export function probeNotices(
   return { status: "untried", text: `Only subscribing can show whether Microsoft reaches ${hookUrl}.` };
 }
 
-/** The secret that each notice must carry. It is derived from the app's credential, so every node can work it out. */
+/**
+ * The secret that each notification must carry. It is derived from the app's credential, so every node has the same.
+ */
 function clientStateOf({ credential }: EntraSettings, source: string): string {
   if (credential === undefined) {
     throw new Problem({
@@ -105,41 +109,41 @@ function clientStateOf({ credential }: EntraSettings, source: string): string {
   return createHmac("sha256", key).update(`onceflow clientState ${source}`).digest("base64url");
 }
 
-function noticeHook(clientState: string, context: SourceContext): Hook {
+function notificationHook(clientState: string, context: SourceContext): Hook {
   async function handle({ method, queries, body }: HookRequest): Promise<HookReply> {
-    // The handshake at a new subscription. Graph and SharePoint spell the parameter differently.
+    // Microsoft tests a new subscription's URL with a token to echo. Graph and SharePoint spell its name differently.
     const token = queries.validationToken ?? queries.validationtoken;
     if (token !== undefined) return { status: 200, headers: { "x-content-type-options": "nosniff" }, body: token };
     if (method !== "POST") throw wrongMethod();
 
-    const notices = readNotices(body);
-    const ours = notices.filter((notice) => isSameSecret(notice.clientState ?? "", clientState));
-    if (ours.length === 0) throw foreignNotice();
-    if (ours.length < notices.length) {
-      context.log.warn({ source: context.name, count: notices.length - ours.length }, "foreign notices ignored");
+    const notifications = readNotifications(body);
+    const ours = notifications.filter((notification) => isSameSecret(notification.clientState ?? "", clientState));
+    if (ours.length === 0) throw foreignNotification();
+    if (ours.length < notifications.length) {
+      context.log.warn({ source: context.name, count: notifications.length - ours.length }, "foreign notices ignored");
     }
-    const hints = ours.map(({ lifecycleEvent }): NoticeHint => (lifecycleEvent ? "lifecycle" : "change"));
+    const hints = ours.map(({ lifecycleEvent }): NotificationHint => (lifecycleEvent ? "lifecycle" : "change"));
     for (const hint of new Set(hints)) await context.hint(hint);
     return { status: 202 };
   }
-  // A notice never becomes an event, so a sample that is tried on this source is read as an item.
+  // `read` serves trials with a sample event. For this source, the sample is an item and not a notification.
   return { maxBodyBytes: MAX_BODY_BYTES, handle, read: (sample) => [{ ...sample, fields: {} }] };
 }
 
-function readNotices(body: Buffer): z.output<typeof noticeBatch>["value"] {
+function readNotifications(body: Buffer): z.output<typeof notificationBatch>["value"] {
   try {
-    return noticeBatch.parse(JSON.parse(new TextDecoder().decode(body))).value;
+    return notificationBatch.parse(JSON.parse(new TextDecoder().decode(body))).value;
   } catch {
     throw new Problem({
       code: "invalid-notice",
       status: 400,
-      problem: `The body is not JSON with 1 to ${MAX_NOTICES} notices under value.`,
+      problem: `The body is not JSON with 1 to ${MAX_NOTIFICATIONS} notices under value.`,
       mend: "This address is for Microsoft 365's notices alone. Send events to a webhook source.",
     });
   }
 }
 
-function foreignNotice(): Problem {
+function foreignNotification(): Problem {
   return new Problem({
     code: "foreign-notice",
     status: 403,

@@ -2,7 +2,9 @@
 import { type Completeness, type RandomAccessFile, WINDOW_BYTES } from "./random-access.ts";
 
 const PDF_END = "%%EOF";
-/** What follows an end mark that is not the last: a further revision, or the rest of a PDF that embeds another. */
+/**
+ * Text after a `%%EOF` that shows that more is to come: a further revision, or the rest of a PDF that embeds another.
+ */
 const PDF_CONTINUATION = /^[\s\0]*(?:%[^\r\n]*[\r\n]+)*(?:\d|xref|endstream)/;
 
 const ZIP_END_RECORD = { signature: "PK\x05\x06", length: 22 };
@@ -31,7 +33,9 @@ export async function examinePdf(file: RandomAccessFile): Promise<Completeness> 
   return PDF_CONTINUATION.test(rest.slice(0, 256)) ? "unfinished" : "unknown";
 }
 
-/** A zip ends with a record that points to its directory. So does any archive that is stored inside the zip. */
+/**
+ * A zip is whole once it has its end record. An archive that is stored inside it has one too, which must be skipped.
+ */
 export async function examineZip(file: RandomAccessFile): Promise<Completeness> {
   const { signature, length } = ZIP_END_RECORD;
   const start = Math.max(0, (await file.unpaddedSize()) - WINDOW_BYTES);
@@ -40,7 +44,7 @@ export async function examineZip(file: RandomAccessFile): Promise<Completeness> 
     const record = tail.subarray(at, at + length);
     if (record.length === length && (await isOwnRecord(record, start + at, file))) {
       const commentLength = record.readUInt16LE(20);
-      return file.endedAt(start + at + length + commentLength);
+      return file.judgeByEndMark(start + at + length + commentLength);
     }
   }
   return "unfinished";
@@ -83,14 +87,14 @@ export async function examineCompound(file: RandomAccessFile): Promise<Completen
     const entries = await sector(tableSectors[index] ?? FREE_SECTOR);
     // A real table is never all zeros, so this part of the file has not been written yet.
     if (entries.length < perSector || entries.every((entry) => entry === 0)) return "unfinished";
-    // Some programs pad the table with END_OF_CHAIN, which hides how many of those entries are real sectors.
+    // Some programs pad the table with END_OF_CHAIN, which is also a real entry. Then the file's exact size is unknown.
     const filler = entries.at(-1) === END_OF_CHAIN ? END_OF_CHAIN : FREE_SECTOR;
     const used = entries.findLastIndex((entry) => entry !== filler) + 1;
     if (used === 0) continue;
     const size = (1 + index * perSector + used) * sectorBytes;
     if (file.size <= size - sectorBytes) return "unfinished";
-    // Some programs do not pad the last sector to its full size.
-    return filler === FREE_SECTOR && file.size >= size ? file.sizedAt(size) : "unknown";
+    // A file that ends within its last sector may be whole too, since some programs do not pad that sector.
+    return filler === FREE_SECTOR && file.size >= size ? file.judgeByStatedSize(size) : "unknown";
   }
   return "unknown";
 }

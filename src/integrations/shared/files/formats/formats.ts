@@ -1,5 +1,5 @@
-// Recognises a file's format, which can then tell whether the file is complete. The file's first bytes decide, and its
-// name counts only where those bytes leave the format open.
+// Recognises a file's format, so that the file can be checked for being complete. Its first bytes decide, and its name
+// counts only where those bytes leave the format open.
 import mime from "mime";
 import { examineCompound, examinePdf, examineZip } from "./documents.ts";
 import { examineBmp, examineGif, examineHeif, examineJpeg, examinePng, examineTiff, examineWebp } from "./images.ts";
@@ -71,7 +71,7 @@ export function formatOf(path: string, head: Buffer): FileFormat | undefined {
   );
 }
 
-/** Whether the file's name says that it holds lines, to which another line can always be added. */
+/** Whether the extension is that of a file of lines. Such a file has no end mark, since a line can always be added. */
 export function isNamedAsLines(path: string): boolean {
   return /\.(?:csv|tsv|txt|log|jsonl|ndjson)$/i.test(path);
 }
@@ -111,15 +111,16 @@ function barelyBegunFormat(path: string, start: string): FileFormat | undefined 
 
 function textFormatOf(path: string, start: string): FileFormat | undefined {
   const type = mime.getType(path) ?? "application/octet-stream";
-  // Half of a byte order mark is decoded as the replacement character.
+  // U+FFFD is skipped too, since that is how a half-written byte order mark is decoded.
   const text = start.replace(/^[\s\0\ufffd]+/, "");
   if (/[/+]json$/.test(type) && /^(?:[{[/]|$)/.test(text)) return JSON_TEXT;
   if (/[/+]xml$/.test(type) && /^(?:<|$)/.test(text)) return XML;
-  // One in a few hundred encrypted or compressed files starts like JSON or XML, and must not wait for such an end.
+  // Encrypted or compressed data may start like JSON or XML by chance, and would wait for ever for a closing bracket.
   if (CONTROL_CHARACTER.test(text)) return isNamedAsLines(path) ? TEXT : undefined;
   if (/^(?:\{\s*"|\[\s*[{["])/.test(text)) return JSON_TEXT;
   if (text.startsWith("<?xml")) return XML;
-  // HTML leaves elements open, and a line of text may start with an angle bracket.
+  // Without a declaration, only a file of unknown type that is not HTML counts as XML. HTML and plain text need not
+  // close what looks like an element, so they would never look complete.
   if (type === "application/octet-stream" && /^<(?!html|table)[a-z]/i.test(text)) return XML;
   return isNamedAsLines(path) ? TEXT : undefined;
 }

@@ -17,16 +17,16 @@ export async function examinePng(file: RandomAccessFile): Promise<Completeness> 
     const type = chunk.toString("latin1", 4);
     if (!/^[a-z]{4}$/i.test(type)) return "unfinished";
     position += chunk.readUInt32BE(0) + 12;
-    if (type === "IEND") return file.endedAt(position);
+    if (type === "IEND") return file.judgeByEndMark(position);
   }
 }
 
-/** A camera may put further images after the first, such as a preview or a depth map. */
+/** An end mark counts only if no image follows it: a camera may append a preview or a depth map. */
 export async function examineJpeg(file: RandomAccessFile): Promise<Completeness> {
   for (let position = await nextJpegMarker(file, 2); position !== undefined; ) {
     const bytes = await file.at(position, 4);
     if (bytes[1] === JPEG.end) {
-      if (bytes[2] !== JPEG.marker || bytes[3] !== JPEG.start) return file.endedAt(position + 2);
+      if (bytes[2] !== JPEG.marker || bytes[3] !== JPEG.start) return file.judgeByEndMark(position + 2);
       position += 4;
     } else if (bytes.length === 4) position += 2 + bytes.readUInt16BE(2);
     else break;
@@ -54,7 +54,7 @@ export async function examineGif(file: RandomAccessFile): Promise<Completeness> 
   const paletteBytes = (flags: number) => (flags & 0x80 ? 3 * 2 ** ((flags & 7) + 1) : 0);
   for (let position = 13 + paletteBytes(await byteAt(10)); ; position++) {
     const block = await byteAt(position);
-    if (block === GIF.trailer) return file.endedAt(position + 1);
+    if (block === GIF.trailer) return file.judgeByEndMark(position + 1);
     if (block === GIF.extension) position += 2;
     else if (block === GIF.image) position += 11 + paletteBytes(await byteAt(position + 9));
     else return "unfinished";
@@ -63,11 +63,11 @@ export async function examineGif(file: RandomAccessFile): Promise<Completeness> 
 }
 
 export async function examineWebp(file: RandomAccessFile): Promise<Completeness> {
-  return file.sizedAt((await file.at(4, 4)).readUInt32LE() + 8);
+  return file.judgeByStatedSize((await file.at(4, 4)).readUInt32LE() + 8);
 }
 
 export async function examineBmp(file: RandomAccessFile): Promise<Completeness> {
-  return file.sizedAt((await file.at(2, 4)).readUInt32LE());
+  return file.judgeByStatedSize((await file.at(2, 4)).readUInt32LE());
 }
 
 /** HEIC and AVIF are sequences of boxes that state their sizes. `meta` describes the image, and `mdat` holds it. */
@@ -80,13 +80,13 @@ export async function examineHeif(file: RandomAccessFile): Promise<Completeness>
     const stated = box.readUInt32BE(0);
     const size = stated === 1 && box.length === 16 ? Number(box.readBigUInt64BE(8)) : stated;
     const type = box.toString("latin1", 4, 8);
-    // The last box may leave its size open.
+    // A size of 0 means that the box runs to the end of the file, wherever that will be.
     if (size === 0 && type === "mdat") return "unknown";
     if (size < 8 || !/^[ -~]{4}$/.test(type)) break;
     missing.delete(type);
     position += size;
   }
-  return missing.size > 0 ? "unfinished" : file.sizedAt(position);
+  return missing.size > 0 ? "unfinished" : file.judgeByStatedSize(position);
 }
 
 /** A TIFF shows when a page is cut short, but is never known to be whole: a scanner may still add a page. */
@@ -107,19 +107,19 @@ export async function examineTiff(file: RandomAccessFile): Promise<Completeness>
 
   let page = await numberAt(4, 4);
   if (page === 0) return "unfinished";
-  // `room` ends the loop if the chain of pages runs in a circle: real pages cannot hold more bytes than the file.
-  for (let room = file.size; page !== 0 && room > 0; ) {
+  // `bytesLeft` ends the loop if the pages link in a circle: real pages cannot hold more bytes than the file.
+  for (let bytesLeft = file.size; page !== 0 && bytesLeft > 0; ) {
     const entries = await numberAt(page, 2);
-    const linkAt = page + 2 + entries * TIFF_ENTRY_BYTES;
-    if (entries === 0 || linkAt + 4 > file.size) return "unfinished";
-    room -= entries * TIFF_ENTRY_BYTES;
+    const nextPageLinkAt = page + 2 + entries * TIFF_ENTRY_BYTES;
+    if (entries === 0 || nextPageLinkAt + 4 > file.size) return "unfinished";
+    bytesLeft -= entries * TIFF_ENTRY_BYTES;
     let pixelsEnd = 0;
-    for (let entry = page + 2; entry < linkAt; entry += TIFF_ENTRY_BYTES) {
+    for (let entry = page + 2; entry < nextPageLinkAt; entry += TIFF_ENTRY_BYTES) {
       const tag = await numberAt(entry, 2);
       if (TIFF_OFFSET_TAGS.includes(tag) || TIFF_LENGTH_TAGS.includes(tag)) pixelsEnd += await lastValueOf(entry);
     }
     if (pixelsEnd > file.size) return "unfinished";
-    page = await numberAt(linkAt, 4);
+    page = await numberAt(nextPageLinkAt, 4);
   }
   return "unknown";
 }

@@ -3,15 +3,15 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { ByteRange } from "../../../../core/file.ts";
 
 export const WINDOW_BYTES = 2 ** 18;
-/** A read within the window does not yield to the event loop, so other work gets a turn after this many reads. */
-const READS_PER_TURN = 10_000;
+/** Reading bytes that are in memory never yields to the event loop, so a yield is forced after this many reads. */
+const READS_PER_YIELD = 10_000;
 /** The bytes that may follow a format's end: zeros, white space, and the end-of-file character of DOS. */
 const PADDING = new Set(Buffer.from("\0\t\n\f\r \x1a"));
 
 /** Whether a file has reached its format's end: `unknown` if the format has no end mark, or may go on after one. */
 export type Completeness = "whole" | "unfinished" | "unknown";
 
-/** A file's bytes, read at any position. Only one window of the file is in memory at a time. */
+/** A file's bytes, read at any position. Only one stretch of the file, the window, is in memory at a time. */
 export class RandomAccessFile {
   readonly size: number;
   readonly #read: (range: ByteRange) => Promise<AsyncIterable<Uint8Array>>;
@@ -27,7 +27,7 @@ export class RandomAccessFile {
 
   /** Gives fewer bytes only at the file's end. */
   async at(start: number, length: number): Promise<Buffer> {
-    if (++this.#reads % READS_PER_TURN === 0) await nextTurn();
+    if (++this.#reads % READS_PER_YIELD === 0) await nextTurn();
     const end = Math.min(start + length, this.size);
     if (start >= end) return Buffer.alloc(0);
     if (start < this.#window.start || end > this.#window.start + this.#window.bytes.length) {
@@ -57,15 +57,17 @@ export class RandomAccessFile {
     return this.size >= length && isZeros(await this.at(this.size - length, length));
   }
 
-  /** Judges a file whose format ends at this position. Any further bytes may be a trailer of unknown length. */
-  async endedAt(position: number): Promise<Completeness> {
+  /** Judges a file whose end mark ends at `position`. If more than padding follows, nothing tells where that ends. */
+  async judgeByEndMark(position: number): Promise<Completeness> {
     if (position > this.size) return "unfinished";
     return position >= (await this.unpaddedSize()) ? "whole" : "unknown";
   }
 
-  /** Judges a file whose format only states its size. A file can have that size before it has been filled. */
-  async sizedAt(size: number): Promise<Completeness> {
-    const completeness = await this.endedAt(size);
+  /**
+   * Judges a file whose header states its size. A writer can reserve that size first, so final zeros leave it unknown.
+   */
+  async judgeByStatedSize(size: number): Promise<Completeness> {
+    const completeness = await this.judgeByEndMark(size);
     return completeness === "whole" && (await this.endsInZeros(512)) ? "unknown" : completeness;
   }
 }

@@ -3,17 +3,17 @@ import { detectEncoding } from "../../../../core/text-encoding.ts";
 import type { Completeness, RandomAccessFile } from "./random-access.ts";
 
 /**
- * The XML parser holds a whole attribute or comment in memory, and reports an error for each chunk of a long one. This
- * limit stops the parser after 16 MB of that.
+ * The XML parser holds a whole attribute or comment in memory, and reports an error for each chunk of a long one.
+ * Giving up after this many errors with no new element in between bounds that memory to about 16 MB.
  */
 const MAX_XML_ERRORS = 64;
-/** The XML parser also keeps each open element in memory. */
+/** Bounds the memory in which the XML parser keeps the open elements. */
 const MAX_XML_DEPTH = 100_000;
 
 /** The state of a scan through JSON. Brackets count only in `plain`. Comments are not JSON, but do occur. */
 type JsonState = "plain" | "string" | "escape" | "slash" | "line-comment" | "comment" | "star";
 
-/** Text has no end mark, but finished text never ends in zeros. */
+/** Text has no end mark. But if it ends in zero bytes, its writer has reserved space and not yet filled it. */
 export async function examineText(file: RandomAccessFile): Promise<Completeness> {
   return (await file.endsInZeros(16)) ? "unfinished" : "unknown";
 }
@@ -26,7 +26,7 @@ export async function examineJson(file: RandomAccessFile): Promise<Completeness>
   let values = 0;
   let depth = 0;
   let state: JsonState = "plain";
-  for await (const text of textOf(file)) {
+  for await (const text of decodedChunks(file)) {
     for (let index = 0; index < text.length; index++) {
       const character = text.charAt(index);
       if (state !== "plain") state = nextJsonState(state, character);
@@ -34,7 +34,7 @@ export async function examineJson(file: RandomAccessFile): Promise<Completeness>
         if (depth++ === 0) values++;
       } else if (character === "/") state = "slash";
       else if (depth === 0) {
-        // The file only began like JSON, as a log does whose lines start with a time in brackets.
+        // Text outside all brackets means that this is not JSON. It may be a log whose lines start with `[time]`.
         if (character > " " && character !== "\ufffd") return examineText(file);
       } else if (character === "}" || character === "]") depth--;
       else if (character === '"') state = "string";
@@ -61,7 +61,7 @@ export async function examineXml(file: RandomAccessFile): Promise<Completeness> 
     errors++;
     parser.resume();
   };
-  for await (const text of textOf(file)) {
+  for await (const text of decodedChunks(file)) {
     parser.write(text);
     if (errors > MAX_XML_ERRORS || depth > MAX_XML_DEPTH) return "unknown";
   }
@@ -70,14 +70,17 @@ export async function examineXml(file: RandomAccessFile): Promise<Completeness> 
   return roots === 1 ? "whole" : "unknown";
 }
 
-/** A lenient decoder for a file that starts with `head`. Brackets are ASCII, so UTF-8 does for all but UTF-16. */
+/**
+ * A lenient decoder for a file that starts with `head`. Only ASCII characters such as brackets matter here, so any
+ * encoding but UTF-16 can be read as UTF-8.
+ */
 export function decoderFor(head: Buffer): InstanceType<typeof TextDecoder> {
   const [first, second] = head;
   const unmarked = first && second === 0 ? "utf-16le" : first === 0 && second ? "utf-16be" : "utf-8";
   return new TextDecoder(detectEncoding(head, unmarked).encoding);
 }
 
-async function* textOf(file: RandomAccessFile): AsyncGenerator<string> {
+async function* decodedChunks(file: RandomAccessFile): AsyncGenerator<string> {
   const decoder = decoderFor(await file.at(0, 4));
   for await (const chunk of file.chunks()) yield decoder.decode(chunk, { stream: true });
 }

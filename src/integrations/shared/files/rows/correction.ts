@@ -1,5 +1,5 @@
-// A file that failed is often fixed and dropped in again, with the rows that had succeeded still in it. A route's key
-// keeps those rows from running twice. With no key, the new file has to be compared with the earlier file's rows.
+// A file that failed is often fixed and dropped in again, with the rows that had succeeded still in it. A route key
+// keeps those rows from running twice. On a route with no key, the new file is compared with the earlier file's rows.
 
 import { getOrMake } from "../../../../core/collections.ts";
 import type { IncomingEvent } from "../../../../core/event.ts";
@@ -7,7 +7,7 @@ import type { Watch } from "../../../../core/watch.ts";
 import { type EarlierRow, earlierRowsOf, rowMatcher } from "./repeats.ts";
 import type { FileRow } from "./row.ts";
 
-/** What differs between two neighbouring rows that both files have, like a hunk of a diff. */
+/** One hunk of the diff between the two files: the rows that differ between two rows that both files have. */
 interface RowDifference {
   /** The rows that only the earlier file has. */
   gone: EarlierRow[];
@@ -20,16 +20,16 @@ export class FileCorrection {
   /** Whether the two files have delivered rows in common, and differ only in rows that failed. */
   fixesOnlyFailedRows = false;
   readonly #watch: Watch;
-  /** By line of the new file, the equal earlier row that may have taken effect. */
+  /** For each line of the new file, the equal row of an earlier file, if that row may have taken effect. */
   readonly #delivered = new Map<number, EarlierRow>();
-  /** By line of the new file, the earlier row that the new row replaces. */
+  /** For each line of the new file, the earlier file's row that it replaces. */
   readonly #replaced = new Map<number, EarlierRow>();
 
   private constructor(watch: Watch) {
     this.#watch = watch;
   }
 
-  /** The last of `eventIds` is the earlier file's. The others belong to the files whose rows that file repeated. */
+  /** The last of `eventIds` is the file that is corrected. The others are the files whose rows that one repeated. */
   static async compare(eventIds: string[], rows: AsyncIterable<FileRow>, watch: Watch): Promise<FileCorrection> {
     const earlier: EarlierRow[] = [];
     for (const eventId of eventIds) {
@@ -43,8 +43,8 @@ export class FileCorrection {
   }
 
   /**
-   * The event id under which this line's row was delivered before, unless a key guards the row. Under that id the row
-   * is a duplicate, and counts for the new file as its first job ended.
+   * The event id under which this line's row was delivered before, or undefined if a route key prevents the repeat.
+   * Reusing that id makes the row a duplicate, and the first job's result then counts for the new file.
    */
   earlierEventId(line: number): string | undefined {
     const earlier = this.#delivered.get(line);
@@ -95,11 +95,11 @@ export class FileCorrection {
   }
 
   #pairUp({ gone, newLines }: RowDifference): void {
-    // With fewer new rows than old ones, nothing tells which row was removed. Then no failed row counts as replaced,
-    // and if one of the old rows may have taken effect, each new row may be a changed form of it.
-    const inDoubt = gone.find(({ mayHaveEffect }) => mayHaveEffect);
+    // New rows replace old ones in order. But with fewer new rows than old, nothing tells which old row was removed.
+    // Then no failed row counts as replaced, and any new row may be an edit of an old row that was delivered.
+    const possiblyDelivered = gone.find(({ mayHaveEffect }) => mayHaveEffect);
     for (const [index, line] of newLines.entries()) {
-      const replaced = newLines.length < gone.length ? inDoubt : gone[index];
+      const replaced = newLines.length < gone.length ? possiblyDelivered : gone[index];
       if (replaced) this.#replaced.set(line, replaced);
     }
   }
@@ -109,7 +109,9 @@ function changesOnlyFailedRows({ gone, newLines }: RowDifference): boolean {
   return newLines.length <= gone.length && gone.every(hasFailed);
 }
 
-/** Any other row was filtered, or was a duplicate by its key. Such a row simply goes through the gates again. */
+/**
+ * False for a row that was filtered, or was a duplicate by its route key. Such a row just goes through the gates again.
+ */
 function ranOrFailed(row: EarlierRow): boolean {
   return row.mayHaveEffect || row.hasFailed;
 }

@@ -1,5 +1,5 @@
-// Reads the rows of a CSV file. To a streaming parser such as csv-parse, an unclosed quote swallows the rows after it.
-// Here a record is peeked at before it is taken, so a record with broken quotes can be cut back to its first line.
+// Reads the rows of a CSV file. In a streaming parser such as csv-parse, an unclosed quote swallows all later rows.
+// This one looks ahead, so a record with broken quotes spoils only its first line.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { writeSize } from "../../../../core/settings.ts";
 import { count } from "../../../../core/text.ts";
@@ -58,7 +58,7 @@ export async function* csvRows(lines: LineReader, settings: CsvSettings): AsyncG
       // The JSON is written by hand, since an object would move the names that are numbers to the front.
       const members = columns.map(({ key, index }) => `${key}:${JSON.stringify(cells[index])}`);
       yield goodRow(record.lines[0].number, `{${members.join(",")}}`);
-      // Each row repeats the column names, so long names make far more work than the file's size suggests.
+      // Each row's JSON repeats the column names, so long names make much work from few bytes. Yield for that too.
       repeatedLength = (repeatedLength % MAX_ROW_BYTES) + namesLength;
       if (repeatedLength >= MAX_ROW_BYTES) await nextTurn();
     }
@@ -86,8 +86,8 @@ function badRecord({ lines }: CsvRecord, defect: string): FileRow {
 }
 
 /**
- * Reads and skips everything above the first row. Gives undefined for an empty file. A file whose top could be read in
- * two ways is refused.
+ * Reads and skips everything above the first row. Gives undefined for an empty file. Throws a problem if the delimiter
+ * or the header is ambiguous.
  */
 async function readLayout(lines: LineReader, settings: CsvSettings): Promise<CsvLayout | undefined> {
   const { columns, headerLine } = settings;
@@ -167,7 +167,10 @@ async function checkIsHeader(
   }
 }
 
-/** Gives the number of the first of two adjacent lines nearby that each have several values. One alone is a bad row. */
+/**
+ * Finds where a table begins in the next lines: the number of the first of two adjacent lines with several values each.
+ * One such line alone may just be a bad row of a file with one column.
+ */
 async function findTable(lines: LineReader, delimiter: string): Promise<number | undefined> {
   let start: number | undefined;
   for (let ahead = 0; ahead < TITLE_SEARCH_LINES; ahead++) {

@@ -6,7 +6,7 @@ import type { KnownFile } from "../known-files.ts";
 const HISTORY_NOTE = "split-history";
 const CONTENTS_KEY = "contents";
 const MAX_FILES = 200;
-/** Comparing a new file with an earlier one costs a read of the earlier file's rows. */
+/** How many failed files with other names a new file is compared with. Each costs a read of that file's rows. */
 const MAX_UNDER_OTHER_NAMES = 5;
 
 /** A file that was split, and whose rows may come again in a later file. */
@@ -25,7 +25,7 @@ interface RecentFile extends EarlierFile {
 /** Remembers the split files that a new file may be a correction or a copy of. Changes give the notes to commit. */
 export class SplitHistory {
   readonly #isEnabled: boolean;
-  /** The files that failed, grew or were replaced while under way, oldest first. */
+  /** The files that failed, grew after they were taken, or were replaced while their rows ran. Oldest first. */
   #failed: EarlierFile[];
   /** The last files that were split, however they ended, oldest first. */
   #recent: RecentFile[];
@@ -65,19 +65,21 @@ export class SplitHistory {
     eventId,
     corrects = [],
   }: Pick<KnownFile, "path" | "size" | "eventId" | "corrects">): Note[] {
-    // The file may be in the history already as part of its correction, which can end before it.
+    // The file may be here already, among the `eventIds` of a correction of it that failed first.
     if (!this.#isEnabled || this.#failed.some(({ eventIds }) => eventIds.includes(eventId))) return [];
     const file = { path, size, eventIds: [...corrects, eventId] };
     return this.#setFailed([...this.#failed.filter((other) => other.path !== path), file].slice(-MAX_FILES));
   }
 
-  /** Forgets files that have ended well after all, or whose correction has. */
+  /** Forgets the failed files with these event ids, because they or their corrections have now succeeded. */
   forgetFailed(eventIds: string[]): Note[] {
     const others = this.#failed.filter((file) => !eventIds.includes(file.eventIds.at(-1) ?? ""));
     return others.length === this.#failed.length ? [] : this.#setFailed(others);
   }
 
-  /** A copy is remembered together with its original's event id, since the original's rows are the delivered ones. */
+  /**
+   * Remembers a file that was split, and the event ids of the files that it repeats, since those delivered its rows.
+   */
   rememberContent({ path, size, hash, eventId, corrects = [] }: KnownFile, takenAt: number): Note[] {
     if (!this.#isEnabled || hash === null) return [];
     const file = { path, size, hash, takenAt, eventIds: [...corrects, eventId] };

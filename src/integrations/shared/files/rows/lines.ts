@@ -4,7 +4,7 @@ import { writeSize } from "../../../../core/settings.ts";
 import { detectEncoding, strictDecoder } from "../../../../core/text-encoding.ts";
 import { MAX_ROW_BYTES } from "./row.ts";
 
-/** After each piece of this size, other work gets a turn of the event loop. */
+/** The content is read in pieces of this size, with a yield to the event loop after each. */
 const PIECE_BYTES = 8 * 1_024;
 /** How many characters are kept of a line that is too large: few enough for the console to edit. */
 const KEPT_CHARACTERS = 16 * 1_024;
@@ -48,7 +48,7 @@ export class LineReader {
     this.#position += count;
   }
 
-  /** Gives the first line that is not skipped. */
+  /** Gives the first line that is not skipped, and leaves it to be read. */
   async skipWhile(isSkipped: (line: TextLine) => boolean): Promise<TextLine | undefined> {
     for (; ; this.skip()) {
       const line = await this.peek();
@@ -122,7 +122,7 @@ class LineCutter {
       if (unit === CR || unit === LF) start = at + step;
       this.#previousUnit = unit;
     }
-    // Every part but the first is a whole piece.
+    // Each buffer in `#unfinished` but the first has `PIECE_BYTES`, so this is a lower bound on the line's size.
     const isTooLarge = (this.#unfinished.length - 1) * PIECE_BYTES > MAX_ROW_BYTES;
     if (start < piece.length && !isTooLarge) this.#unfinished.push(piece.subarray(start));
     return lines;

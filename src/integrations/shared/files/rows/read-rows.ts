@@ -32,7 +32,7 @@ export async function* readRows(content: AsyncIterable<Uint8Array>, settings: Sp
 
 async function* jsonLinesRows(lines: LineReader): AsyncGenerator<FileRow> {
   const first = await lines.skipWhile(isBlank);
-  // Some lines of a pretty-printed document are JSON by themselves, and would be delivered as rows.
+  // Refused as a whole: some lines of a pretty-printed document are valid JSON alone, and would be delivered as rows.
   if (first && OPENS_A_DOCUMENT.test(first.text.trim()))
     throw unsplittable(
       "It is one JSON document over many lines, not JSON Lines.",

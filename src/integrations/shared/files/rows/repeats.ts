@@ -1,5 +1,5 @@
-// Finds the rows of a new file that an earlier file had too. With no key, such a row may be a mistake or a second
-// order. Only a person can tell which, so the row is held as a dead letter.
+// Finds the rows of a new file that an earlier file had too. On a route with no key, such a row may be a mistake or a
+// real second order. Only a person can tell which, so the row is "held": it becomes a dead letter.
 
 import { groupBy } from "../../../../core/collections.ts";
 import { shortDigest } from "../../../../core/crypto.ts";
@@ -18,17 +18,20 @@ export interface EarlierRow extends Omit<StoredRow, "body"> {
 }
 
 interface RepeatedRows {
-  /** By line of the new file, the earlier row that is equal to that line's row. */
+  /** For each line of the new file whose row came before, that earlier row. */
   byLine: Map<number, EarlierRow>;
   /** Whether the repeats make up at least half of the earlier rows, or half of the new rows. */
-  areHalf: boolean;
+  areAtLeastHalf: boolean;
 }
 
 /** Gives the form of a row that is compared. */
 type RowNormalizer = (row: Uint8Array) => Uint8Array | string;
 const UNCHANGED: RowNormalizer = (row) => row;
 
-/** Finds the rows that the files with these event ids delivered with no key, or held as repeats themselves. */
+/**
+ * Finds those of `rows` that the files with these event ids had too, and that were then either delivered with no route
+ * key or dead-lettered as possible repeats.
+ */
 export async function findRepeats(
   eventIds: string[],
   rows: AsyncIterable<FileRow>,
@@ -43,11 +46,11 @@ export async function findRepeats(
       else if (row.isHeld) held.push(row);
     }
   }
-  // A row that was held as the repeat of a delivered row must not count a second time.
+  // A row that was dead-lettered as the repeat of a delivered row is that same row, and must not count twice.
   const deliveredDigests = new Set(delivered.map(({ digest }) => digest));
   const earlier = [...delivered, ...held.filter(({ digest }) => !deliveredDigests.has(digest))];
   const byLine = new Map<number, EarlierRow>();
-  if (earlier.length === 0) return { byLine, areHalf: false };
+  if (earlier.length === 0) return { byLine, areAtLeastHalf: false };
 
   const takeMatch = rowMatcher(earlier, normalizeRow);
   let count = 0;
@@ -56,7 +59,7 @@ export async function findRepeats(
     const match = takeMatch(row);
     if (match) byLine.set(row.line, match);
   }
-  return { byLine, areHalf: 2 * byLine.size >= Math.min(earlier.length, count) };
+  return { byLine, areAtLeastHalf: 2 * byLine.size >= Math.min(earlier.length, count) };
 }
 
 /** The stored rows of one file, in the order of their lines. */
@@ -68,7 +71,7 @@ export async function earlierRowsOf(fileEventId: string, watch: Watch, normalize
   return rows.sort((a, b) => a.line - b.line);
 }
 
-/** Gives a function that finds an earlier row equal to a new row. It gives each only once, so equal rows pair up. */
+/** Gives a function that finds an earlier row equal to a new one. Each earlier row is matched at most once. */
 export function rowMatcher(earlier: EarlierRow[], normalize = UNCHANGED): (row: FileRow) => EarlierRow | undefined {
   // Reversed, so that `pop` gives the first of several equal rows first.
   const byDigest = groupBy(earlier.toReversed(), ({ digest }) => digest);
@@ -78,7 +81,7 @@ export function rowMatcher(earlier: EarlierRow[], normalize = UNCHANGED): (row: 
 /**
  * A spreadsheet that saves a CSV file rewrites numbers and dates, even in rows that nobody touched. This gives one
  * value for rows that differ only in that way. A few rows that really differ get one value too, such as those with
- * 3/4/2026 and 4/3/2026. So a match may hold a row for a decision, but must never drop it.
+ * 3/4/2026 and 4/3/2026. So a match may make a row a dead letter, but must never drop it.
  */
 function normalizeRow(row: Uint8Array): Uint8Array | string {
   const cells = cellsOf(row);

@@ -21,7 +21,7 @@ export function goodRow(line: number, json: string): FileRow {
   return { line, payload: new Payload(Buffer.from(json), JSON_TYPE) };
 }
 
-/** Reprocessing delivers any payload that is JSON, so a bad row that happens to be JSON, like `42`, gets a suffix. */
+/** A bad row that happens to be valid JSON, like `42`, gets a suffix, or reprocessing would deliver it uncorrected. */
 export function badRow(line: number, original: Uint8Array, defect: string): FileRow {
   const bytes = isJson(original) ? Buffer.concat([original, NOT_JSON_SUFFIX]) : original;
   // The empty object stands in for the payload's value, so that intake does not try to decode the bytes.

@@ -22,18 +22,22 @@ export interface FileSplit {
   settings: SplitSettings;
   /** The line on which the last committed row starts. */
   lastLine: number;
+  /** The earlier files whose rows this file has again, as found before its first row was committed. */
   likeness?: RowOverlap | undefined;
 }
 
 /** The earlier files whose rows a file has again, by their event ids. */
 interface RowOverlap {
-  /** The file corrects or continues the last of these, so the rows that they delivered are duplicates. */
+  /** The file corrects or continues the last of these files. A row that any of them delivered is a duplicate. */
   corrects: string[];
-  /** The rows that these files delivered are held for a decision. The values are the files' paths. */
+  /** A row that one of these files had too becomes a dead letter, as a possible repeat. The values are their paths. */
   repeats: Record<string, string>;
 }
 
-/** `hasGrown` says that the file is its last version with more at the end. Undefined for an unsplittable file. */
+/**
+ * Finds the earlier files whose rows this file has again. `hasGrown` says that the file is its previous version with
+ * more appended. Gives undefined for a file that cannot be split.
+ */
 export async function findOverlap(
   split: FileSplit,
   hasGrown: boolean,
@@ -42,7 +46,7 @@ export async function findOverlap(
   const { path, snapshot } = split.file;
   const rows = () => rowsOf(split, watch);
   const atSamePath = history.failedAt(path);
-  const failed = atSamePath && (hasGrown || !(await wasOnlyHeld(atSamePath, watch))) ? atSamePath : undefined;
+  const failed = atSamePath && (hasGrown || !(await failedOnlyByRepeats(atSamePath, watch))) ? atSamePath : undefined;
 
   try {
     const isCorrection =
@@ -52,7 +56,7 @@ export async function findOverlap(
     const candidates = settings.repeats ? [] : history.withSamePathOrContent(path, snapshot.hash, clock.now());
     if (failed) candidates.push(failed);
     for (const other of failed ? [] : history.failedOfSimilarSize(path, snapshot.size)) {
-      if ((await findRepeats(other.eventIds, rows(), watch)).areHalf) candidates.push(other);
+      if ((await findRepeats(other.eventIds, rows(), watch)).areAtLeastHalf) candidates.push(other);
     }
     const paths = new Map(candidates.flatMap((file) => file.eventIds.map((eventId) => [eventId, file.path] as const)));
     for (const eventId of corrects) paths.delete(eventId);
@@ -112,10 +116,10 @@ export async function* rowEventBatches(
 }
 
 /**
- * Whether the file failed only in that some rows were held as repeats. Such a file needs no correction. If it counted
- * as failed, a row that is in each day's file would be held every day.
+ * Whether the file's only dead letters are possible repeats of earlier rows. Such a file needs no correction. If it
+ * counted as failed, a row that is in each day's file would be dead-lettered every day.
  */
-async function wasOnlyHeld({ eventIds }: EarlierFile, watch: Watch): Promise<boolean> {
+async function failedOnlyByRepeats({ eventIds }: EarlierFile, watch: Watch): Promise<boolean> {
   const rows = await earlierRowsOf(eventIds.at(-1) ?? "", watch);
   return rows.some(({ isHeld }) => isHeld) && !rows.some(({ hasFailed }) => hasFailed);
 }

@@ -8,7 +8,7 @@ import type { Delivery } from "../../../../core/target.ts";
 import { partsOf, type Template, triggerScope } from "../../../../wdl/expressions/index.ts";
 import { template } from "../../../../wdl/settings.ts";
 
-/** Blob Storage allows 1,024 characters. The rest is room for the target's prefix and the suffix of `keep-both`. */
+/** Blob Storage allows 1,024 characters. The rest is left for the target's prefix, and the suffix of a second copy. */
 const MAX_PATH_LENGTH = 800;
 const MAX_PART_BYTES = 255;
 const NON_DETERMINISTIC_FUNCTIONS = ["guid", "rand", "utcnow", "getfuturetime", "getpasttime"];

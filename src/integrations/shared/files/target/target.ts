@@ -13,9 +13,9 @@ import { fileNameOf, nameTemplate } from "./names.ts";
 const WRITTEN = "The file was written.";
 const ALREADY_THERE = "The file was there already, with the same bytes.";
 const NAME_TAKEN = "Another file has the name. Move that one away and reprocess the job, or change ifExists.";
-const CONTESTED = "The file was gone as soon as it had its name. It may have been this job's, or another writer's.";
+const GONE_AT_ONCE = "The file was gone as soon as it had its name. It may have been this job's, or another writer's.";
 
-/** The keys that every target which writes files has in its settings. */
+/** The settings that every target which writes files has. */
 export const fileTargetKeys = {
   name: nameTemplate
     .optional()
@@ -39,7 +39,10 @@ export interface FileDestination {
   probe: Probe;
   /** Whether a file has this name and, if so, whether it has the attempt's content. */
   compare(name: string, attempt: WriteAttempt): Promise<"absent" | "same" | "other">;
-  /** Overwrites nothing, even in a race between nodes. After false, only `compare` can tell whose file got the name. */
+  /**
+   * Writes the file unless the name is taken, even in a race between nodes. True means that it was written. False means
+   * that it may not have been: `compare` then tells whose content has the name.
+   */
   create(name: string, attempt: WriteAttempt): Promise<boolean>;
   replace(name: string, attempt: WriteAttempt): Promise<void>;
   /** Cleans up after an attempt, whatever its outcome, and after any earlier attempt that a crash cut short. */
@@ -60,7 +63,7 @@ export interface WriteAttempt {
 
 /**
  * Writes each job's file to a destination. A retry that finds its file there does nothing. But another program may have
- * taken the first file away by then, so the target is not idempotent unless the user says so.
+ * taken the file away by then, and would get it twice. So the target is not idempotent unless the user says so.
  */
 export class FileTarget implements Target {
   readonly idempotent: boolean;
@@ -118,7 +121,7 @@ export class FileTarget implements Target {
       );
       this.#underWay.add(cutShort);
       this.#write(delivery, { signal, publishing }).then(end, (error) => {
-        if (!signal.aborted) end(withDoubt(this.#outcomeOf(error), mayHaveAppeared));
+        if (!signal.aborted) end(inDoubtIfAppeared(this.#outcomeOf(error), mayHaveAppeared));
       });
     });
   }
@@ -161,8 +164,8 @@ export class FileTarget implements Target {
 }
 
 /**
- * Writes the file as `ifExists` says. A file with the same name and the same bytes is no collision: that is how a retry
- * recognises its own work, with no record that could disagree with the files. The outcome's excerpt is the name used.
+ * Writes the file as `ifExists` says. Finding the same bytes under the name counts as success: that is how a retry
+ * recognises its own work, without a stored record. The outcome's excerpt is the name that was used.
  */
 async function writeByRule(
   destination: FileDestination,
@@ -177,7 +180,7 @@ async function writeByRule(
   }
   if (rule === "fail") return writeIfFree(destination, name, attempt);
 
-  // Check the job's fallback name first. An earlier attempt may have used it, even if the wanted name is free now.
+  // The rule is `keep-both`. An earlier attempt may have used the fallback name, even if the wanted name is free now.
   const fallback = alternativePath(name, attempt.token);
   if ((await destination.compare(fallback, attempt)) === "same") return done(ALREADY_THERE, fallback);
   const outcome = await writeIfFree(destination, name, attempt);
@@ -192,7 +195,7 @@ async function writeIfFree(destination: FileDestination, name: string, attempt: 
   }
   if (found === "same") return done(WRITTEN, name);
   if (found === "other") return { kind: "permanent", detail: NAME_TAKEN, excerpt: name };
-  return { kind: "unknown", detail: CONTESTED, excerpt: name };
+  return { kind: "unknown", detail: GONE_AT_ONCE, excerpt: name };
 }
 
 function done(detail: string, name: string): Outcome {
@@ -200,7 +203,7 @@ function done(detail: string, name: string): Outcome {
 }
 
 /** A failed attempt is in doubt if, and only if, it got as far as the step that makes the file appear. */
-function withDoubt(failure: Outcome, mayHaveAppeared: boolean): Outcome {
+function inDoubtIfAppeared(failure: Outcome, mayHaveAppeared: boolean): Outcome {
   if (mayHaveAppeared) {
     return { kind: "unknown", status: failure.status, detail: `The file may have been written. ${failure.detail}` };
   }
