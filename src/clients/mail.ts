@@ -3,11 +3,10 @@ import { connect, type Socket } from "node:net";
 import type { Transporter } from "nodemailer";
 import type { Clock } from "../core/clock.ts";
 import type { ProbeResult } from "../core/probe.ts";
-import { writeDuration } from "../core/settings.ts";
 import type { EntraSettings } from "./entra/settings.ts";
 import { EntraTokens } from "./entra/tokens.ts";
 import { HttpClient } from "./http/client.ts";
-import { networkErrorCause } from "./http/result.ts";
+import { networkErrorCause, timeoutCause } from "./http/result.ts";
 
 interface MailServer {
   host: string;
@@ -39,7 +38,7 @@ interface MailResult {
 
 type ExchangeResult<Result> = { result: Result } | { cause: string };
 
-const CLOSED = "Onceflow was stopping";
+const CLOSED_CAUSE = "Onceflow was stopping";
 const CAUSES: Record<string, string> = {
   EAUTH: "the server refused the user or its credential",
   EENVELOPE: "the server refused the sender or every recipient",
@@ -67,33 +66,33 @@ export class MailClient {
 
   /** `timeoutMs` covers the whole exchange. */
   async send(mail: Mail, timeoutMs: number): Promise<MailResult> {
-    const ended = await this.#exchange(timeoutMs, (transport) => transfer(transport, mail));
-    return "cause" in ended
-      ? { delivered: false, error: `The mail was not sent, because ${ended.cause}.` }
-      : ended.result;
+    const ending = await this.#exchange(timeoutMs, (transport) => transfer(transport, mail));
+    return "cause" in ending
+      ? { delivered: false, error: `The mail was not sent, because ${ending.cause}.` }
+      : ending.result;
   }
 
   /** Tests the connection and the sign-in without sending a mail, and then closes this client. */
   async probe(timeoutMs: number, signal: AbortSignal): Promise<ProbeResult> {
     const { host, port, username } = this.#server;
     signal.addEventListener("abort", () => this.close());
-    const ended = await this.#exchange(timeoutMs, (transport) => transport.verify());
+    const ending = await this.#exchange(timeoutMs, (transport) => transport.verify());
     await this.close();
-    if ("result" in ended)
+    if ("result" in ending)
       return {
         status: "ok",
         text: `${host}:${port} answers as a mail server${username ? ", and refuses neither user nor credential" : ""}.`,
       };
     return {
       status: "failed",
-      text: `${host}:${port} cannot be used, because ${ended.cause}. Check host, port, tls, ca, username, and password or auth.`,
+      text: `${host}:${port} cannot be used, because ${ending.cause}. Check host, port, tls, ca, username, and password or auth.`,
     };
   }
 
   /** Aborts the mails that are being sent. */
   close(): Promise<void> {
     this.#isClosed = true;
-    for (const abort of this.#underWay) abort(CLOSED);
+    for (const abort of this.#underWay) abort(CLOSED_CAUSE);
     return this.#http.close();
   }
 
@@ -105,23 +104,22 @@ export class MailClient {
     const grant = await this.#tokens?.get(timeoutMs);
     if (grant?.kind === "failed") return { cause: `Entra ID gave no token, as ${grant.cause}` };
     const { createTransport } = await import("nodemailer");
-    if (this.#isClosed) return { cause: CLOSED };
+    if (this.#isClosed) return { cause: CLOSED_CAUSE };
 
-    // Open the socket here, because nodemailer has no way to abort a send. Socket errors also reject `use`.
+    // Open the socket here, because destroying it is the only way to abort nodemailer's send. The error listener can be
+    // empty, since a socket's error also rejects `once` or `use` below.
     const socket = connect(this.#server.port, this.#server.host).on("error", () => {});
     return new Promise((resolve) => {
-      const end = (ended: ExchangeResult<Result>) => {
+      const end = (ending: ExchangeResult<Result>) => {
         cancelTimeout();
         this.#underWay.delete(abort);
         socket.destroy();
-        // Drop the token after a failure: a token keeps the permissions that the app had when it was issued.
-        if (grant && "cause" in ended) this.#tokens?.drop(grant.token);
-        resolve(ended);
+        // A token keeps the permissions that it was issued with. Drop it, so that the next mail gets any granted since.
+        if (grant && "cause" in ending) this.#tokens?.drop(grant.token);
+        resolve(ending);
       };
       const abort = (cause: string) => end({ cause });
-      const cancelTimeout = this.#clock.after(endsAt - this.#clock.elapsed(), () => {
-        abort(`the timeout of ${writeDuration(timeoutMs)} ran out`);
-      });
+      const cancelTimeout = this.#clock.after(endsAt - this.#clock.elapsed(), () => abort(timeoutCause(timeoutMs)));
       this.#underWay.add(abort);
       once(socket, "connect")
         .then(() => use(createTransport(optionsOf(this.#server, socket, grant?.token))))

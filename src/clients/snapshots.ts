@@ -1,4 +1,4 @@
-// Reads a snapshot from any storage, and checks it against the size and hash that it was taken with.
+// Reads a snapshot from any storage, and checks it against the size and hash recorded when the file was copied.
 import { createHash } from "node:crypto";
 import type { Snapshot, SnapshotStorage } from "../core/file.ts";
 import { Problem } from "../core/problem.ts";
@@ -15,7 +15,7 @@ export async function readSnapshot(
   snapshot: Snapshot,
   signal: AbortSignal,
 ): Promise<SnapshotChunks> {
-  const chunks = checked(await storage.read(snapshot.id), snapshot, signal);
+  const chunks = verifyChunks(await storage.read(snapshot.id), snapshot, signal);
   return withFirst(await chunks.next(), chunks);
 }
 
@@ -24,25 +24,25 @@ async function* withFirst(first: IteratorResult<Buffer>, rest: SnapshotChunks): 
   yield* rest;
 }
 
-async function* checked(
+async function* verifyChunks(
   content: AsyncIterable<Uint8Array>,
   { size, hash }: Snapshot,
   signal: AbortSignal,
 ): SnapshotChunks {
   const digest = createHash("sha256");
-  let left = size;
+  let bytesLeft = size;
   try {
     for await (const chunk of content) {
       signal.throwIfAborted();
       digest.update(chunk);
-      left -= chunk.length;
-      if (left < 0 || (left === 0 && digest.digest("hex") !== hash)) throw damaged();
+      bytesLeft -= chunk.length;
+      if (bytesLeft < 0 || (bytesLeft === 0 && digest.digest("hex") !== hash)) throw damaged();
       yield Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
     }
   } catch (error) {
     throw error instanceof Problem ? error : unreadable(error);
   }
-  if (left > 0) throw damaged();
+  if (bytesLeft > 0) throw damaged();
 }
 
 function damaged(): Problem {

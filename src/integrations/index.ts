@@ -4,5 +4,7 @@ import { offeredBySystems } from "./registry.ts";
 
 export const sourceTypes = offeredBySystems("sources");
 
-/** A local flow is not listed among the systems, because it calls their connectors. */
+/**
+ * The `flow` target is added here and not in systems.ts: it imports the systems' connectors, which would make a circle.
+ */
 export const targetTypes = { ...offeredBySystems("targets"), flow: flowTarget };

@@ -6,17 +6,17 @@ import type { DiskBatch, DiskBatchReply } from "./thread.ts";
 
 /** How much of a file one call reads or writes. */
 export const CHUNK_BYTES = 2 ** 20;
-/** A thread can only run JavaScript, so this names the build's file even when tests run this module from source. */
+/** A thread cannot run TypeScript, so this is the compiled file, even when tests run this module from source. */
 const THREAD_FILE = new URL("dist/clients/disk/thread.js", PACKAGE_ROOT);
-/** With a small young generation, a thread soon frees the chunks of a large file. */
+/** A small young generation makes the garbage collector run often, which soon frees the chunks of a large file. */
 const THREAD_OPTIONS = { resourceLimits: { maxYoungGenerationSizeMb: 3 } };
 /** Each thread takes about 14 MB of memory. */
 const MAX_THREADS = 3;
-/** A share that has stopped answering must leave one thread free for the other disks. */
+/** A network share that hangs blocks its threads, so one thread is always left for the other disks. */
 const MAX_THREADS_PER_DISK = MAX_THREADS - 1;
 /** A batch is sized to take about this long, which spreads the calls to a slow disk over several threads. */
 const BATCH_MS = 10;
-/** A disk that already has a busy thread gets another one started only if a single call takes this long. */
+/** A new thread is started for a disk that already has a busy one only if the disk's calls each take this long. */
 const SLOW_CALL_MS = 2;
 
 interface PendingCall {
@@ -37,14 +37,14 @@ interface CallQueue {
 /** All disks share these threads. A thread starts when it is needed, and does not keep the process alive while idle. */
 const idleThreads: Worker[] = [];
 let busyThreads = 0;
-/** The queues that hold calls, in the order in which they get a thread. */
+/** The queues that are not empty, in the order in which they get a thread. */
 const waitingQueues = new Set<CallQueue>();
-let isDispatchDue = false;
+let isDispatchScheduled = false;
 
 /**
- * Runs the file operations of one folder or share on worker threads, in batches. Node's own functions wake a thread for
- * each system call, which costs more than reading or writing a small file does. Here one wake-up serves many files.
- * A call that fails rejects as Node's would, with the system's `code` and `errno`.
+ * Runs the file operations of one folder or network share on worker threads, in batches. Node's `fs` functions wake a
+ * thread for each system call, which costs more than reading or writing a small file does. Here one wake-up serves many
+ * files. A call that fails rejects as in `fs`, with the operating system's `code` and `errno`.
  */
 export class Disk {
   readonly #queues = new Map<keyof DiskOperations, CallQueue>();
@@ -62,19 +62,19 @@ export class Disk {
   }
 }
 
-/** Waits for the end of this turn of the event loop, so that the turn's other calls join the same batch. */
+/** Waits until this iteration of the event loop ends, so that all calls made in it can join the same batch. */
 function dispatchSoon(): void {
-  if (isDispatchDue) return;
-  isDispatchDue = true;
+  if (isDispatchScheduled) return;
+  isDispatchScheduled = true;
   setImmediate(() => {
-    isDispatchDue = false;
+    isDispatchScheduled = false;
     for (const queue of waitingQueues) {
-      if (mayHaveThread(queue)) void runBatch(queue);
+      if (mayTakeThread(queue)) void runBatch(queue);
     }
   });
 }
 
-function mayHaveThread({ disk, msPerCall }: CallQueue): boolean {
+function mayTakeThread({ disk, msPerCall }: CallQueue): boolean {
   if (busyThreads >= MAX_THREADS || disk.busyThreads >= MAX_THREADS_PER_DISK) return false;
   return disk.busyThreads === 0 || idleThreads.length > 0 || msPerCall >= SLOW_CALL_MS;
 }
@@ -100,7 +100,7 @@ async function runBatch(queue: CallQueue): Promise<void> {
   if (waitingQueues.size > 0) dispatchSoon();
 }
 
-/** A thread that throws has exited, so it does not go back to the idle threads. */
+/** Rejects if the thread crashes. That thread has then exited, and is not put back among the idle ones. */
 async function runOnThread(batch: DiskBatch): Promise<DiskBatchReply> {
   const thread = idleThreads.pop() ?? new Worker(THREAD_FILE, THREAD_OPTIONS);
   thread.ref();

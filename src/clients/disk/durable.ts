@@ -5,7 +5,10 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { getOrMake } from "../../core/collections.ts";
 import { codeOf } from "../../core/system-error.ts";
 
-/** Creates or overwrites a file, and resolves once its bytes are on the disk. Its name also needs `syncFolder`. */
+/**
+ * Creates or overwrites a file, and resolves once its bytes are on the disk. A new file can still vanish in a power
+ * loss until `syncFolder` has been called on its folder.
+ */
 export async function writeDurably(path: string, content: AsyncIterable<Uint8Array>): Promise<void> {
   const handle = await open(path, "w");
   try {
@@ -31,14 +34,14 @@ export const syncFolder = sharedByPath(async (path) => {
 
 /** Creates a folder and its missing parents, and syncs the parent of each. */
 export async function makeFolder(path: string, mode = 0o777): Promise<void> {
-  const first = await mkdir(path, { recursive: true, mode });
-  if (first === undefined) return;
-  for (let made = path; made.length >= first.length; made = dirname(made)) await syncFolder(dirname(made));
+  const topCreated = await mkdir(path, { recursive: true, mode });
+  if (topCreated === undefined) return;
+  for (let made = path; made.length >= topCreated.length; made = dirname(made)) await syncFolder(dirname(made));
 }
 
 /**
- * Wraps a slow call, such as a sync, so that all who ask about one path in one turn of the event loop share a single
- * call. The call begins after the last of them has asked, so it covers whatever each had done before asking.
+ * Wraps a slow function, such as a sync, so that all callers with the same path in one iteration of the event loop
+ * share a single call. That call begins after the iteration, so it covers whatever each caller had written before.
  */
 export function sharedByPath<Result>(call: (path: string) => Promise<Result>): (path: string) => Promise<Result> {
   const notBegun = new Map<string, Promise<Result>>();

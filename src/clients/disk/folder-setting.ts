@@ -29,7 +29,7 @@ export const folderPath = z
   .refine((path) => !/\p{Cc}/u.test(path), "This path holds a control character. Put it in single quotes, not double.")
   .transform((path) => path.replaceAll("\\", "/"));
 
-/** Asks the system what this user may do in the folder, and changes nothing there. */
+/** Checks that the user who runs Onceflow may read or write in the folder. Nothing there is changed. */
 export async function probeFolder(path: string, { to, isMade, minFreeBytes }: FolderUse): Promise<ProbeResult> {
   try {
     const found = isMade ? await nearestExisting(path) : path;

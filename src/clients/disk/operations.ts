@@ -1,4 +1,5 @@
-// The calls that a disk thread makes. Each one blocks and leaves no file open, so any thread can make the next.
+// The file operations that a disk thread runs. Each is synchronous and closes its file, so the next operation on that
+// file can run on any thread.
 import {
   type BigIntStats,
   closeSync,
@@ -12,7 +13,10 @@ import {
   writeFileSync,
 } from "node:fs";
 
-/** Flags for opening a file. Since the file was listed, a link or a pipe that never opens may have taken its name. */
+/**
+ * Flags that open a file without following a symbolic link or waiting for a named pipe's writer. The file may have been
+ * replaced by either since its folder was listed.
+ */
 export const READ_PLAIN_FILE = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 
 /** What `lstat` says of a path, in a form that is cheap to pass between threads. */
@@ -26,7 +30,7 @@ export interface FileVersion {
   size: number;
   createdAt: number | null;
   modifiedAt: number;
-  /** When the file was last written or moved here. Tools can set `modifiedAt`, but not this time. */
+  /** The `ctime`: when the file was last written or moved. A copying tool can set `modifiedAt`, but not this. */
   changedAt: number;
 }
 
@@ -39,7 +43,9 @@ export const operations = {
     return stats && statusOf(stats);
   },
 
-  /** Reads at most `length` bytes of a plain file. The status is taken after the read, so it shows any change. */
+  /**
+   * Reads at most `length` bytes of a regular file. `status` is taken afterwards, so it shows a write during the read.
+   */
   read(path: string, position: number, length: number): { bytes: Uint8Array; status: PathStatus } {
     return withFile(openSync(path, READ_PLAIN_FILE), (file) => {
       const stats = fstatSync(file);
@@ -49,7 +55,7 @@ export const operations = {
     });
   },
 
-  /** Creates a file that only its owner can read. With `isLast`, the file is synced to the disk. */
+  /** Creates a file that only its owner can read. If these are its last bytes (`isLast`), it is synced to the disk. */
   create(path: string, bytes: Uint8Array, isLast: boolean): void {
     write(openSync(path, "w", 0o600), bytes, isLast);
   },

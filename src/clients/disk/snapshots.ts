@@ -8,20 +8,19 @@ import { CHUNK_BYTES, Disk } from "./disk.ts";
 import { makeFolder, sharedByPath, syncFolder } from "./durable.ts";
 import { freeBytesIn } from "./folder-setting.ts";
 
-/** Creates the folder if it is missing, and gives the free bytes on its disk. */
-const makeAndMeasure = sharedByPath(async (folder) => {
+const makeFolderAndGetFreeBytes = sharedByPath(async (folder) => {
   await makeFolder(folder, 0o700);
   return freeBytesIn(folder);
 });
 
-/** Keeps snapshots in a folder, on this machine or on a share. */
+/** Keeps snapshots in a folder, on this machine or on a network share. */
 export class FolderSnapshots implements SnapshotStorage {
   readonly location: string;
   readonly #minFreeBytes: number;
   readonly #disk = new Disk();
-  #bytesUnderWay = 0;
+  #bytesBeingWritten = 0;
 
-  /** A write that would leave less than `minFreeBytes` is refused: the store may be on the same disk. */
+  /** A write that would leave less than `minFreeBytes` free is refused, since the store may need the same disk. */
   constructor(folder: string, minFreeBytes: number) {
     this.location = folder;
     this.#minFreeBytes = minFreeBytes;
@@ -30,10 +29,11 @@ export class FolderSnapshots implements SnapshotStorage {
   async write(id: string, content: AsyncIterable<Uint8Array>, size: number): Promise<void> {
     const folder = this.#folderOf(id);
     try {
-      if ((await makeAndMeasure(folder)) - this.#bytesUnderWay - size < this.#minFreeBytes) throw this.#noRoom();
-      this.#bytesUnderWay += size;
-      await this.#fill(join(folder, id), content).finally(() => {
-        this.#bytesUnderWay -= size;
+      const freeBytes = await makeFolderAndGetFreeBytes(folder);
+      if (freeBytes - this.#bytesBeingWritten - size < this.#minFreeBytes) throw this.#noRoom();
+      this.#bytesBeingWritten += size;
+      await this.#writeChunks(join(folder, id), content).finally(() => {
+        this.#bytesBeingWritten -= size;
       });
       await syncFolder(folder);
     } catch (error) {
@@ -67,7 +67,7 @@ export class FolderSnapshots implements SnapshotStorage {
   }
 
   /** Gathers small chunks, so that most files are written with a single call to the disk thread. */
-  async #fill(path: string, content: AsyncIterable<Uint8Array>): Promise<void> {
+  async #writeChunks(path: string, content: AsyncIterable<Uint8Array>): Promise<void> {
     let operation: "create" | "append" = "create";
     const gathered: Uint8Array[] = [];
     let gatheredBytes = 0;

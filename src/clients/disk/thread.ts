@@ -35,8 +35,8 @@ parentPort?.on("message", ({ operation, calls }: DiskBatch) => {
 });
 
 /**
- * This thread makes so little other garbage that the collector would be slow to free large buffers. Transferring them
- * with the reply is no better: the allocator would keep a heap of them for each thread.
+ * Frees the large buffers now: this thread makes so little other garbage that the garbage collector seldom runs.
+ * Transferring them to the main thread would not help, since the allocator would keep their memory for each thread.
  */
 function freeLargeBuffers(values: unknown[]): void {
   const buffers = values.flatMap((value) => (value instanceof Uint8Array ? [value.buffer as ArrayBuffer] : []));

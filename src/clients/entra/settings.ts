@@ -5,7 +5,7 @@ import { digest } from "../../core/crypto.ts";
 import { privateOrigin } from "../http/addresses.ts";
 
 const MIN_KEY_BITS = 2_048;
-/** The default audience of a service whose own URL is its audience. `authOf` replaces it. */
+/** Stands for the `url` setting in a default audience, until `authOf` replaces it with that URL. */
 const URL_PLACEHOLDER = "{url}";
 
 export type EntraSettings = EntraApp | ManagedIdentity;
@@ -55,7 +55,7 @@ const authority = privateOrigin("https://login.microsoftonline.us");
 /** The `auth` setting for calls to a flow's trigger. */
 export const entraSettings = entraSettingsFor("https://service.flow.microsoft.com/");
 
-/** The `auth` setting beside a `url` that is its default audience, as for Dataverse. Read it with `authOf`. */
+/** The `auth` setting of a system, such as Dataverse, whose `url` is the default audience. Read it with `authOf`. */
 export const entraSettingsForUrl = entraSettingsFor(URL_PLACEHOLDER);
 
 export function entraSettingsFor(defaultAudience: string) {

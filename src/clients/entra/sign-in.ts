@@ -24,7 +24,7 @@ export interface TokenFailure {
 
 export type TokenResult = GrantedToken | TokenFailure;
 
-/** The token must be fit to stand in a header. */
+/** The token must be printable ASCII, since it is sent in a header. */
 const tokenReply = z.object({ access_token: z.string().regex(/^[!-~]+$/), expires_in: z.coerce.number().positive() });
 
 const ERROR_MEANINGS: Record<string, string> = {
@@ -51,24 +51,24 @@ export async function signInAsApp(app: EntraApp, http: HttpClient, timeoutMs: nu
 
   try {
     const { ConfidentialClientApplication } = await import("@azure/msal-node");
-    // A new client has an empty cache, so MSAL cannot hand out a token again that a service has refused.
+    // A new MSAL client has an empty cache, so it cannot return an old token that has since been refused.
     const msal = new ConfidentialClientApplication({ auth: msalOptionsOf(app), system: { networkClient } });
-    // Without this region, an environment variable could make MSAL choose another endpoint.
+    // This value turns regions off. Otherwise an environment variable could make MSAL call a regional endpoint.
     await msal.acquireTokenByClientCredential({ scopes: [scopeOf(app)], azureRegion: "DisableMsalForceRegion" });
   } catch {
-    // MSAL's error may quote the request, secret and all. If there was a request, its result tells what went wrong.
+    // MSAL's error is dropped, since it may quote the secret. If a request was sent, `result` tells what went wrong.
   }
   if (result) return readTokenReply(result);
   return { kind: "failed", cause: "no request could be made from the tenant and the credential" };
 }
 
-/** Each Azure service hands out these tokens in its own way, and `@azure/identity` knows them all. Never rejects. */
+/** Uses `@azure/identity`, since each kind of Azure host has its own way to issue these tokens. Never rejects. */
 export async function signInAsManagedIdentity(
   identity: ManagedIdentity,
   clock: Clock,
   timeoutMs: number,
 ): Promise<TokenResult> {
-  const askedAt = clock.now();
+  const requestedAt = clock.now();
   try {
     const { ManagedIdentityCredential } = await withPeers(import("@azure/identity"), {
       code: "identity-not-installed",
@@ -77,7 +77,7 @@ export async function signInAsManagedIdentity(
     });
     const credential = new ManagedIdentityCredential(identity.clientId ? { clientId: identity.clientId } : {});
     const granted = await credential.getToken(scopeOf(identity), { abortSignal: AbortSignal.timeout(timeoutMs) });
-    return { kind: "granted", token: granted.token, lifetimeMs: granted.expiresOnTimestamp - askedAt };
+    return { kind: "granted", token: granted.token, lifetimeMs: granted.expiresOnTimestamp - requestedAt };
   } catch (error) {
     // The package's error is not shown, because it may quote the request.
     const detail = error instanceof Problem ? error.message : "Is it assigned to the resource that Onceflow runs on?";
@@ -85,7 +85,9 @@ export async function signInAsManagedIdentity(
   }
 }
 
-/** An audience that ends in a slash gives two in a row, rightly: a flow refuses a token whose audience lacks it. */
+/**
+ * An audience's final slash is kept, which gives `//.default`: a flow refuses a token whose audience lacks the slash.
+ */
 function scopeOf({ audience }: EntraSettings): string {
   return `${audience}/.default`;
 }
@@ -96,7 +98,7 @@ function msalOptionsOf({ authority, tenant, clientId, credential }: EntraApp): N
   const endpoints = `${authority}/${tenant}/oauth2/v2.0`;
   return {
     clientId,
-    // MSAL accepts only https here, but calls `token_endpoint`, which may be plain http on loopback.
+    // MSAL demands https in `authority`, but calls only `token_endpoint`, which may be plain http on loopback.
     authority: `https://${host}/${tenant}`,
     knownAuthorities: [host],
     authorityMetadata: JSON.stringify({
@@ -114,7 +116,10 @@ function msalOptionsOf({ authority, tenant, clientId, credential }: EntraApp): N
   };
 }
 
-/** The lifetime is read from the reply, because MSAL gives only a date by the system's time, and not by our clock. */
+/**
+ * Reads Entra ID's raw reply, because MSAL's result has only an expiry date by the system's time, which need not be
+ * that of our `Clock`.
+ */
 function readTokenReply(result: HttpResult): TokenResult {
   if (result.kind !== "reply") return { kind: "failed", cause: result.cause };
 

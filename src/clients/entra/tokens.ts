@@ -14,8 +14,7 @@ import {
 } from "./sign-in.ts";
 
 const RENEW_EARLY_MS = 300_000;
-/** The wait before a renewal that failed is tried again. */
-const RENEW_AGAIN_MS = 30_000;
+const RENEWAL_RETRY_MS = 30_000;
 /** A token is given up this long before it expires, so that it is still valid when a call that carries it arrives. */
 const RETIRE_EARLY_MS = 30_000;
 
@@ -43,10 +42,10 @@ export class EntraTokens {
   async get(timeoutMs: number): Promise<TokenResult> {
     const cached = this.#cached;
     const now = this.#clock.elapsed();
-    if (!cached || now >= cached.retireAt) return this.#within(timeoutMs, this.#fetchShared(timeoutMs));
+    if (!cached || now >= cached.retireAt) return this.#withTimeout(timeoutMs, this.#fetchShared(timeoutMs));
 
     if (now >= cached.renewAt) {
-      cached.renewAt = now + RENEW_AGAIN_MS;
+      cached.renewAt = now + RENEWAL_RETRY_MS;
       void this.#fetchShared(timeoutMs);
     }
     return cached.grant;
@@ -69,12 +68,12 @@ export class EntraTokens {
     return result;
   }
 
-  /** Forgets a token that a service has refused. If a newer token is cached by now, that one is kept. */
+  /** Forgets a token that a server has refused. If a newer token is cached by now, that one is kept. */
   drop(token: string): void {
     if (this.#cached?.grant.token === token) this.#cached = undefined;
   }
 
-  #within(timeoutMs: number, fetching: Promise<TokenResult>): Promise<TokenResult> {
+  #withTimeout(timeoutMs: number, fetching: Promise<TokenResult>): Promise<TokenResult> {
     return new Promise((resolve) => {
       const cancel = this.#clock.after(timeoutMs, () => resolve({ kind: "failed", cause: timeoutCause(timeoutMs) }));
       void fetching.then(resolve).then(cancel);
@@ -90,12 +89,12 @@ export class EntraTokens {
 
   async #fetch(timeoutMs: number): Promise<TokenResult> {
     const settings = this.#settings;
-    const askedAt = this.#clock.elapsed();
+    const requestedAt = this.#clock.elapsed();
     const grant = await (settings.credential === undefined
       ? signInAsManagedIdentity(settings, this.#clock, timeoutMs)
       : signInAsApp(settings, this.#client, timeoutMs));
     if (grant.kind === "granted") {
-      const expiresAt = askedAt + grant.lifetimeMs;
+      const expiresAt = requestedAt + grant.lifetimeMs;
       this.#cached = {
         grant,
         renewAt: expiresAt - Math.min(RENEW_EARLY_MS, grant.lifetimeMs / 2),

@@ -4,7 +4,7 @@ import { BlockList, type IPVersion, isIPv6 } from "node:net";
 import { z } from "zod";
 import { isLoopbackHost } from "../../core/loopback.ts";
 
-/** In a pattern, a star stands for one or more labels of a host name, and must be followed by at least two. */
+/** An origin whose host may start with `*.`, for any subdomain. At least two labels must follow: `*.com` is refused. */
 const ORIGIN_PATTERN = /^https?:\/\/(?:\*\.(?=[\w-]+\.))?[\w.-]+(?::\d+)?\/?$/i;
 
 export function isLoopback({ hostname }: URL): boolean {
@@ -16,7 +16,7 @@ export function isHttpsOrLoopback(url: URL): boolean {
   return url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url));
 }
 
-/** A setting for an origin that secrets or tokens are sent to. `example` is shown in its error message. */
+/** The schema of an origin that secrets are sent to: https, or http on loopback. Its error message shows `example`. */
 export function privateOrigin(example: string) {
   return z.string().transform((text, context) => {
     const url = URL.canParse(text) ? new URL(text) : undefined;
@@ -26,7 +26,7 @@ export function privateOrigin(example: string) {
   });
 }
 
-/** A setting for an entry of an allow-list of origins. */
+/** The schema of an entry in an allow-list of origins. */
 export const originPattern = z
   .string()
   .refine((text) => ORIGIN_PATTERN.test(text) && URL.canParse(text), {

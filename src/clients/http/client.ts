@@ -11,10 +11,10 @@ import { type HttpReply, type HttpResult, networkErrorCause, timeoutCause } from
 /** Unless a request allows more, a longer reply is cut here, and its connection closed. */
 export const MAX_REPLY_BYTES = 64 * 1024;
 const CONNECT_TIMEOUT_MS = 10_000;
-/** A socket buffers this much without waiting, so no part of a shorter upload can be held back. */
+/** A socket buffers this much at once, so holding back the last byte of a shorter `StreamedBody` would show nothing. */
 const SOCKET_BUFFER_BYTES = 8 * 2 ** 10;
-const CLOSED = "Onceflow was stopping";
-const GIVEN_UP = "the call was given up";
+const CLOSED_CAUSE = "Onceflow was stopping";
+const ABORTED_CAUSE = "the call was given up";
 
 export interface HttpRequest {
   origin: string;
@@ -52,20 +52,20 @@ export class HttpClient {
 
   /** `timeoutMs` covers connecting, sending and the whole reply. Never rejects. */
   send(request: HttpRequest, timeoutMs: number, signal?: AbortSignal): Promise<HttpResult> {
-    if (this.#isClosed) return Promise.resolve({ kind: "unsent", cause: CLOSED });
-    if (signal?.aborted) return Promise.resolve({ kind: "unsent", cause: GIVEN_UP });
+    if (this.#isClosed) return Promise.resolve({ kind: "unsent", cause: CLOSED_CAUSE });
+    if (signal?.aborted) return Promise.resolve({ kind: "unsent", cause: ABORTED_CAUSE });
 
     return new Promise((resolve) => {
       const cancelTimeout = this.#clock.after(timeoutMs, () => exchange.abort(timeoutCause(timeoutMs)));
-      const giveUp = () => exchange.abort(GIVEN_UP);
-      signal?.addEventListener("abort", giveUp);
+      const onAbort = () => exchange.abort(ABORTED_CAUSE);
+      signal?.addEventListener("abort", onAbort);
       const exchange = new Exchange((result) => {
         cancelTimeout();
-        signal?.removeEventListener("abort", giveUp);
-        forget();
+        signal?.removeEventListener("abort", onAbort);
+        untrack();
         resolve(result);
       }, request.maxReplyBytes);
-      const forget = this.#underWay.add(exchange);
+      const untrack = this.#underWay.add(exchange);
       // undici takes any async iterable as a body, though its types do not say so.
       this.#poolFor(request.origin).dispatch(request as Dispatcher.DispatchOptions, exchange);
     });
@@ -74,15 +74,15 @@ export class HttpClient {
   /** Aborts the calls under way. */
   async close(): Promise<void> {
     this.#isClosed = true;
-    for (const exchange of this.#underWay.items) exchange.abort(CLOSED);
-    for (const socket of this.#connecting) socket.destroy(new Error(CLOSED));
+    for (const exchange of this.#underWay.items) exchange.abort(CLOSED_CAUSE);
+    for (const socket of this.#connecting) socket.destroy(new Error(CLOSED_CAUSE));
     await Promise.all(Array.from(this.#pools.values(), (pool) => pool.destroy()));
   }
 
   #poolFor(origin: string): Pool {
     let pool = this.#pools.get(origin);
     if (!pool) {
-      // No limit on connections: a call that timed out would stay in the pool's queue, ahead of calls that are wanted.
+      // Connections are not limited. With a limit, calls that had timed out would stay queued ahead of live ones.
       pool = new Pool(origin, {
         // With more than one request on a connection, undici sends the later ones again when the first fails.
         pipelining: 1,
@@ -126,7 +126,8 @@ class Exchange implements Dispatcher.DispatchHandler {
 
   /** undici calls this once it has a connection, just before it writes the first byte. */
   onRequestStart(controller: Dispatcher.DispatchController): void {
-    // A request cannot be withdrawn while it waits for a connection. If it was reported as unsent, it is stopped here.
+    // undici cannot cancel a request that waits for a connection. So one that has meanwhile been reported as unsent is
+    // aborted here, before any of it is written.
     if (this.#hasEnded) controller.abort(new Error("The call has already ended."));
     else this.#controller = controller;
   }
@@ -149,7 +150,7 @@ class Exchange implements Dispatcher.DispatchHandler {
     this.#end(networkErrorCause(error));
   }
 
-  /** Once a status has arrived, the result is a reply, and `cause` is ignored. */
+  /** Reports the result. If a status has arrived, that is a reply, and otherwise a failure with this `cause`. */
   #end(cause: string, isWhole = false): void {
     if (this.#hasEnded) return;
     this.#hasEnded = true;

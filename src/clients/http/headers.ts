@@ -21,10 +21,10 @@ const FRAMING_HEADERS = new Set([
 const MEDIA_TYPE = /^[\w.+-]+\/[\w.+-]+(?: ?;[ -~]*)?$/;
 /** The parts of a file's name that could lead out of the folder where it is saved, or hide its true extension. */
 const UNSAFE_IN_NAME = /[\p{Cc}\p{Bidi_Control}/\\:]|^\.+$/gu;
-/** A longer file path is left out, because many servers refuse a request whose headers pass 8KB in all. */
+/** A longer path of a file gets no header, because many servers refuse a request whose headers pass 8KB in all. */
 const MAX_PATH_LENGTH = 2_048;
 
-/** The error message if the configuration may not set a header of this lower-case name. */
+/** Says why the configuration may not set the header with this lower-case name. Undefined if it may. */
 export function headerNameError(name: string): string | undefined {
   if (!HEADER_NAME.test(name)) return "This is not a header's name. Use letters, digits and hyphens.";
   if (FRAMING_HEADERS.has(name)) return "This header frames the request, so only Onceflow may set it. Remove it.";

@@ -1,4 +1,4 @@
-// What came of an HTTP request, and how to read it.
+// The result of an HTTP request, and how to read it.
 
 import { DAY_MS } from "../../core/clock.ts";
 import type { Json } from "../../core/json.ts";
@@ -61,7 +61,7 @@ export function jsonOf({ body }: HttpReply): Json | undefined {
   }
 }
 
-/** The wait in milliseconds, from seconds or any of HTTP's three forms of date; undefined for anything else. */
+/** Reads a `Retry-After` header, which holds seconds or an HTTP date, as milliseconds. Undefined if it is neither. */
 export function readRetryAfter(header: string, now: number): number | undefined {
   const text = header.trim();
   const waitMs = SECONDS.test(text) ? Math.round(Number(text) * 1_000) : readHttpDate(text) - now;
@@ -70,7 +70,7 @@ export function readRetryAfter(header: string, now: number): number | undefined 
 
 function readHttpDate(text: string): number {
   if (!HTTP_DATE.test(text)) return Number.NaN;
-  // The asctime form names no zone, and would be read as local time.
+  // The form "Sun Nov 6 08:49:37 1994" is in GMT but does not say so, and would be read as local time.
   return Date.parse(text.endsWith("GMT") ? text : `${text} GMT`);
 }
 

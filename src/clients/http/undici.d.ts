@@ -1,10 +1,11 @@
-// Types for the files of undici that are imported directly. Its entry point takes over twice as long to load, and
-// replaces the dispatcher of the global fetch. These files are not public, so undici's version is pinned.
+// Types for the files of undici that are imported directly. undici's entry point is avoided: it takes over twice as
+// long to load as they do, and replaces the dispatcher of the global fetch. The files are not public, so undici's
+// version is pinned.
 declare module "undici/lib/dispatcher/pool.js" {
   export { Pool as default } from "undici";
 }
 
-// Pools get their `request` method only from undici's entry point, so it is imported here as a function.
+// Only undici's entry point adds the `request` method to pools, so the method is imported as a function instead.
 declare module "undici/lib/api/api-request.js" {
   import type { Dispatcher } from "undici";
 

@@ -16,23 +16,24 @@ const BACKOFF: Backoff = { firstMs: 1_000, maxMs: 4_000 };
 const THROTTLING_STATUSES = [429, 503];
 const TRANSIENT_STATUSES = [...THROTTLING_STATUSES, 408, 500, 502, 504];
 
-/** What a client is given by the source, target or connection that owns it. */
+/** What a client is given by the source, target or connector that owns it. */
 export interface ClientContext {
   clock: Clock;
   /** Closes the client, and makes the calls under way reject. */
   signal: AbortSignal;
-  /** The limit for each request. */
+  /** The timeout of each request. */
   timeoutMs?: number | undefined;
 }
 
 interface RestOptions extends ClientContext {
-  /** The service's name in error messages, such as "Microsoft Graph". */
+  /** The outside system's name in error messages, such as "Microsoft Graph". */
   service: string;
   /** A request to any other origin is refused. */
   origin: string;
   auth?: EntraSettings | undefined;
   /** Sent with every request. Lower-case names. */
   headers?: Record<string, string> | undefined;
+  /** The rate limiter, which all clients of the same outside system share. */
   allowance: RateLimiter;
 }
 
@@ -49,7 +50,7 @@ export interface RestRequest {
   signal?: AbortSignal | undefined;
 }
 
-/** Calls one JSON service, with a bearer token if `auth` is set, and within the rate that its allowance sets. */
+/** Calls one JSON API within its rate limit, with a bearer token if `auth` is set. */
 export class RestClient {
   readonly origin: string;
   readonly #options: RestOptions;
@@ -67,12 +68,12 @@ export class RestClient {
 
   /** Sends with retries, and gives the last reply, whatever its status. Rejects with a problem if no reply came. */
   async send({ method = "GET", isRepeatable = method === "GET", ...request }: RestRequest): Promise<HttpReply> {
-    const { service, allowance, clock, signal } = this.#options;
+    const { service, allowance: rateLimiter, clock, signal } = this.#options;
     const stopTrying = request.signal ? AbortSignal.any([signal, request.signal]) : signal;
     const prepared = this.#prepare(method, request);
 
     for (let tries = 1; ; tries++) {
-      await allowance.take(stopTrying);
+      await rateLimiter.take(stopTrying);
       const result = await this.#sendWithToken(prepared);
       signal.throwIfAborted();
 
@@ -126,11 +127,11 @@ export class RestClient {
     throw tokenRefused(result);
   }
 
-  /** Makes every user of the allowance wait for the reply's `Retry-After` or, without one, for `defaultMs`. */
+  /** Makes all clients that share the rate limiter wait for the reply's `Retry-After` or, without one, `defaultMs`. */
   #pauseIfThrottled(result: HttpResult, defaultMs: number): void {
     if (result.kind !== "reply" || !THROTTLING_STATUSES.includes(result.status)) return;
-    const { allowance, clock } = this.#options;
-    allowance.pause(readRetryAfter(headerOf(result, "retry-after") ?? "", clock.now()) ?? defaultMs);
+    const { allowance: rateLimiter, clock } = this.#options;
+    rateLimiter.pause(readRetryAfter(headerOf(result, "retry-after") ?? "", clock.now()) ?? defaultMs);
   }
 }
 

@@ -1,4 +1,4 @@
-// Reads collections that a service gives in pages.
+// Reads collections that an API gives in pages.
 
 import { shortDigest } from "../../core/crypto.ts";
 import { isJsonObject, type Json, type JsonObject, member } from "../../core/json.ts";
@@ -70,7 +70,7 @@ function asLink(link: Json | undefined): string | undefined {
   return typeof link === "string" && link !== "" ? link : undefined;
 }
 
-/** Remembers the pages of one read, to stop a read that would never end. */
+/** Remembers the pages seen while a collection is read, to stop if its links lead in a circle or never end. */
 export class VisitedPages {
   readonly #service: string;
   readonly #digests = new Set<string>();

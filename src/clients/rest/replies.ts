@@ -1,4 +1,4 @@
-// Reads a JSON service's replies, and turns a bad one into a problem that quotes no data.
+// Reads a JSON API's replies, and turns a bad one into a problem that quotes no data.
 
 import { memoised } from "../../core/collections.ts";
 import { type Json, member } from "../../core/json.ts";
@@ -9,10 +9,10 @@ import { type HttpReply, headerOf, jsonOf } from "../http/result.ts";
 
 export const MAX_PAGE_BYTES = 32 * 2 ** 20;
 const MAX_ERROR_BYTES = 2 ** 20;
-/** One word, or SharePoint's number and word. Anything longer may quote the data, and would end up in an alert. */
+/** An error code: one word, before which SharePoint puts a number. Other text is not shown, since it may quote data. */
 const ERROR_CODE = /^(?:-?\d{1,11}, )?[\w.-]{1,100}$/;
 
-/** What to tell the user to do, for each status that a service may refuse a request with. */
+/** What to tell the user to do, by the HTTP status with which a request was refused. */
 export type FixesByStatus = Partial<Record<number, string>>;
 
 const DEFAULT_FIXES: FixesByStatus = {

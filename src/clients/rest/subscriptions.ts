@@ -1,8 +1,8 @@
-// Subscriptions to change notices, in the form that Microsoft Graph and SharePoint's own API have in common.
+// Subscriptions to change notifications, in the form that Microsoft Graph and SharePoint's own API have in common.
 import { type Json, member } from "../../core/json.ts";
 import { unreadableReply } from "./replies.ts";
 
-/** Until it expires, the service posts a notice to `notificationUrl` whenever `resource` changes. */
+/** Until it expires, Microsoft posts a change notification to `notificationUrl` whenever `resource` changes. */
 export interface Subscription {
   id: string;
   resource: string;
@@ -11,11 +11,11 @@ export interface Subscription {
 }
 
 export interface SubscriptionRequest extends Omit<Subscription, "id"> {
-  /** The secret that each notice is to carry. */
+  /** A secret that Microsoft repeats in each change notification, to show that it is genuine. */
   clientState: string;
 }
 
-/** Manages one app's subscriptions at a service. Each call rejects with a problem if the service refuses it. */
+/** Manages one app's subscriptions in Graph or SharePoint. Each method rejects with a problem if it is refused. */
 export interface SubscriptionApi {
   /** The longest lifetime to ask for. */
   maxLifetimeMs: number;

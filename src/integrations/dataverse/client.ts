@@ -29,23 +29,23 @@ export const DATAVERSE_FIXES = {
   404: "Check url, and that table is the logical name, as in account and not accounts.",
 } satisfies FixesByStatus;
 
-/** A schema name is accepted too, since it differs from the logical name only by its capitals. */
+/** A table's or column's logical name. Its schema name, which is the same with capitals, is accepted and lowered. */
 export const logicalName = z.string(NOT_A_NAME).trim().toLowerCase().regex(LOGICAL_NAME, NOT_A_NAME);
 export const tableName = logicalName.describe("The table's logical name, as in account.");
 
-export const environmentKeys = {
+export const urlAndAuthSettings = {
   url: privateOrigin("https://contoso.crm.dynamics.com").describe("The environment's URL, with no path."),
   auth: entraSettingsForUrl.describe("The app registration, which is an application user of the environment."),
 };
 
-export type DataverseEnvironment = z.output<z.ZodObject<typeof environmentKeys>>;
+export type DataverseEnvironment = z.output<z.ZodObject<typeof urlAndAuthSettings>>;
 type DataverseContext = ClientContext & { rateLimiters: RateLimiters };
 
 export interface DataverseTable {
   /** The logical name, as in `account`. */
   name: string;
   /** The table's name in URLs, as in `accounts`. */
-  setName: string;
+  entitySetName: string;
   idColumn: string;
   tracksChanges: boolean;
 }
@@ -67,7 +67,10 @@ export class DataverseClient {
     this.#rest = dataverseRestClient(environment, context);
   }
 
-  /** A table is cached only once its changes are tracked: tracking can be switched on later, but never off. */
+  /**
+   * Reads a table's definition. A cached one is reused only if it has change tracking on, since tracking can be
+   * switched on later, but never off.
+   */
   async table(name: string, signal?: AbortSignal): Promise<DataverseTable> {
     const cached = this.#tables.get(name);
     if (cached?.tracksChanges) return cached;
@@ -86,19 +89,21 @@ export class DataverseClient {
 
   /** Undefined if there is no such row. Without `columns`, every column is read. */
   async row(table: DataverseTable, id: string, columns?: string[], signal?: AbortSignal) {
-    const reply = await this.#get(`${table.setName}(${id})${selectQuery(columns)}`, signal);
+    const reply = await this.#get(`${table.entitySetName}(${id})${selectQuery(columns)}`, signal);
     return errorCodeOf(reply) === DATAVERSE_ERROR_CODES.noSuchRow ? undefined : objectOf(reply);
   }
 
   /** Rejects unless the app may read these columns. */
   async checkReadable(table: DataverseTable, columns: string[]): Promise<void> {
-    readODataPage(DATAVERSE, objectOf(await this.#get(`${table.setName}${selectQuery(columns)}&$top=1`)));
+    readODataPage(DATAVERSE, objectOf(await this.#get(`${table.entitySetName}${selectQuery(columns)}&$top=1`)));
   }
 
-  /** The changes since a delta link or, without one, every row. Rejects with `cursorExpired()` for an old link. */
+  /**
+   * The changes since a delta link or, without one, every row. Rejects with `cursorExpired()` if the link has expired.
+   */
   changes(table: DataverseTable, columns: string[] | undefined, deltaLink?: string): AsyncGenerator<ODataPage> {
     const headers = { prefer: `odata.track-changes,odata.maxpagesize=${PAGE_ROWS}` };
-    return odataPages(DATAVERSE, deltaLink ?? this.#root + table.setName + selectQuery(columns), async (url) => {
+    return odataPages(DATAVERSE, deltaLink ?? this.#root + table.entitySetName + selectQuery(columns), async (url) => {
       const reply = await this.#rest.send({ url, headers });
       if (reply.status === 410 || errorCodeOf(reply) === DATAVERSE_ERROR_CODES.expiredToken) throw cursorExpired();
       return objectOf(reply);
@@ -148,12 +153,12 @@ export function tablePath(table: string): string {
 
 /** Reads the reply to a request for `tablePath`. Throws a problem if it does not describe a table. */
 export function readTable(name: string, body: Json): DataverseTable {
-  const setName = asName(member(body, "EntitySetName"));
+  const entitySetName = asName(member(body, "EntitySetName"));
   const idColumn = asName(member(body, "PrimaryIdAttribute"));
-  if (!setName || !idColumn || !/^\w+$/.test(setName)) {
+  if (!entitySetName || !idColumn || !/^\w+$/.test(entitySetName)) {
     throw unreadableReply(DATAVERSE, "it does not describe a table", "Check url.");
   }
-  return { name, setName, idColumn, tracksChanges: member(body, "ChangeTrackingEnabled") === true };
+  return { name, entitySetName, idColumn, tracksChanges: member(body, "ChangeTrackingEnabled") === true };
 }
 
 /** The GUID in lower case. Undefined for any other value, and for the GUID of zeros, which means "none" in .NET. */
@@ -170,7 +175,7 @@ export function versionOf(row: JsonObject): string | undefined {
   return asVersion(member(row, "versionnumber")) ?? asVersion(member(row, "@odata.etag"));
 }
 
-/** The name under which the Web API gives a lookup column's value. */
-export function lookupName(column: string): string {
+/** The property in which the Web API gives the value of a lookup column, which is the id of another row. */
+export function lookupPropertyName(column: string): string {
   return `_${column}_value`;
 }

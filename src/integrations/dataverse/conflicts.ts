@@ -8,26 +8,29 @@ import { compareDecimals, type Decimal, readDecimal, roundDecimal, toDecimal } f
 import { DATAVERSE_ERROR_CODES, isStoredAlike } from "../../wdl/rows/dataverse.ts";
 import { readInstant, writeInstant } from "../../wdl/rows/versions.ts";
 import type { CallClassification } from "../http/classify.ts";
-import { API_PATH, definitionPath, lookupName } from "./client.ts";
+import { API_PATH, definitionPath, lookupPropertyName } from "./client.ts";
 import type { DataverseTargetSettings } from "./row-write.ts";
 
 const MAX_LISTED_COLUMNS = 20;
-/** The decimal places of most currencies, and of a column unless its definition says otherwise. */
+/** Assumed for a column whose definition gives no decimal places. Most currencies have this many. */
 const DEFAULT_DECIMAL_PLACES = 2;
-const BINDING_SUFFIX = /@odata\.bind$/;
-const BOUND_ROW = /^\/?(\w+)\(([^/?]+)\)$/;
+const ODATA_BIND_SUFFIX = /@odata\.bind$/;
+const ROW_PATH = /^\/?(\w+)\(([^/?]+)\)$/;
 const DATE_ONLY = /^\d{4}-\d\d-\d\d$/;
 const CHOICES = /^\d+(?:, ?\d+)+$/;
 
 interface RowComparison {
   table: string;
-  /** The columns that the row was found by. Dataverse ignores letter case in them. */
+  /** The columns of the alternate key that the row was found by. Dataverse ignores letter case in their values. */
   keyColumns: string[];
   /** Reads a path of the Web API. Undefined if nothing is there, or the read fails. */
   read(path: string): Promise<JsonObject | undefined>;
 }
 
-/** What a 412 with this error code means. `differing` is undefined if no row is stored at the write's address. */
+/**
+ * Classifies a 412 reply by its error code. `differing` lists the columns in which the stored row differs from the
+ * write, and is undefined if the row does not exist.
+ */
 export function classifyConflict(
   mode: DataverseTargetSettings["mode"],
   code: string | undefined,
@@ -54,7 +57,7 @@ export function classifyConflict(
   return { kind: "permanent", detail: "Conflict: another row has the same values in a key. Nothing was written." };
 }
 
-/** The names can come from a payload, which must stay out of messages. So only well-formed column names are shown. */
+/** Lists only well-formed column names: they can come from a payload, whose data must stay out of messages. */
 function listColumns(columns: string[]): string {
   const shown = columns.filter((column) => /^\w{1,128}$/.test(column)).slice(0, MAX_LISTED_COLUMNS);
   const more = columns.length - shown.length;
@@ -69,8 +72,8 @@ export async function differingColumns(
 ): Promise<string[]> {
   const columns: string[] = [];
   for (const [key, value] of Object.entries(written)) {
-    const name = key.replace(BINDING_SUFFIX, "");
-    // An annotation other than a binding, such as @odata.type, is not a column.
+    const name = key.replace(ODATA_BIND_SUFFIX, "");
+    // `<column>@odata.bind` sets a lookup column. Any other key with an @, such as `@odata.type`, is not a column.
     if (name.includes("@")) continue;
 
     const stored = storedValue(row, name);
@@ -84,23 +87,25 @@ export async function differingColumns(
 function storedValue(row: JsonObject, name: string): Json {
   // Writing overriddencreatedon sets createdon, and overriddencreatedon then holds the real time of the write.
   if (name === "overriddencreatedon") return member(row, "createdon") ?? null;
-  // A lookup is written under its schema name, followed by the other table's name if it can point to several tables.
+  // A lookup column is written as `Name` or, if it can point to several tables, as `Name_table`, but is read as
+  // `_name_value`. So the name is also tried with its last parts dropped.
   const parts = name.toLowerCase().split("_");
-  const lookups = parts.map((_, dropped) => lookupName(parts.slice(0, parts.length - dropped).join("_")));
+  const lookups = parts.map((_, dropped) => lookupPropertyName(parts.slice(0, parts.length - dropped).join("_")));
   return member(row, [name, ...lookups].find((column) => Object.hasOwn(row, column)) ?? name) ?? null;
 }
 
-/** Whether a binding such as `/contacts(…)` names the row whose id is stored. */
-async function isSameLookup(binding: Json, storedId: Json, { read }: RowComparison): Promise<boolean> {
-  if (typeof binding !== "string" || storedId === null) return binding === storedId;
-  const [, setName, address] = BOUND_ROW.exec(binding.split(API_PATH).at(-1) ?? "") ?? [];
+/** Whether a lookup column's written value, such as `/contacts(…)`, points to the row whose id is stored in it. */
+async function isSameLookup(rowPath: Json, storedId: Json, { read }: RowComparison): Promise<boolean> {
+  if (typeof rowPath !== "string" || storedId === null) return rowPath === storedId;
+  const [, entitySetName, address] = ROW_PATH.exec(rowPath.split(API_PATH).at(-1) ?? "") ?? [];
   if (address === undefined) return false;
   const id = readGuid(address);
   if (id) return id === storedId;
 
-  // The binding uses an alternate key, so its row is read. That row's id is in a column that is not a lookup (`_…`).
-  const bound = await read(`${setName}(${address.replace(/[^\w'.,=%-]+/g, percentEncode)})`);
-  return Object.entries(bound ?? {}).some(([column, value]) => value === storedId && !column.startsWith("_"));
+  // The row is named by an alternate key, so read it and look for the stored id among its columns. Its own lookup
+  // columns (`_…`) are skipped, since they hold the ids of other rows.
+  const referencedRow = await read(`${entitySetName}(${address.replace(/[^\w'.,=%-]+/g, percentEncode)})`);
+  return Object.entries(referencedRow ?? {}).some(([column, value]) => value === storedId && !column.startsWith("_"));
 }
 
 async function isSameValue(column: string, written: Json, stored: Json, comparison: RowComparison): Promise<boolean> {
@@ -109,12 +114,17 @@ async function isSameValue(column: string, written: Json, stored: Json, comparis
     const isKey = comparison.keyColumns.includes(column);
     return isKey ? foldId(written.trim()) === foldId(stored.trim()) : isSameText(written.trim(), stored.trim());
   }
-  // A number may be written as text, which is how a sender keeps all the digits of a large number.
-  const [sent, held] = [written, stored].map((one) => toDecimal(one) ?? readDecimal(asName(one) ?? ""));
-  return sent !== undefined && held !== undefined && roundsTo(column, sent, held, comparison);
+  const [writtenNumber, storedNumber] = [written, stored].map(asDecimal);
+  if (!writtenNumber || !storedNumber) return false;
+  return roundsTo(column, writtenNumber, storedNumber, comparison);
 }
 
-/** Dataverse rewrites GUIDs, lists of choices and times in a form of its own. */
+/** A number may be written as text, which is how a sender keeps all the digits of a large number. */
+function asDecimal(value: Json): Decimal | undefined {
+  return toDecimal(value) ?? readDecimal(asName(value) ?? "");
+}
+
+/** Compares two texts, allowing for Dataverse storing GUIDs, lists of choices and times in a form of its own. */
 function isSameText(written: string, stored: string): boolean {
   if (written === stored || readGuid(written) === stored) return true;
   const choicesIn = (text: string) => text.split(/, ?/).sort().join();
@@ -127,19 +137,20 @@ function isSameText(written: string, stored: string): boolean {
   return writtenTime.split(".")[0] === storedTime.split(".")[0];
 }
 
+/** Whether the written number, rounded to the column's decimal places, is the stored one. */
 async function roundsTo(
   column: string,
-  sent: Decimal,
-  held: Decimal,
+  written: Decimal,
+  stored: Decimal,
   { table, read }: RowComparison,
 ): Promise<boolean> {
-  const heldPlaces = Math.max(0, held.digits.length - held.magnitude);
-  const isSameAt = (places: number) => compareDecimals(roundDecimal(sent, places), held) === 0;
-  if (compareDecimals(sent, held) === 0) return true;
-  if (!isSameAt(heldPlaces)) return false;
+  const storedPlaces = Math.max(0, stored.digits.length - stored.magnitude);
+  const isSameWhenRounded = (places: number) => compareDecimals(roundDecimal(written, places), stored) === 0;
+  if (compareDecimals(written, stored) === 0) return true;
+  if (!isSameWhenRounded(storedPlaces)) return false;
 
   const definition = await read(`${definitionPath(table)}/Attributes(LogicalName='${column}')`);
   // With a PrecisionSource, a money column takes its decimal places from its currency or the environment.
   const places = member(definition, "PrecisionSource") ? undefined : member(definition, "Precision");
-  return isSameAt(typeof places === "number" ? places : Math.max(heldPlaces, DEFAULT_DECIMAL_PLACES));
+  return isSameWhenRounded(typeof places === "number" ? places : Math.max(storedPlaces, DEFAULT_DECIMAL_PLACES));
 }

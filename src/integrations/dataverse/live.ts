@@ -8,7 +8,7 @@ import { isSuccess } from "../../wdl/interpreter/world.ts";
 import { defineConnector } from "../shared/live/connector.ts";
 import type { LiveInvocation } from "../shared/live/invocation.ts";
 import { flowReply } from "../shared/live/replies.ts";
-import { API_PATH, dataverseRestClient, environmentKeys } from "./client.ts";
+import { API_PATH, dataverseRestClient, urlAndAuthSettings } from "./client.ts";
 
 const WITH_ANNOTATIONS = 'odata.include-annotations="*"';
 const NAME = /^[a-z_][\w.]*$/i;
@@ -17,7 +17,10 @@ const ROW_ID = new RegExp(String.raw`^(?:${GUID.source}|${KEY_PART}(?:,\s*${KEY_
 const LIST_OPTIONS = ["$select", "$filter", "$orderby", "$expand", "$top", "$skiptoken", "fetchXml"];
 
 export const dataverseConnector = defineConnector({
-  settings: z.strictObject({ type: z.literal("dataverse").describe("A Dataverse environment."), ...environmentKeys }),
+  settings: z.strictObject({
+    type: z.literal("dataverse").describe("A Dataverse environment."),
+    ...urlAndAuthSettings,
+  }),
   connect: (settings, context) => dataverseRestClient(settings, context, { prefer: WITH_ANNOTATIONS }),
   operations: {
     async ListRecords(rest, invocation) {
@@ -35,7 +38,7 @@ export const dataverseConnector = defineConnector({
       invocation.send(rest, { method: "DELETE", url: apiUrl(rest, rowIn(invocation)) }),
     PerformUnboundAction: (rest, invocation) => post(rest, invocation, nameIn(invocation, "actionName")),
     PerformBoundAction(rest, invocation) {
-      // A bound action must be called by its full name.
+      // An action on a row (a "bound" action) must be called with its namespace, so add that if it is missing.
       const action = nameIn(invocation, "actionName").replace(/^(?=\w+$)/, "Microsoft.Dynamics.CRM.");
       return post(rest, invocation, `${rowIn(invocation)}/${action}`);
     },
@@ -48,7 +51,10 @@ export const dataverseConnector = defineConnector({
   },
 });
 
-/** Asks for the row in the write's own reply, so that no second request can fail after the write. */
+/**
+ * Asks Dataverse to return the row in its reply to the write. Reading it in a second request could fail, and so fail an
+ * action whose write had succeeded.
+ */
 async function write(rest: RestClient, invocation: LiveInvocation, method: string, path: string, conditions = {}) {
   const headers = { ...conditions, prefer: `return=representation,${WITH_ANNOTATIONS}` };
   const body = invocation.parameters.object("item");

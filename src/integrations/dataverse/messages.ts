@@ -1,4 +1,5 @@
-// Reads the message that a Dataverse webhook posts, an "execution context" as .NET writes it, and makes its event.
+// Reads the message that a Dataverse webhook posts, and makes its event. The message is an "execution context" in
+// .NET's JSON. It can hold "images": copies of the row from before the operation (pre) and after it (post).
 
 import { digest } from "../../core/crypto.ts";
 import type { IncomingEvent, Trigger } from "../../core/event.ts";
@@ -6,13 +7,15 @@ import { asName, isJsonObject, type Json, type JsonObject, member } from "../../
 import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
 import { listAt } from "../../wdl/definitions/values.ts";
-import { asGuid, asVersion, LOGICAL_NAME, lookupName, versionOf } from "./client.ts";
+import { asGuid, asVersion, LOGICAL_NAME, lookupPropertyName, versionOf } from "./client.ts";
 import { SDK_MESSAGES, triggerBodyOf } from "./source.ts";
 
 const TRUNCATED_HEADER = "x-ms-dynamics-msg-size-exceeded";
-/** Dataverse adds this post-image by itself. It holds little but the row's name. */
+/**
+ * A post-image (a copy of the row after the operation) that Dataverse adds unasked. It holds little but the row's name.
+ */
 const AUTOMATIC_IMAGE = "AsynchronousStepPrimaryName";
-/** The milliseconds are in UTC, so the offset after them is ignored. */
+/** A time as .NET writes it, such as `/Date(1700000000000+0100)/`. The number is in UTC, so the offset is ignored. */
 const DOT_NET_DATE = /^\/Date\((-?\d{1,15})(?:[+-]\d{4})?\)\/$/;
 const EVENT_TYPES = new Map<string, string>(Object.entries(SDK_MESSAGES).map(([type, name]) => [name, type]));
 
@@ -27,7 +30,7 @@ export interface DataverseMessage {
   operationId: string;
   /** As much of the row as the message holds, with the Web API's names and values. */
   columns: JsonObject;
-  /** The row's version after the operation, if a post-image has it. */
+  /** The row's version after the operation, if the message has a copy of the row (a post-image) that includes it. */
   version: string | undefined;
   /** Whether Dataverse left out the row's content, because the message was too large. */
   isTruncated: boolean;
@@ -36,7 +39,7 @@ export interface DataverseMessage {
   correlationId: string | undefined;
 }
 
-/** What came of reading a message's row from Dataverse. `why` is in whole sentences. */
+/** The result of reading a message's row from Dataverse. `why` is one or more sentences for an operator. */
 export type RowReadResult = { kind: "row"; row: JsonObject } | { kind: "gone" | "failed"; why: string };
 
 /** Throws a problem if the body is not an execution context. */
@@ -49,7 +52,7 @@ export function readDataverseMessage({ payload, headers }: Trigger): DataverseMe
   const inputs = readDictionary(member(context, "InputParameters"));
   const target = inputs.get("Target");
   const rowId = asGuid(member(context, "PrimaryEntityId")) ?? asGuid(member(target, "Id"));
-  // Only an asynchronous step has an operation id. A synchronous step's message is identified by its bytes.
+  // Only a webhook registered as asynchronous sends an operation id. Otherwise the body's digest stands in for it.
   const operation = asGuid(member(context, "OperationId")) ?? digest(payload.bytes);
   return {
     name,
@@ -64,12 +67,12 @@ export function readDataverseMessage({ payload, headers }: Trigger): DataverseMe
   };
 }
 
-/** The message's event, whose id is the operation's. A row in `read` replaces the message's columns. */
+/** The message's event, with `operationId` as its id. If `read` holds the row, that replaces the message's columns. */
 export function eventOfMessage(trigger: Trigger, message: DataverseMessage, read?: RowReadResult): IncomingEvent {
   const row = read?.kind === "row" ? read.row : undefined;
   const { name, rowId, table, actor, occurredAt, correlationId } = message;
   const columns = row ?? message.columns;
-  // The id's column is `<table>id`, except in an activity table, whose columns then hold the id already.
+  // Add the row's id as `<table>id` unless a column already holds it, as `activityid` does in an activity table.
   const idColumn = rowId === undefined || Object.values(columns).includes(rowId) ? {} : { [`${table}id`]: rowId };
   const body = rowId ? triggerBodyOf(rowId, { ...idColumn, ...columns }, name) : { ...columns, SdkMessage: name };
   return {
@@ -88,14 +91,17 @@ export function eventOfMessage(trigger: Trigger, message: DataverseMessage, read
   };
 }
 
-/** The row after the operation, from the operation's target and the images of the row before and after it. */
+/**
+ * The row after the operation. `target` has the columns that the operation wrote, and the context's images are copies
+ * of the row from before and after it.
+ */
 function rowStateOf(context: Json, target: Json | undefined): Pick<DataverseMessage, "columns" | "version"> {
   const preImages = readDictionary(member(context, "PreEntityImages"));
   const postImages = readDictionary(member(context, "PostEntityImages"));
   const before = mergeImages(preImages);
   const after = mergeImages(postImages, before);
   const hasPostImage = [...postImages.keys()].some((alias) => alias !== AUTOMATIC_IMAGE);
-  // The version in the target or in a pre-image is the one from before the operation, so it is left out.
+  // The `versionnumber` in `target` or in a pre-image is from before the operation, so it is left out.
   const { versionnumber: _, ...written } = { ...(hasPostImage ? {} : before), ...columnsOf(target, before) };
   const imageVersions = Array.from(postImages.values(), (image) => member(image, "RowVersion"));
   const version = [member(after, "versionnumber"), ...imageVersions].map(asVersion).find(Boolean);
@@ -111,11 +117,14 @@ function readDictionary(list: Json | undefined): Map<string, Json> {
   return new Map(listAt(list).map((pair) => [asName(member(pair, "key")) ?? "", member(pair, "value") ?? null]));
 }
 
-/** A cleared lookup looks like any other null, so it gets a lookup's name only if the row `before` had that lookup. */
+/**
+ * An entity's columns as the Web API gives them. A cleared lookup column looks like any other null, so a null is named
+ * `_name_value` only if the row had that property `before`.
+ */
 function columnsOf(entity: Json | undefined, before: JsonObject = {}): JsonObject {
   const columns = Array.from(readDictionary(member(entity, "Attributes")), ([name, value]) => {
-    const isLookup = value === null ? Object.hasOwn(before, lookupName(name)) : isReference(value);
-    return [isLookup ? lookupName(name) : name, webApiValue(value)];
+    const isLookup = value === null ? Object.hasOwn(before, lookupPropertyName(name)) : isReference(value);
+    return [isLookup ? lookupPropertyName(name) : name, webApiValue(value)];
   });
   return Object.fromEntries(columns);
 }
@@ -129,7 +138,7 @@ function webApiValue(value: Json): Json {
 
   const entities = member(value, "Entities");
   if (Array.isArray(entities)) return entities.map((entity) => columnsOf(entity));
-  // A choice, an amount of money and a managed property each wrap one value.
+  // .NET wraps a choice, an amount of money and a "managed property" as `{ Value: … }`.
   const wrapped = member(value, "Value");
   return wrapped === undefined ? value : wrapped;
 }

@@ -1,4 +1,4 @@
-// The settings of the `dataverse` target, and the write that they make of an event.
+// The settings of the `dataverse` target, and how they turn an event into a write of one row.
 import { z } from "zod";
 import { percentEncode } from "../../clients/http/url.ts";
 import type { Clock } from "../../core/clock.ts";
@@ -7,7 +7,7 @@ import { asName, isJsonObject, type Json, type JsonObject } from "../../core/jso
 import { Problem } from "../../core/problem.ts";
 import { type ExpressionScope, triggerScope, typeName } from "../../wdl/expressions/index.ts";
 import { jsonTemplate, keyExpression } from "../../wdl/settings.ts";
-import { asGuid, asVersion, environmentKeys, logicalName, tableName } from "./client.ts";
+import { asGuid, asVersion, logicalName, tableName, urlAndAuthSettings } from "./client.ts";
 
 /** The Web API cannot find a row by a key that holds one of these characters, even percent-encoded. */
 const UNADDRESSABLE = /[/<>*%&:\\?+]/;
@@ -20,7 +20,7 @@ const alternateKey = z
 export const dataverseTargetSettings = z
   .strictObject({
     type: z.literal("dataverse").describe("Writes a row to a Dataverse table."),
-    ...environmentKeys,
+    ...urlAndAuthSettings,
     table: tableName,
     mode: z
       .enum(["upsert", "create", "update"])

@@ -17,18 +17,18 @@ import {
   DataverseClient,
   type DataverseEnvironment,
   type DataverseTable,
-  environmentKeys,
   logicalName,
   tableName,
+  urlAndAuthSettings,
   versionOf,
 } from "./client.ts";
 
 /** Dataverse's name for the operation behind each type of event. */
 export const SDK_MESSAGES = { created: "Create", updated: "Update", deleted: "Delete" } as const;
-/** An event's version, time and actor come from these, so they are always read. */
+/** An event's version, time and actor come from these columns, so they are always read. */
 const SYSTEM_COLUMNS = ["versionnumber", "createdon", "modifiedon", "_modifiedby_value"];
 
-const trackingKeys = (every: string) => ({
+const changeTrackingSettings = (every: string) => ({
   table: tableName,
   columns: oneOrMore(logicalName)
     .optional()
@@ -38,21 +38,21 @@ const trackingKeys = (every: string) => ({
 
 const sourceSettings = z.strictObject({
   type: z.literal("dataverse").describe("Reads the changes of a Dataverse table."),
-  ...environmentKeys,
-  ...trackingKeys("1m"),
+  ...urlAndAuthSettings,
+  ...changeTrackingSettings("1m"),
 });
 
-const reconcileSettings = z.strictObject(trackingKeys("5m"));
+const reconcileSettings = z.strictObject(changeTrackingSettings("5m"));
 
-/** The `dataverse` setting of a webhook source, with which it can read the environment that calls it. */
-export const readBackSettings = z.strictObject({
-  ...environmentKeys,
+/** A webhook source's `dataverse` setting, which lets it read rows from the environment that sends its messages. */
+export const dataverseAccessSettings = z.strictObject({
+  ...urlAndAuthSettings,
   reconcile: reconcileSettings
     .optional()
     .describe("Also reads a table's changes, to find those whose message never came."),
 });
 
-export type ReadBackSettings = z.output<typeof readBackSettings>;
+export type DataverseAccessSettings = z.output<typeof dataverseAccessSettings>;
 type TrackingSettings = z.output<typeof reconcileSettings>;
 
 export const dataverseSource: SourceType<typeof sourceSettings> = {
@@ -91,7 +91,8 @@ export function triggerBodyOf(id: string, columns: JsonObject, sdkMessage: strin
 
 function tableFeed(client: DataverseClient, origin: string, tracking: TrackingSettings): ChangeFeed {
   const columns = columnsToRead(tracking);
-  // A delta link keeps the columns of its first request. So a cursor starts with them, and expires if they change.
+  // A delta link always gives the columns of the request that began it. So the cursor is the list of columns and then
+  // the link, and counts as expired once the `columns` setting changes.
   const cursorPrefix = `${columns ?? "*"} `;
   let table: DataverseTable | undefined;
 
@@ -124,7 +125,7 @@ async function trackedTable(client: DataverseClient, name: string): Promise<Data
   });
 }
 
-/** A link to another origin is never followed, so it must not replace the stored cursor. */
+/** Throws a problem for a link to another origin. The client would refuse to follow it, so it is no use as a cursor. */
 function deltaLinkOf({ deltaLink }: ODataPage, origin: string): string {
   if (deltaLink !== undefined && URL.canParse(deltaLink) && new URL(deltaLink).origin === origin) return deltaLink;
   throw unreadableReply(DATAVERSE, "its last page has no delta link on the same origin", "Check url. Nothing is lost.");

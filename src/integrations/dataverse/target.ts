@@ -24,7 +24,7 @@ import {
   DATAVERSE,
   DATAVERSE_FIXES,
   DataverseClient,
-  lookupName,
+  lookupPropertyName,
   ODATA_HEADERS,
   readTable,
   tablePath,
@@ -48,12 +48,12 @@ class DataverseTarget implements Target {
   readonly #settings: DataverseTargetSettings;
   readonly #clock: Clock;
   readonly #sender: HttpSender;
-  /** The table's name in URLs, once it has been looked up. */
-  #setName: string | undefined;
+  /** The table's name in URLs, as in `accounts`. The first delivery asks Dataverse for it. */
+  #entitySetName: string | undefined;
 
   constructor(settings: DataverseTargetSettings, { clock }: TargetContext) {
-    // By default only a conditional write is idempotent. Repeating any other would run the table's plug-ins and flows
-    // again, and could undo a change that someone has made since.
+    // By default only a create, or an update with `version`, is idempotent. Repeating any other write would run the
+    // table's plug-ins and flows again, and could undo a change that someone has made since.
     this.idempotent = isIdempotent(settings);
     this.probe = (signal) => probeTable(settings, clock, signal);
     this.#settings = settings;
@@ -69,8 +69,8 @@ class DataverseTarget implements Target {
       return { kind: "invalid", detail: describeBuildError(error) };
     }
     const send = this.#sendWithin(timeoutMs);
-    const setName = this.#setName ?? (await this.#findSetName(send));
-    return typeof setName === "string" ? this.#write(setName + write.address, write, send) : setName;
+    const entitySetName = this.#entitySetName ?? (await this.#findEntitySetName(send));
+    return typeof entitySetName === "string" ? this.#write(entitySetName + write.address, write, send) : entitySetName;
   }
 
   ping(timeoutMs: number): Promise<PingReply> {
@@ -81,16 +81,16 @@ class DataverseTarget implements Target {
     return this.#sender.close();
   }
 
-  /** Gives the attempt's outcome if the table cannot be looked up. */
-  async #findSetName(send: SendRequest): Promise<string | Outcome> {
+  /** Asks Dataverse for the table's name in URLs. If that fails, gives the attempt's outcome instead. */
+  async #findEntitySetName(send: SendRequest): Promise<string | Outcome> {
     const { table } = this.#settings;
     const result = await send(tablePath(table));
     if (result.kind !== "reply" || result.status !== 200) {
       return this.#outcomeOfFailedRead("The table could not be found.", result);
     }
     try {
-      this.#setName = readTable(table, bodyOf(DATAVERSE, result)).setName;
-      return this.#setName;
+      this.#entitySetName = readTable(table, bodyOf(DATAVERSE, result)).entitySetName;
+      return this.#entitySetName;
     } catch (error) {
       return { kind: "transient", detail: describeBuildError(error) };
     }
@@ -133,10 +133,10 @@ class DataverseTarget implements Target {
   #outcomeOf(result: SenderReply | SenderFailure): Outcome {
     if (result.kind !== "reply") return classifyFailure(result);
     const verdict = classifyReply(callReplyOf(result, API_PATH), DEFAULT_REPLY_RULES);
-    return outcomeOfReply({ ...verdict, detail: verdict.detail + adviceOn(result) }, result, this.#clock.now());
+    return outcomeOfReply({ ...verdict, detail: verdict.detail + adviceFor(result) }, result, this.#clock.now());
   }
 
-  /** A read has no effect, so its failure is never `unknown`: it is permanent, or else worth a retry. */
+  /** A read has no effect, so its failure is never in doubt: it is permanent, or else worth a retry. */
   #outcomeOfFailedRead(summary: string, result: SenderReply | SenderFailure): Outcome {
     const outcome = this.#outcomeOf(result);
     const why = result.kind === "reply" ? outcome.detail : `The read failed, because ${result.cause}.`;
@@ -155,7 +155,7 @@ class DataverseTarget implements Target {
   }
 }
 
-function adviceOn(reply: SenderReply): string {
+function adviceFor(reply: SenderReply): string {
   const { status } = reply;
   if (errorCodeOf(reply) === DATAVERSE_ERROR_CODES.noSuchRow)
     return " The row, or one that it refers to, does not exist.";
@@ -175,7 +175,7 @@ async function probeTable(settings: DataverseTargetSettings, clock: Clock, signa
 
 /** Throws a problem unless one of the table's active keys has exactly the named columns. */
 function checkKey(names: string[], keys: AlternateKey[]): void {
-  const isNamed = (column: string) => names.includes(column) || names.includes(lookupName(column));
+  const isNamed = (column: string) => names.includes(column) || names.includes(lookupPropertyName(column));
   const key = keys.find(({ columns }) => columns.length === names.length && columns.every(isNamed));
   if (key?.isActive) return;
   throw new Problem({

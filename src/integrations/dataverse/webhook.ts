@@ -8,10 +8,10 @@ import type { Source, SourceContext } from "../../core/source.ts";
 import type { WebhookFormat } from "../webhook/hook.ts";
 import { DataverseClient } from "./client.ts";
 import { eventOfMessage, type RowReadResult, readDataverseMessage } from "./messages.ts";
-import { deletionId, reconciledEvents, withFields, withSharedIds } from "./reconcile.ts";
-import { columnsToRead, type ReadBackSettings, SDK_MESSAGES, trackTable } from "./source.ts";
+import { deletionId, reconciledEvents, withFields, withWebhookEventIds } from "./reconcile.ts";
+import { columnsToRead, type DataverseAccessSettings, SDK_MESSAGES, trackTable } from "./source.ts";
 
-/** Reading a row must end well within the 60 seconds that Dataverse waits: it never repeats an unanswered message. */
+/** Dataverse waits 60 seconds for the webhook's answer and never resends after a timeout, so a read must end sooner. */
 const READ_TIMEOUT_MS = 5_000;
 /** Every environment has this table, so reading its definition shows that the app can sign in. */
 const USERS_TABLE = "systemuser";
@@ -28,7 +28,7 @@ const NOT_CONFIGURED: RowReadResult = {
 };
 
 /** With `settings`, the source reads the row of a truncated message, and can reconcile with change tracking. */
-export function dataverseFormat(settings: ReadBackSettings | undefined, context: SourceContext): WebhookFormat {
+export function dataverseFormat(settings: DataverseAccessSettings | undefined, context: SourceContext): WebhookFormat {
   const reader = settings && new RowReader(settings, context);
 
   async function receive(trigger: Trigger): Promise<IncomingEvent[]> {
@@ -56,9 +56,9 @@ export function dataverseFormat(settings: ReadBackSettings | undefined, context:
   };
 }
 
-function watchAndProbe(settings: ReadBackSettings, context: SourceContext): Pick<Source, "watch" | "probe"> {
+function watchAndProbe(settings: DataverseAccessSettings, context: SourceContext): Pick<Source, "watch" | "probe"> {
   if (settings.reconcile) {
-    return trackTable(settings, settings.reconcile, context, (feed) => withSharedIds(feed, context));
+    return trackTable(settings, settings.reconcile, context, (feed) => withWebhookEventIds(feed, context));
   }
   return { probe: async (signal) => [await probeSignIn(new DataverseClient(settings, { ...context, signal }))] };
 }
@@ -72,12 +72,12 @@ function probeSignIn(client: DataverseClient): Promise<ProbeResult> {
 
 /** Reads the row that a message is about, while Dataverse waits for the answer to that message. */
 class RowReader {
-  readonly #settings: ReadBackSettings;
+  readonly #settings: DataverseAccessSettings;
   readonly #context: SourceContext;
   readonly #client: DataverseClient;
   #concern: Concern | undefined;
 
-  constructor(settings: ReadBackSettings, context: SourceContext) {
+  constructor(settings: DataverseAccessSettings, context: SourceContext) {
     this.#settings = settings;
     this.#context = context;
     // The client is never closed: each read ends by its timeout, and an idle connection keeps no process alive.
@@ -89,7 +89,7 @@ class RowReader {
     return this.#concern ? [this.#concern] : [];
   }
 
-  /** A failed read does not reject: Dataverse repeats a message once at most, so the message must be stored anyway. */
+  /** Gives a failure as a result, so that the message is stored anyway: Dataverse resends a message once at most. */
   async read(tableName: string, id: string): Promise<RowReadResult> {
     const { reconcile } = this.#settings;
     const timeout = new AbortController();

@@ -6,7 +6,7 @@ import { Problem } from "../../core/problem.ts";
 import { oneOrMore } from "../../core/settings.ts";
 import { partsOf, type Template } from "../../wdl/expressions/index.ts";
 import { jsonTemplate, template } from "../../wdl/settings.ts";
-import { carriesBody, configuredHeaderError, sendable } from "./request-parts.ts";
+import { carriesBody, checkedHeaderValue, configuredHeaderError } from "./request-parts.ts";
 import { isCredentialName } from "./secrets.ts";
 import { UrlTemplate } from "./url-template.ts";
 
@@ -26,7 +26,7 @@ const headers = z.record(z.string(), template).transform((written, context) => {
     const message = byName.has(name) ? "This header is set twice. Keep one." : configuredHeaderError(name);
     if (message) context.addIssue({ code: "custom", path: [key], message });
     const fixedText = partsOf(value).filter((part) => typeof part === "string");
-    catchAsIssue(context, [key], () => sendable(name, fixedText.join("")));
+    catchAsIssue(context, [key], () => checkedHeaderValue(name, fixedText.join("")));
     byName.set(name, value);
   }
   return byName;
@@ -40,7 +40,7 @@ const origin = z.string().transform((text, context) => {
   return origin;
 });
 
-export function callKeys(defaultMethod: (typeof METHODS)[number]) {
+export function commonCallSettings(defaultMethod: (typeof METHODS)[number]) {
   return {
     url: url.describe("Where to send the call. It goes out as written; the value of each @{…} in it is encoded."),
     method: method.default(defaultMethod).describe(`One of ${METHODS.join(", ")}.`),
@@ -51,7 +51,7 @@ export function callKeys(defaultMethod: (typeof METHODS)[number]) {
   };
 }
 
-export type CallSettings = z.output<z.ZodObject<ReturnType<typeof callKeys>>>;
+export type CallSettings = z.output<z.ZodObject<ReturnType<typeof commonCallSettings>>>;
 
 /** Reports settings that contradict each other, or that could send a call or a credential to the wrong place. */
 export function checkCall({ url, method, headers, body, auth, allowOrigins }: CallSettings, context: z.RefinementCtx) {

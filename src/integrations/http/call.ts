@@ -9,17 +9,17 @@ import type { CallSettings } from "./call-settings.ts";
 import {
   CALLBACK_HEADER,
   carriesBody,
+  checkedHeaderValue,
   contentOfEvent,
   contentOfValue,
   NO_CONTENT,
   type RequestContent,
-  sendable,
   standardHeaders,
 } from "./request-parts.ts";
-import { joinSecrets, parametersOf, type SecretsToHide, secretsOf, spellingsOf } from "./secrets.ts";
+import { encodingsOf, joinSecrets, parametersOf, type SecretsToHide, secretsOf } from "./secrets.ts";
 
-/** Content and conditional headers concern the original call's body or its effect, so a poll does not send them. */
-const NOT_FOR_POLLS = /^(?:content|if)-/;
+/** `Content-*` and `If-*` headers are about the original call, so a poll of its 202's Location does not send them. */
+const HEADERS_NOT_FOR_POLLS = /^(?:content|if)-/;
 
 const MAX_KEPT_REPLY_BYTES = 2 ** 20;
 const ABSOLUTE = /^https?:\/\//i;
@@ -31,7 +31,7 @@ export interface HttpCall {
   takesToken: boolean;
 }
 
-/** What the `url` and `headers` settings give. */
+/** The `url` and `headers` settings, evaluated for one event. */
 interface CallAddress extends HttpUrl {
   headers: Record<string, string>;
   secrets: SecretsToHide;
@@ -50,10 +50,10 @@ export class CallBuilder {
     this.#hasConstantAddress = [settings.url, ...settings.headers.values()].every(({ isConstant }) => isConstant);
   }
 
-  /** Throws a problem if no call can be made from this event. `given` is sent in place of the event's body. */
-  build(delivery: Delivery, given?: RequestContent): HttpCall {
+  /** Throws a problem if no call can be made from this event. `attachment` is sent in place of the event's body. */
+  build(delivery: Delivery, attachment?: RequestContent): HttpCall {
     const { origin, path, headers, secrets } = this.#address(delivery.trigger);
-    const content = given ?? this.#content(delivery.trigger);
+    const content = attachment ?? this.#content(delivery.trigger);
     const request = {
       origin,
       path,
@@ -83,7 +83,7 @@ export class CallBuilder {
     const isSigned = parametersOf(path).some(([name]) => name === "sig");
     const headers = standardHeaders(delivery);
     for (const [name, value] of isOwnOrigin ? Object.entries(address.headers) : []) {
-      if (!NOT_FOR_POLLS.test(name) && !(isSigned && name === "authorization")) headers[name] = value;
+      if (!HEADERS_NOT_FOR_POLLS.test(name) && !(isSigned && name === "authorization")) headers[name] = value;
     }
     return {
       request: { origin, path, method: "GET", headers, body: null, maxReplyBytes: replyLimitOf(delivery) },
@@ -113,7 +113,9 @@ export class CallBuilder {
 
   #headers(scope: ExpressionScope): Record<string, string> {
     const headers: Record<string, string> = {};
-    for (const [name, value] of this.#settings.headers) headers[name] = sendable(name, toText(value.evaluate(scope)));
+    for (const [name, value] of this.#settings.headers) {
+      headers[name] = checkedHeaderValue(name, toText(value.evaluate(scope)));
+    }
     return headers;
   }
 
@@ -128,7 +130,7 @@ export class CallBuilder {
 export function withHeaders(call: HttpCall, headers: Record<string, string>, secrets: string[] = []): HttpCall {
   return {
     request: { ...call.request, headers: Object.assign({}, call.request.headers, headers) },
-    secrets: secrets.length === 0 ? call.secrets : () => joinSecrets(call.secrets(), ...secrets.map(spellingsOf)),
+    secrets: secrets.length === 0 ? call.secrets : () => joinSecrets(call.secrets(), ...secrets.map(encodingsOf)),
     takesToken: call.takesToken,
   };
 }
@@ -139,8 +141,8 @@ export function describeBuildError(error: unknown): string {
 }
 
 /**
- * Adds the header with the callback URL. The token at its end is a secret of its own, since a reply may echo it without
- * the rest.
+ * Adds the header with the callback URL. The URL is hidden if the reply echoes it, and so is the token at its end,
+ * which a reply may echo alone.
  */
 export function withCallback(call: HttpCall, url: string): HttpCall {
   const token = url.replace(/.*[/=]/, "");

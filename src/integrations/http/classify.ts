@@ -24,13 +24,16 @@ export const STATUS_CLASSES = ["done", "transient", "unknown", "permanent"] as c
 
 type StatusClass = (typeof STATUS_CLASSES)[number];
 
-/** These statuses may concern the poll's URL and not the work. Calling the work failed would invite a second run. */
-const UNCLEAR_STATUSES = new Set([403, 404, 405, 410]);
+/**
+ * In reply to a poll, these statuses may be about the polled URL and not about the work. So the job is in doubt:
+ * calling it failed would invite a second run.
+ */
+const INCONCLUSIVE_POLL_STATUSES = new Set([403, 404, 405, 410]);
 
-/** The part of an outcome that says what the end of a call means. */
+/** The fields of an outcome that follow from how the call ended. */
 export type CallClassification = Pick<Outcome, "kind" | "detail" | "wait" | "trouble" | "isPartial">;
 
-/** The target's `statuses` setting, which gives some HTTP statuses another class. */
+/** The target's `statuses` setting, which gives some HTTP statuses another kind of outcome, as in `{409: done}`. */
 type StatusOverrides = Record<string, StatusClass>;
 
 /**
@@ -68,8 +71,8 @@ export function classifyFailure({ kind, cause, trouble }: SenderFailure): CallCl
 }
 
 /**
- * Classifies the reply to a poll. It never gives `transient`, since work that the target has accepted must not be
- * started again.
+ * Classifies the reply to a poll of a 202's Location. It never gives `transient`, since a retry would start work again
+ * that the target has already accepted.
  */
 export function classifyPoll(reply: CallReply, overrides: StatusOverrides): CallClassification {
   const { status, errorCode } = reply;
@@ -84,7 +87,7 @@ export function classifyPoll(reply: CallReply, overrides: StatusOverrides): Call
   }
   // A 500 means that the run failed, so polling again would not help.
   if (status !== 500 && isWorthRetrying(reply)) return answered("pending", "and will be made again");
-  if (UNCLEAR_STATUSES.has(status)) return answered("unknown", "so how the work ended is not known");
+  if (INCONCLUSIVE_POLL_STATUSES.has(status)) return answered("unknown", "so how the work ended is not known");
 
   const override = overrides[status];
   if (override && override !== "transient") return answered(override, `which this route counts as ${override}`);
@@ -96,8 +99,8 @@ export function classifyPoll(reply: CallReply, overrides: StatusOverrides): Call
 }
 
 /**
- * Classifies a call whose body was only partly sent as `unknown`, since a target may act on a stream as it arrives.
- * Undefined if the usual rules apply: all or nothing was sent, or the target answered with an error or a redirect.
+ * A call whose body was only partly sent is in doubt, since a target may act on a stream as it arrives. Undefined if
+ * the usual rules apply: all or nothing was sent, or the target answered with an error or a redirect.
  */
 export function classifyUpload(
   { sent, length, failure }: StreamedBody,

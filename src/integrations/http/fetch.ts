@@ -9,7 +9,7 @@ import { Problem } from "../../core/problem.ts";
 import { size, writeSize } from "../../core/settings.ts";
 import type { Delivery, Fetcher } from "../../core/target.ts";
 import { CallBuilder, describeBuildError, type HttpCall } from "./call.ts";
-import { callKeys, checkCall } from "./call-settings.ts";
+import { checkCall, commonCallSettings } from "./call-settings.ts";
 import { type CallClassification, callReplyOf, isEndpointMissing, nameOfStatus, outcomeOfReply } from "./classify.ts";
 import { HttpSender } from "./sender.ts";
 
@@ -25,7 +25,7 @@ const NOT_FOUND: Record<NotFoundMeaning, FetchFailure> = {
 
 export const fetchSettings = z
   .strictObject({
-    ...callKeys("GET"),
+    ...commonCallSettings("GET"),
     notFound: z
       .enum(NOT_FOUND_MEANINGS)
       .default("not-yet")
@@ -52,12 +52,14 @@ export function createFetcher(settings: z.output<typeof fetchSettings>, clock: C
   const sender = new HttpSender(settings.auth, clock);
 
   async function read(delivery: Delivery): Promise<Payload | Outcome> {
-    if (delivery.trigger.file) return notMade("The event is a file, which is delivered from its copy. Remove fetch.");
+    if (delivery.trigger.file) {
+      return cannotFetch("The event is a file, which is delivered from its copy. Remove fetch.");
+    }
     let call: HttpCall;
     try {
       call = calls.build(delivery);
     } catch (error) {
-      return notMade(describeBuildError(error));
+      return cannotFetch(describeBuildError(error));
     }
 
     const request = { ...call.request, maxReplyBytes: settings.maxSize };
@@ -69,8 +71,8 @@ export function createFetcher(settings: z.output<typeof fetchSettings>, clock: C
     const record = new Payload(reply.body, headerOf(reply, "content-type") ?? null);
     const verdict = classifyFetch(reply, record, { ...settings, path: request.path });
     if (!verdict) return record;
-    // The fetch's status and run id are dropped, or they would look like the target's. So is the excerpt of a success,
-    // which is part of the record.
+    // The fetch's status and run id are left out, or they would look like the target's. The body's excerpt is kept only
+    // for an error, since otherwise it would hold the record's data.
     const { kind, detail, excerpt, retryAfterMs } = outcomeOfReply(verdict, reply, clock.now());
     return { kind, detail, retryAfterMs, excerpt: reply.status >= 400 ? excerpt : undefined };
   }
@@ -78,7 +80,7 @@ export function createFetcher(settings: z.output<typeof fetchSettings>, clock: C
   return { read, close: () => sender.close() };
 }
 
-function notMade(why: string): Outcome {
+function cannotFetch(why: string): Outcome {
   return { kind: "invalid", detail: `The fetch could not be made. ${why}` };
 }
 
@@ -97,8 +99,8 @@ function classifyStatus(reply: HttpReply, { notFound, path }: FetchRules): Fetch
   const { status } = reply;
   if (status === 404 || status === 410) {
     // If the 404 comes from a misconfigured proxy, taking it for "gone" would silently complete every job.
-    const isInDoubt = notFound === "gone" && isEndpointMissing(reply, path);
-    return isInDoubt ? ["transient", "but its own flow or page seems to be missing"] : NOT_FOUND[notFound];
+    const isUnreliable = notFound === "gone" && isEndpointMissing(reply, path);
+    return isUnreliable ? ["transient", "but its own flow or page seems to be missing"] : NOT_FOUND[notFound];
   }
   if (isWorthRetrying(callReplyOf(reply, path)) || status === 202) return ["transient", "which may pass"];
   return ["permanent", status >= 300 && status < 400 ? "and redirects are not followed" : "and gave no record"];

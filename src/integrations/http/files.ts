@@ -23,7 +23,9 @@ import { fileSettings, type HttpFileSettings, type HttpSettings } from "./settin
 const ENDED = "The call has ended.";
 const STOPPING = "Onceflow was stopping.";
 
-/** The body and headers with which a call carries a file. An upload's headers already include its signature. */
+/**
+ * The body and headers with which a call carries a file. If the body is streamed, the headers include its signature.
+ */
 export interface FileAttachment extends RequestContent {
   /** Values to hide if the reply echoes them. */
   secrets?: string[];
@@ -52,18 +54,18 @@ export class FileAttacher {
     this.#preparer = new FilePreparer(context);
   }
 
-  /** Calls `send` only if the file's snapshot can be read. */
+  /** Calls `send` with the attachment. If preparing fails, as for a missing snapshot, nothing is sent. */
   attach(
     delivery: Delivery,
     file: CopiedFile,
     send: (attachment: FileAttachment) => Promise<Outcome>,
   ): Promise<Outcome> {
-    const { as, linkAbove = Number.POSITIVE_INFINITY } = this.#settings;
-    const form = file.snapshot.size > linkAbove ? "link" : as;
-    const fileInfo = { ...fileHeaders(file), [`${FILE_HEADER_PREFIX}as`]: form };
+    const { as, linkAbove: maxUploadBytes = Number.POSITIVE_INFINITY } = this.#settings;
+    const format = file.snapshot.size > maxUploadBytes ? "link" : as;
+    const fileInfo = { ...fileHeaders(file), [`${FILE_HEADER_PREFIX}as`]: format };
     return this.#preparer.prepareThenCall(
       delivery,
-      (signal) => this.#attachmentAs(form, delivery, file, signal),
+      (signal) => this.#attachmentAs(format, delivery, file, signal),
       (attachment) => send({ ...attachment, headers: { ...attachment.headers, ...fileInfo } }),
     );
   }
@@ -73,12 +75,12 @@ export class FileAttacher {
   }
 
   async #attachmentAs(
-    form: HttpFileSettings["as"],
+    format: HttpFileSettings["as"],
     delivery: Delivery,
     file: CopiedFile,
     signal: AbortSignal,
   ): Promise<FileAttachment> {
-    switch (form) {
+    switch (format) {
       case "bytes":
         return this.#upload(asBytes(file), delivery, file, signal);
       case "multipart":
@@ -134,7 +136,7 @@ export class FilePreparer {
     if (this.#isClosed) return notCalled(STOPPING);
     const controller = new AbortController();
     const { signal } = controller;
-    // Preparing has its own timeout. If it used up the call's, a healthy job could time out and end as `unknown`.
+    // Preparing gets a timeout of its own. If it shared the call's, the call could time out and leave its job in doubt.
     const cancelTimeout = this.#context.clock.after(timeoutMs, () => {
       controller.abort(`Its file was not ready within ${writeDuration(timeoutMs)}.`);
     });

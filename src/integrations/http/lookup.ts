@@ -1,4 +1,4 @@
-// A route's lookup: asks the target whether a call with an unknown outcome took effect.
+// A route's lookup: asks the target whether a call that is in doubt took effect.
 
 import { z } from "zod";
 import { type HttpReply, jsonOf } from "../../clients/http/result.ts";
@@ -11,13 +11,13 @@ import type { Delivery, Lookup } from "../../core/target.ts";
 import { triggerScope } from "../../wdl/expressions/index.ts";
 import { expression } from "../../wdl/settings.ts";
 import { CallBuilder, describeBuildError, type HttpCall } from "./call.ts";
-import { callKeys, checkCall } from "./call-settings.ts";
+import { checkCall, commonCallSettings } from "./call-settings.ts";
 import { type CallClassification, callReplyOf, isEndpointMissing, nameOfStatus, outcomeOfReply } from "./classify.ts";
 import { HttpSender } from "./sender.ts";
 
 export const lookupSettings = z
   .strictObject({
-    ...callKeys("GET"),
+    ...commonCallSettings("GET"),
     after: duration
       .optional()
       .describe("The longest that the work can take. Only with this does a no repeat the work."),
@@ -65,19 +65,22 @@ export function createLookup(settings: LookupSettings, clock: Clock): Lookup {
   return { afterMs: settings.after, ask, close: () => sender.close() };
 }
 
-/** `done` for a yes, `transient` for a no. A wrong "no" would repeat an effect, so only a clear one counts. */
+/**
+ * Gives `done` if the call took effect, and `transient` if it did not. The latter can repeat the call, so a reply that
+ * is not a clear "no" leaves the job in doubt.
+ */
 function classifyLookup(reply: HttpReply, { path, isFound }: LookupRules): CallClassification {
   const { status } = reply;
-  const end = callReplyOf(reply, path);
-  if (end.errorCode === SWITCHED_OFF) return answered(status, "pending", "because its flow is switched off");
-  if (isWorthRetrying(end)) return answered(status, "pending", "and will be made again");
+  const callReply = callReplyOf(reply, path);
+  if (callReply.errorCode === SWITCHED_OFF) return answered(status, "pending", "because its flow is switched off");
+  if (isWorthRetrying(callReply)) return answered(status, "pending", "and will be made again");
 
-  if (status === 200) return isFound ? classifyBody(reply, isFound) : decided(status, true);
-  // With `found` set, the API says "no" in the body of a 200, so its 404 means something else.
+  if (status === 200) return isFound ? classifyBody(reply, isFound) : yesOrNo(status, true);
+  // With the `found` setting, the API says "no effect" in the body of a 200, so a 404 does not mean that.
   if (status !== 404 || isFound) return answered(status, "unknown", "which is neither yes nor no");
   if (isEndpointMissing(reply, path))
     return answered(status, "unknown", "but its own flow or page seems to be missing");
-  return decided(status, false);
+  return yesOrNo(status, false);
 }
 
 function classifyBody(reply: HttpReply, isFound: (body: Json) => Json): CallClassification {
@@ -85,14 +88,14 @@ function classifyBody(reply: HttpReply, isFound: (body: Json) => Json): CallClas
   if (body === undefined) return answered(reply.status, "unknown", "but the body is not JSON, or is too long");
   try {
     const found = isFound(body);
-    if (typeof found === "boolean") return decided(reply.status, found);
+    if (typeof found === "boolean") return yesOrNo(reply.status, found);
     return answered(reply.status, "unknown", "but `found` gave neither true nor false");
   } catch {
     return answered(reply.status, "unknown", "but `found` could not be evaluated on it");
   }
 }
 
-function decided(status: number, tookEffect: boolean): CallClassification {
+function yesOrNo(status: number, tookEffect: boolean): CallClassification {
   return tookEffect
     ? answered(status, "done", "and shows that the call took effect")
     : answered(status, "transient", "and shows no effect of the call");

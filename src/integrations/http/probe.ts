@@ -11,7 +11,7 @@ import { NO_SECRETS } from "./secrets.ts";
 import type { HttpSender } from "./sender.ts";
 
 const FLOW_HOST = /\.(?:logic\.azure|api\.powerplatform)\.com$/;
-const PING_PAGE = "onceflow-probe";
+const PING_SEGMENT = "onceflow-probe";
 
 /** Tries the connection and the token. It sends no request to the URL, since any method may start a flow. */
 export async function probeCall(settings: CallSettings, clock: Clock, signal: AbortSignal): Promise<ProbeResult[]> {
@@ -38,27 +38,29 @@ export function credentialWarnings({ url, auth, headers }: CallSettings): ProbeR
 
 /**
  * Asks whether the server behind a URL is up, with a request that cannot start its work. No method is safe on the URL
- * itself, since flows and many servers run for any. So this sends OPTIONS to a page that does not exist, with no query,
- * credential, key or body.
+ * itself, since flows and many servers act on any method. So this sends OPTIONS to a path that does not exist, with no
+ * query, credential, idempotency key or body.
  */
 export async function ping(sender: HttpSender, { origin, path }: HttpUrl, timeoutMs: number): Promise<PingReply> {
   const request = { origin, path: siblingPath(path), method: "OPTIONS", headers: { "user-agent": "onceflow" } };
-  const end = await sender.send(
+  const result = await sender.send(
     { request: { ...request, body: null }, secrets: NO_SECRETS, takesToken: false },
     timeoutMs,
   );
-  if (end.kind !== "reply") return { answer: end.kind, isDown: true };
+  if (result.kind !== "reply") return { answer: result.kind, isDown: true };
 
-  const { status } = end;
+  const { status } = result;
   const { kind, trouble } = classifyCall({ kind: "reply", status });
   // A healthy server may answer this bare request with a 4xx or a 500, so those do not count as down.
   const isDown = kind === "unknown" ? status !== 500 : trouble === "unreachable" || trouble === "throttled";
   return { answer: String(status), isDown };
 }
 
-/** A gateway routes by the start of a path, so a page in the target's folder likely reaches the same server. */
+/**
+ * Replaces the path's last segment. A gateway routes by the start of a path, so this likely reaches the same server.
+ */
 function siblingPath(path: string): string {
-  // A flow's trigger can have a relative path of its own, so a sibling page could start the flow.
-  if (isFlowTrigger(path)) return `/${PING_PAGE}`;
-  return path.replace(/\?.*/, "").replace(/\/[^/]*\/*$/, `/${PING_PAGE}`);
+  // A flow's trigger can end in a path with parameters, which the new segment could match, and so start the flow.
+  if (isFlowTrigger(path)) return `/${PING_SEGMENT}`;
+  return path.replace(/\?.*/, "").replace(/\/[^/]*\/*$/, `/${PING_SEGMENT}`);
 }

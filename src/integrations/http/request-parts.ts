@@ -25,7 +25,7 @@ export interface RequestContent {
   headers: Record<string, string>;
 }
 
-/** The headers that every call starts with. An id can be any text, and is encoded as far as a header needs. */
+/** The headers that every call has. An id can be any text, so what a header cannot hold is percent-encoded. */
 export function standardHeaders({ idempotencyKey, correlationId, traceparent }: Delivery): Record<string, string> {
   const trackingId = correlationId.replace(UNSAFE_IN_ID, percentEncode);
   const headers: Record<string, string> = {
@@ -52,7 +52,7 @@ export function configuredHeaderError(name: string): string | undefined {
 }
 
 /** Returns a header's value unchanged, or throws a problem if HTTP cannot carry it. */
-export function sendable(name: string, value: string): string {
+export function checkedHeaderValue(name: string, value: string): string {
   if (isSendable(value)) return value;
   throw new Problem({
     code: "invalid-header",
@@ -81,7 +81,10 @@ export function contentOfValue(value: Json): RequestContent {
   return withContentType(body, contentType);
 }
 
-/** The bytes that stand for an expression's value: text as it is, an envelope's content, and anything else as JSON. */
+/**
+ * An expression's value as a body: text as it is, a `{$content-type, $content}` envelope as the bytes in it, and
+ * anything else as JSON.
+ */
 export function bodyOfValue(value: Json): { body: Uint8Array; contentType: string } {
   if (typeof value === "string") return { body: Buffer.from(value), contentType: "text/plain; charset=utf-8" };
   const envelope = envelopeBytes(value);
@@ -90,10 +93,10 @@ export function bodyOfValue(value: Json): { body: Uint8Array; contentType: strin
 }
 
 function withContentType(body: Uint8Array, type: string | null): RequestContent {
-  return { body, headers: type === null ? {} : { "content-type": sendable("content-type", type) } };
+  return { body, headers: type === null ? {} : { "content-type": checkedHeaderValue("content-type", type) } };
 }
 
-/** Signs a body as a Standard Webhook, whole or piece by piece. */
+/** Signs a body, whole or piece by piece, by the Standard Webhooks specification. */
 export class WebhookSigner {
   readonly #id: string;
   readonly #timestamp: string;

@@ -4,8 +4,8 @@ import type { HttpRequest } from "../../clients/http/client.ts";
 
 const CREDENTIAL_NAME = /auth|cookie|credential|key|passw|secret|sig(?:nature|\b)|token/i;
 /**
- * A value under an ordinary name is hidden from this length on. Hiding the 1 of `api-version=1` would leave a reply
- * unreadable.
+ * A header or parameter whose name suggests no credential may still hold one, so its value is hidden if it is this
+ * long. Hiding shorter values, such as the 1 of `api-version=1`, would leave a reply unreadable.
  */
 const MIN_SUSPECTED_SECRET_LENGTH = 8;
 export const NO_SECRETS: SecretsToHide = () => [];
@@ -43,17 +43,20 @@ export function secretsOf(path: string, headers: Record<string, string>): string
   const secrets = valuesOf(path, headers).filter(
     ([name, { length }]) => length >= (isCredentialName(name) ? 1 : MIN_SUSPECTED_SECRET_LENGTH),
   );
-  return joinSecrets(...secrets.map(([, value]) => spellingsOf(value)));
+  return joinSecrets(...secrets.map(([, value]) => encodingsOf(value)));
 }
 
-/** The secrets that are surely credentials. The others are only suspected, and harmless replies repeat them. */
+/**
+ * The secrets that are surely credentials. It leaves out short values, and those of headers and parameters with
+ * ordinary names, since a harmless reply may well repeat them.
+ */
 export function credentialsAmong(
   secrets: string[],
   { path, headers }: Pick<HttpRequest, "path" | "headers">,
 ): string[] {
   const suspected = valuesOf(path, headers).filter(([name]) => !isCredentialName(name));
-  const spellings = new Set(suspected.flatMap(([, value]) => spellingsOf(value)));
-  return secrets.filter((secret) => secret.length >= MIN_SUSPECTED_SECRET_LENGTH && !spellings.has(secret));
+  const encodings = new Set(suspected.flatMap(([, value]) => encodingsOf(value)));
+  return secrets.filter((secret) => secret.length >= MIN_SUSPECTED_SECRET_LENGTH && !encodings.has(secret));
 }
 
 /**
@@ -64,7 +67,7 @@ export function joinSecrets(...lists: string[][]): string[] {
   return [...new Set(lists.flat())].sort((a, b) => b.length - a.length);
 }
 
-export function spellingsOf(value: string): string[] {
+export function encodingsOf(value: string): string[] {
   return [value, percentDecode(value), encodeURIComponent(value)].flatMap((text) => {
     const inJson = JSON.stringify(text).slice(1, -1);
     return [text, inJson, inJson.replaceAll("/", "\\/"), inJson.replaceAll("+", "\\u002B")];

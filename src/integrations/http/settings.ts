@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { linkFor } from "../../core/job-message.ts";
 import { size } from "../../core/settings.ts";
-import { callKeys, checkCall } from "./call-settings.ts";
+import { checkCall, commonCallSettings } from "./call-settings.ts";
 import { STATUS_CLASSES } from "./classify.ts";
 import { carriesBody, SIGNATURE_HEADERS } from "./request-parts.ts";
 
@@ -56,7 +56,7 @@ const signSettings = z.strictObject({
 export const httpSettings = z
   .strictObject({
     type: z.literal("http").describe("Calls a URL, such as that of a flow's HTTP trigger."),
-    ...callKeys("POST"),
+    ...commonCallSettings("POST"),
     idempotent: z.boolean().default(false).describe("Whether to repeat a call that may have taken effect."),
     statuses: statuses.default({}).describe("Moves a status to another class of outcome, as in {409: done}."),
     callback: z.boolean().default(false).describe("Whether the job waits for the flow to report how it ended."),

@@ -117,12 +117,12 @@ export class HttpTarget implements Target {
   }
 
   /** The outcome of a 202 that names a Location. */
-  #startPolling(location: string, reply: SenderReply, answered: HttpCall, delivery: Delivery): Outcome {
+  #startPolling(location: string, reply: SenderReply, call: HttpCall, delivery: Delivery): Outcome {
     let poll: HttpCall;
     try {
-      poll = this.#calls.buildPoll(resolveLocation(location, answered.request), delivery);
+      poll = this.#calls.buildPoll(resolveLocation(location, call.request), delivery);
     } catch (error) {
-      // No excerpt is kept: the body may repeat the Location, whose secrets are not known here.
+      // Keep no excerpt of the body. It may repeat the Location, whose secrets were not collected and cannot be hidden.
       return { ...this.#outcomeOf(cannotPoll(error), reply), excerpt: undefined };
     }
 
@@ -136,7 +136,10 @@ export class HttpTarget implements Target {
     return outcomeOfReply(verdict, reply, this.#clock.now());
   }
 
-  /** The outcome, with the whole reply if a sender waits for it. A reply that echoes a credential is not passed on. */
+  /**
+   * The outcome, with the target's whole reply if the event's sender waits for it, unless the reply echoes a
+   * credential.
+   */
   #outcomeWithReply(
     verdict: CallClassification,
     reply: SenderReply,
@@ -151,7 +154,7 @@ export class HttpTarget implements Target {
   }
 }
 
-/** Whether the reply is complete and final, so that it can be passed to the waiting sender. */
+/** Whether the target's reply is complete and final, so that it can be passed on to the event's sender. */
 function isFinalReply({ kind }: CallClassification, { status, isWhole }: SenderReply): boolean {
   return (kind === "done" || kind === "permanent") && isWhole && status !== 202 && (status < 300 || status >= 400);
 }

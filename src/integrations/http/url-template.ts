@@ -17,8 +17,8 @@ const RESERVED_BUT_COLON = /[^\w.~:-]+/g;
 const RESERVED_BUT_ESCAPES = /[^\w.~%-]+|%(?![\da-f]{2})/gi;
 
 /**
- * A URL with expressions in it. Its text goes out as written, and so does an expression that opens it.
- * Any other expression gives a value, which is encoded so that it cannot change the URL's structure.
+ * A URL with expressions in it. Its fixed text is sent as written, and so is the value of an expression at its very
+ * start. The value of any other expression is percent-encoded, so that it cannot change the URL's structure.
  */
 export class UrlTemplate {
   readonly isConstant: boolean;
@@ -27,7 +27,7 @@ export class UrlTemplate {
   readonly origin: string | null;
   /** The origin, and the path up to the first segment with an expression. Undefined unless the origin is fixed. */
   readonly fixedStart: HttpUrl | undefined;
-  /** The names of the query parameters that are written out. */
+  /** The names of the query parameters in the template's fixed text. */
   readonly parameterNames: string[];
   readonly #parts: TemplatePart[];
 
@@ -42,7 +42,7 @@ export class UrlTemplate {
       (url, part) => url + (typeof part === "string" ? part : placeholderAfter(url)),
       "",
     );
-    const { origin, path } = this.#read(sample);
+    const { origin, path } = this.#parse(sample);
     this.origin = this.hasFixedOrigin ? origin : null;
     this.fixedStart = this.hasFixedOrigin ? readUrl(fixedTextOf(parts)) : undefined;
     this.parameterNames = parametersOf(path).map(([name]) => name);
@@ -54,10 +54,10 @@ export class UrlTemplate {
     for (const part of this.#parts) {
       url += typeof part === "string" ? part : encodeValue(toText(part.evaluate(scope)), part.functions, url);
     }
-    return this.#read(url);
+    return this.#parse(url);
   }
 
-  #read(text: string): HttpUrl {
+  #parse(text: string): HttpUrl {
     const url = readUrl(text);
     // An expression must not climb out of the path. Encoding would not prevent it, as servers take %2E%2E for .. too.
     if (!this.isConstant && DOT_SEGMENT.test(url.path)) {
@@ -83,7 +83,7 @@ function encodeValue(value: string, functions: string[], urlSoFar: string): stri
   return value.replace(isEncoded ? RESERVED_BUT_ESCAPES : RESERVED, percentEncode);
 }
 
-/** A valid value for an expression at this place in a URL, so that the text around it can be checked. */
+/** A valid stand-in for the expression that follows `urlSoFar`, so that the fixed text around it can be checked. */
 function placeholderAfter(urlSoFar: string): string {
   if (urlSoFar === "") return "https://host";
   return urlSoFar.endsWith(":") ? "1" : "x";

@@ -1,4 +1,4 @@
-// Outlook, with the Office 365 Users and Groups connectors, which share its type of connection.
+// Outlook, and the Office 365 Users and Groups connectors, which use the same `graph` type of connection.
 
 import { groupsConnector, outlookConnector, usersConnector } from "./live.ts";
 import { mailboxSource } from "./source.ts";

@@ -14,7 +14,7 @@ import type { ActionParameters, LiveInvocation } from "../shared/live/invocation
 import { callRefused, flowReply } from "../shared/live/replies.ts";
 import { bytesOfBase64Parameter, encodeRequest, encodeUrlBelow } from "../shared/live/requests.ts";
 
-/** Power Automate's connector gives all of these for a user. Graph gives only a few unless they are selected. */
+/** The fields that Power Automate's connector gives for a user. Graph gives most of them only if they are selected. */
 const PROFILE_FIELDS =
   "id,accountEnabled,businessPhones,city,companyName,country,department,displayName,givenName,jobTitle,mail," +
   "mailNickname,mobilePhone,officeLocation,postalCode,preferredLanguage,state,streetAddress,surname," +
@@ -25,7 +25,7 @@ const SENSITIVITIES = ["normal", "personal", "private", "confidential"];
 
 interface GraphConnection {
   rest: RestClient;
-  /** The path of the connection's user, which is used in place of `/me`: an app has no `/me`. */
+  /** The path of the user in the connection's settings. It replaces `/me`, which Graph does not offer to an app. */
   me: string;
 }
 
@@ -72,7 +72,9 @@ function connect(connection: z.output<typeof settings>, context: ConnectionConte
   return { rest, me: `/users/${encodeComponent(connection.user)}` };
 }
 
-/** Always sends through the connection's mailbox, so that Exchange decides in whose name a flow may write. */
+/**
+ * Always sends through the connection's mailbox, even with another From, so that Exchange checks the right to use it.
+ */
 async function sendMail(
   { rest, me }: GraphConnection,
   invocation: LiveInvocation,
@@ -136,14 +138,16 @@ function userIn({ parameters }: LiveInvocation, name = "id"): string {
   return `/users/${parameters.segment(name)}`;
 }
 
-/** "Send an HTTP request". A URL at Graph's public address goes to the connection's own `graphUrl`. */
+/**
+ * The action "Send an HTTP request". A URL at Graph's public address is sent to the connection's `graphUrl` instead.
+ */
 function httpRequest({ rest, me }: GraphConnection, invocation: LiveInvocation): Promise<ActionReply> {
   const { parameters } = invocation;
-  const asked = readUrl(encodeUrlBelow(rest.origin, parameters.text("Uri")));
-  if (asked.origin !== rest.origin && asked.origin !== GRAPH_URL) {
+  const requested = readUrl(encodeUrlBelow(rest.origin, parameters.text("Uri")));
+  if (requested.origin !== rest.origin && requested.origin !== GRAPH_URL) {
     throw callRefused("The action's Uri is not Microsoft Graph's, to which its connection is bound.", "Correct it.");
   }
-  const [, version = "/v1.0", path = ""] = /^(\/(?:v1\.0|beta))?(.*)$/i.exec(asked.path) ?? [];
+  const [, version = "/v1.0", path = ""] = /^(\/(?:v1\.0|beta))?(.*)$/i.exec(requested.path) ?? [];
   const url = rest.origin + version + path.replace(/^\/me(?![^/?])/i, () => me);
 
   const customHeaders = [1, 2, 3, 4, 5].flatMap((number) => {

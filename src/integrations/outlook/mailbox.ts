@@ -9,10 +9,10 @@ const MAX_SUBSCRIPTION_MINUTES = 10_080;
 const PAGE_SIZE = 50;
 /** Graph knows these folders by name, whatever the mailbox's language. */
 const WELL_KNOWN_FOLDERS = ["inbox", "archive", "sentitems", "drafts", "deleteditems", "junkemail"];
-/** Without this preference, a message's id changes when the message is moved. */
+/** A value of the `Prefer` header. Without it, a message's id changes when the message is moved. */
 const IMMUTABLE_IDS = 'IdType="ImmutableId"';
 
-/** Enough to tell whether a message is new or has changed. */
+/** A message's outline: just enough fields to tell whether it is new or has changed. */
 const OUTLINE_FIELDS = "changeKey,isRead,receivedDateTime";
 const MESSAGE_FIELDS =
   `${OUTLINE_FIELDS},lastModifiedDateTime,internetMessageId,conversationId,subject,bodyPreview,body,` +
@@ -36,7 +36,9 @@ export class Mailbox {
     this.#path = `/users/${encodeURIComponent(user).replace("%40", "@")}`;
   }
 
-  /** The outlines of the messages that have changed since the delta link or, without one, of all in the folder. */
+  /**
+   * The `OUTLINE_FIELDS` of each message that has changed since the delta link or, without one, of all in the folder.
+   */
   async *delta(folder: string[], deltaLink: string | undefined): AsyncGenerator<DeltaPage> {
     const url = deltaLink ?? `${this.#folderPath(await this.#idOf(folder))}/messages/delta?$select=${OUTLINE_FIELDS}`;
     const headers = { prefer: `${IMMUTABLE_IDS}, odata.maxpagesize=${PAGE_SIZE}` };

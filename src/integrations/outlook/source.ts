@@ -63,7 +63,7 @@ export const mailboxSource: SourceType<typeof mailboxSettings> = {
         const mailbox = open(signal);
         return {
           subscriptions: mailbox.subscriptions(settings.folder),
-          follow: (following) => followFeed(mailFeed(mailbox, settings), settings, following),
+          follow: (loop) => followFeed(mailFeed(mailbox, settings), settings, loop),
         };
       }),
       async probe(signal) {
@@ -78,8 +78,9 @@ export const mailboxSource: SourceType<typeof mailboxSettings> = {
 };
 
 /**
- * The delta query gives only outlines, and a message is read whole only if it is to become an event. So the first
- * listing downloads no old mail, and it does no harm that Graph reports "marked as read" with hardly any fields.
+ * The delta query gives only a few fields of each message (its outline), and the whole message is read only if it is to
+ * become an event. So the first listing downloads no old mail, and it does no harm that Graph reports "marked as read"
+ * with hardly any fields.
  */
 function mailFeed(mailbox: Mailbox, { graphUrl, user, folder, deletes }: MailboxSettings): ChangeFeed {
   function changeOf(row: Json): FeedChange {
@@ -89,7 +90,7 @@ function mailFeed(mailbox: Mailbox, { graphUrl, user, folder, deletes }: Mailbox
     return { ...outline, complete: (known) => (known || deletes ? readWhole(outline) : readArrival(outline)) };
   }
 
-  /** The event id is fixed, so that a message which leaves the folder and comes back is a duplicate. */
+  /** The event id depends only on the message's id, so a message that leaves the folder and returns is a duplicate. */
   async function readArrival(outline: FeedItem): Promise<FeedItem | undefined> {
     const whole = await readWhole(outline);
     return whole && { ...whole, eventId: `${whole.id}:created` };
@@ -117,7 +118,7 @@ function outlineOf(row: Json): FeedItem {
   const text = (key: string): string | undefined => asName(member(row, key));
   const id = text("id");
   if (!id) throw unreadableReply(GRAPH, "a message has no id", "Check graphUrl.");
-  // Marking a message as read need not change its change key, because Exchange stores the read state apart.
+  // The stamp includes `isRead`, because marking a message as read need not change Exchange's `changeKey`.
   const stamp = `${text("changeKey") ?? ""}:${member(row, "isRead") === true ? "read" : "unread"}`;
   const modifiedAt = Date.parse(text("receivedDateTime") ?? "") || undefined;
   return { kind: "item", id, stamp, modifiedAt, body: () => ({ id }) };

@@ -15,9 +15,9 @@ import { Watermark, type WatermarkState } from "./watermark.ts";
 
 const SHARED_SUBJECT = "Another item on its page has the same subject. Make the subject setting tell them apart.";
 
-/** Stored as JSON. */
+/** The feed's cursor, which is stored as JSON. */
 interface PollCursor extends WatermarkState {
-  /** A digest of the URL and the watermark's settings. If they change, the cursor expires. */
+  /** A digest of the URL and the watermark's settings. The cursor expires when this digest changes. */
   question: string;
   /** When the whole list was last read. */
   listedAt: number;
@@ -40,8 +40,8 @@ export class PollFeed implements ChangeFeed {
     this.#list = list;
     this.#clock = clock;
     this.#url = url.origin + url.path;
-    // The query is left out, so that a new API key or page size does not make every item new. The rest is hashed,
-    // because a path may hold a secret.
+    // A new address makes every item new, so the URL's query is left out: a new API key or page size must not do that.
+    // The rest is hashed, because a path may hold a secret.
     this.address = digest(this.#url.replace(/\?.*/, ""));
     this.scope = [this.#url, body?.text, items.text, subject.text, version?.text, ignore];
     this.#queryDigest = digest(JSON.stringify([this.#url, watermark?.value.text, typeof watermark?.overlap]));
@@ -73,12 +73,12 @@ export class PollFeed implements ChangeFeed {
   }
 }
 
-/** Makes items of the rows of one read. An item's stamp is its version or, without one, a digest of its content. */
+/** Turns the rows of one read into feed items. An item's stamp is its version or else a digest of its content. */
 export class ItemReader {
   readonly #settings: PollSettings;
   readonly #clock: Clock;
   readonly #ignoredPaths: string[][];
-  /** The subjects that this read has met with a stamp that cannot be ordered, such as a digest. */
+  /** The subjects seen in this read whose stamps cannot be ordered, as digests cannot. */
   readonly #seenUnordered = new Set<string>();
 
   constructor(settings: PollSettings, clock: Clock) {
@@ -100,8 +100,9 @@ export class ItemReader {
   }
 
   /**
-   * If a subject comes twice in one read with stamps that cannot be ordered, only the first row counts. Otherwise each
-   * row would look like a change from the other, and make an event at every read.
+   * If a subject comes twice in one read with stamps that cannot be ordered, only its first row counts. Otherwise each
+   * row would look like a change from the other, and make an event at every read. A differing repeat on the same page
+   * becomes a dead letter, since the two rows must be different items.
    */
   #itemUnlessRepeated(row: Json, stampsOnPage: Map<string, string>): FeedItem | undefined {
     const item = this.#itemOf(row);
@@ -118,13 +119,13 @@ export class ItemReader {
 
   #itemOf(row: Json): FeedItem {
     const scope = scopeOf(row, this.#clock);
-    const subject = evaluateName("subject", this.#settings.subject, scope);
-    if (subject.name === undefined) {
+    const subject = evaluateToText("subject", this.#settings.subject, scope);
+    if (subject.text === undefined) {
       return this.#anonymousItem(row, `The item has no subject. ${subject.defect ?? "Check the subject setting."}`);
     }
-    const { name: version, defect } = evaluateName("version", this.#settings.version, scope);
+    const { text: version, defect } = evaluateToText("version", this.#settings.version, scope);
     const stamp = version ?? this.#contentStamp(row);
-    return { kind: "item", id: subject.name, stamp, version, readAt: this.#clock.now(), defect, body: () => row };
+    return { kind: "item", id: subject.text, stamp, version, readAt: this.#clock.now(), defect, body: () => row };
   }
 
   /** A row without a usable subject gets its content's digest as its id, so it becomes a dead letter only once. */
@@ -138,16 +139,16 @@ export class ItemReader {
   }
 }
 
-/** Evaluates the `subject` or `version` setting. `defect` says why it gave no name, unless it gave null or "". */
-function evaluateName(
+/** Evaluates the `subject` or `version` setting to text. `defect` says why that failed. Null or "" is no defect. */
+function evaluateToText(
   key: string,
   template: Template | undefined,
   scope: ExpressionScope,
-): { name?: string | undefined; defect?: string } {
+): { text?: string | undefined; defect?: string } {
   try {
     const value = template ? evaluateSetting(key, template, scope) : null;
-    const name = asName(value);
-    if (name !== undefined || value === null || value === "") return { name };
+    const text = asName(value);
+    if (text !== undefined || value === null || value === "") return { text };
     return { defect: wrongValue(key, value, "text or a number").message };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
@@ -155,7 +156,9 @@ function evaluateName(
   }
 }
 
-/** The value with its keys sorted, and without the ignored fields. A path applies to each item of a list. */
+/**
+ * The value with its keys sorted, and without the fields at `ignoredPaths`. In a list, they are removed from each item.
+ */
 function normalised(value: Json, ignoredPaths: string[][]): Json {
   if (Array.isArray(value)) return value.map((item) => normalised(item, ignoredPaths));
   if (!isJsonObject(value)) return value;

@@ -11,7 +11,7 @@ import { asName, type Json, member, writeJson } from "../../core/json.ts";
 import { type ExpressionScope, toText } from "../../wdl/expressions/index.ts";
 import { evaluateSetting, type PollSettings, scopeOf, wrongValue } from "./settings.ts";
 
-/** The polled service's name in error messages. */
+/** The polled API's name in error messages. */
 export const POLLED_API = "The API";
 /** One entry of a `Link` header: its target, and the parameters that follow. */
 const LINK = /<([^<>]*)>((?:"[^"]*"|[^<"])*)/g;
@@ -21,7 +21,7 @@ type PagingSettings = PollSettings["paging"];
 
 interface PolledPage {
   url: string;
-  /** The scope for expressions about this page's reply. */
+  /** What the paging settings' expressions see: this page's body and headers. */
   scope: ExpressionScope;
   items: Json[];
   /** `pagesSoFar` and `itemsSoFar` include this page. */
@@ -52,7 +52,7 @@ export class PolledList {
     const read = async (url: string): Promise<PolledPage> => {
       const scope = await this.#fetch(url);
       const items = this.#itemsOf(scope);
-      // Numbered URLs never repeat, so an API that ignores the number is caught by its repeating the same items.
+      // With page numbers or offsets no URL repeats, so compare the items, to catch an API that ignores the number.
       visited.add(isNumbered && items.length > 0 ? writeJson(items) : url);
       pagesSoFar++;
       itemsSoFar += items.length;
@@ -62,7 +62,7 @@ export class PolledList {
     for await (const { items } of followPages(first, read, (page) => nextUrl(paging, page))) yield items;
   }
 
-  /** Gives the reply as a scope for expressions. */
+  /** Fetches a page, and gives its body and headers as a scope for expressions. */
   async #fetch(url: string): Promise<ExpressionScope> {
     const request = this.#requestFor(url);
     const cached = this.#cached?.url === url ? this.#cached : undefined;
@@ -100,7 +100,7 @@ export class PolledList {
   }
 }
 
-/** Undefined after the last page. A short page need not be the last: a service may give fewer items than asked for. */
+/** Undefined after the last page. A short page need not be the last: an API may give fewer items than asked for. */
 function nextUrl(paging: PagingSettings, page: PolledPage): string | undefined {
   const { url, scope } = page;
   if (paging.type === "none") return undefined;
@@ -134,7 +134,7 @@ export function withParameter(url: string, name: string, value: string): string 
   return `${path}?${[...others, `${encode(name)}=${encode(value)}`].join("&")}`;
 }
 
-/** The `next` entry of the `Link` header, or else the body's OData next link, whatever its type. */
+/** The `next` entry of the `Link` header, or else the body's OData next link. The caller checks that it is a URL. */
 function defaultLink({ triggerOutputs: { headers, body } }: ExpressionScope): Json {
   for (const [, target = "", parameters = ""] of (asName(member(headers, "link")) ?? "").matchAll(LINK)) {
     const [, quoted, bare = ""] = LINK_RELATIONS.exec(parameters) ?? [];

@@ -11,11 +11,11 @@ import { evaluateSetting, type PollSettings, scopeOf } from "./settings.ts";
 
 type WatermarkSettings = NonNullable<PollSettings["watermark"]>;
 
-/** Stored in the cursor. Each value is a whole number in digits: a time in .NET ticks, or the API's own number. */
+/** Stored in the cursor. Each value is a `watermark.value` in digits: a time in .NET ticks, or the API's own number. */
 export interface WatermarkState {
-  /** Every item up to this value has been stored. */
+  /** The watermark itself: every item whose value is at most this has been stored. */
   settled?: string | undefined;
-  /** The highest value that any read has met. */
+  /** The highest value that any read has seen. It can be ahead of `settled`. */
   reached?: string | undefined;
 }
 
@@ -25,7 +25,7 @@ export interface WatermarkState {
  */
 export class Watermark {
   readonly #settings: WatermarkSettings;
-  readonly #before: WatermarkState;
+  readonly #previous: WatermarkState;
   readonly #clock: Clock;
   /** Whether the values are times, and not the API's own numbers. */
   readonly #isTime: boolean;
@@ -33,22 +33,22 @@ export class Watermark {
   #nonEmptyPages = 0;
   #hasReadValue = false;
 
-  constructor(settings: WatermarkSettings, before: WatermarkState, clock: Clock) {
+  constructor(settings: WatermarkSettings, previous: WatermarkState, clock: Clock) {
     this.#settings = settings;
-    this.#before = before;
+    this.#previous = previous;
     this.#clock = clock;
     this.#isTime = typeof settings.overlap !== "bigint";
-    this.#highest = before.reached === undefined ? undefined : BigInt(before.reached);
+    this.#highest = previous.reached === undefined ? undefined : BigInt(previous.reached);
   }
 
-  /** Makes the URL ask only for the items above the watermark, less the overlap. */
+  /** Makes the URL ask only for items above the watermark, which is first moved back by the `overlap` setting. */
   narrow(url: string): string {
     const { parameter, as, overlap } = this.#settings;
-    if (this.#before.settled === undefined) return url;
+    if (this.#previous.settled === undefined) return url;
 
-    const back = this.#isTime ? BigInt(overlap) * TICKS_PER.millisecond : BigInt(overlap);
-    const settled = BigInt(this.#before.settled);
-    const from = settled > back ? settled - back : 0n;
+    const margin = this.#isTime ? BigInt(overlap) * TICKS_PER.millisecond : BigInt(overlap);
+    const settled = BigInt(this.#previous.settled);
+    const from = settled > margin ? settled - margin : 0n;
     const watermark = this.#isTime ? writeInstant(from).replace(/\.\d+/, "") : readJson(String(from));
     const scope = { ...scopeOf(null, this.#clock), variables: { watermark } };
     return withParameter(url, parameter, toText(evaluateSetting("watermark.as", as, scope)));
@@ -72,9 +72,9 @@ export class Watermark {
   end(): WatermarkState {
     if (this.#nonEmptyPages > 0 && !this.#hasReadValue) throw noUsableValue();
     const reached = this.#highest?.toString();
-    // A read of several pages can miss an item that moves between pages meanwhile. So the watermark then advances only
-    // to what the previous read reached, and the next read covers this one's items again.
-    return { settled: this.#nonEmptyPages > 1 ? this.#before.reached : reached, reached };
+    // A read of several pages can miss an item that moves between pages meanwhile. After such a read, the watermark
+    // moves only to the previous read's highest value, so that the next read asks for this read's items again.
+    return { settled: this.#nonEmptyPages > 1 ? this.#previous.reached : reached, reached };
   }
 
   /** A row without a usable value still becomes an event, but does not move the watermark. */

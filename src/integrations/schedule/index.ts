@@ -21,16 +21,16 @@ import {
 const DEFAULT_START = Date.UTC(2024, 0, 1);
 const TIMES_SHOWN = 3;
 const CURSOR = "cursor";
-/** Timers ignore jumps of the wall clock, so the schedule wakes at least this often to notice one. */
+/** Timers ignore jumps of the wall clock, so the schedule wakes at least this often to check the time. */
 const MAX_SLEEP_MS = 10_000;
 /**
- * Missed times are shown for at least this long. A frequent schedule is soon on time again, and its concern would
- * vanish before it raised an alert.
+ * The concern about missed times lasts at least this long. A frequent schedule is soon on time again, and the concern
+ * would otherwise vanish before it raised an alert.
  */
 const MIN_GAP_SHOWN_MS = 300_000;
 const JSON_TYPE = "application/json";
 
-/** The first and the last of the times that did not fire. */
+/** A run of scheduled times that were missed and got no event. `foundAt` is when the latest was found. */
 interface Gap {
   first: number;
   last: number;
@@ -38,9 +38,9 @@ interface Gap {
 }
 
 interface ScheduleCursor {
-  /** The settings that defined the times. If they change, the schedule starts afresh from that moment. */
+  /** The timetable's settings, as JSON. When they change, the schedule starts afresh from the present. */
   timetable: string;
-  /** Every time up to this one has been dealt with. */
+  /** Every scheduled time up to this one has had its event, or has been skipped. */
   at: number;
   gap?: Gap | undefined;
 }
@@ -80,15 +80,15 @@ async function runSchedule(
 ): Promise<void> {
   const { name: source, clock } = context;
   const { cron, every, from, timeZone } = settings;
-  const identity = JSON.stringify([cron, every, from, timeZone]);
+  const timetableSettings = JSON.stringify([cron, every, from, timeZone]);
   const moveTo = async (at: number, events: IncomingEvent[], gap?: Gap) => {
-    const value: ScheduleCursor = { timetable: identity, at, gap };
+    const value: ScheduleCursor = { timetable: timetableSettings, at, gap };
     await watch.commit(events, [{ kind: CURSOR, key: CURSOR, value }]);
     return value;
   };
 
   const saved = await watch.note<ScheduleCursor>(CURSOR, CURSOR);
-  let cursor = saved?.timetable === identity ? saved : await moveTo(clock.now(), []);
+  let cursor = saved?.timetable === timetableSettings ? saved : await moveTo(clock.now(), []);
   const health = await SourceHealth.begin(context, watch);
   health.caughtUpAt ??= cursor.at;
   while (!watch.signal.aborted) {
@@ -115,7 +115,7 @@ function timetableOf({ cron, every, from = DEFAULT_START, timeZone }: ScheduleSe
   return intervalTimetable(every, from, timeZone);
 }
 
-/** A gap is forgotten when a later time fires on time. */
+/** The missed times to report next. They are forgotten at the first punctual event after `MIN_GAP_SHOWN_MS`. */
 function gapAfter(gap: Gap | undefined, { skipped, times }: DueTimes, now: number): Gap | undefined {
   if (skipped) return { first: gap?.first ?? skipped.first, last: skipped.last, foundAt: now };
   const isOnTime = times.some((time) => now - time < MISSED_AFTER_MS);
@@ -137,7 +137,7 @@ function clockIsBehind(cursor: number): string {
   );
 }
 
-/** An event for each due time. Skipped times get one event between them, which is recorded and reaches no route. */
+/** An event for each due time. All skipped times share one event, which is recorded but reaches no route. */
 function eventsOf({ skipped, times }: DueTimes, context: EventContext): IncomingEvent[] {
   const events = times.map((time) => dueEvent(time, context));
   return skipped ? [missedEvent(utc(skipped.first), utc(skipped.last), context), ...events] : events;

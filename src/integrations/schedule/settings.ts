@@ -62,7 +62,7 @@ function mistakeIn(pattern: string): string | undefined {
   }
 }
 
-/** An offset such as +01:00 is refused too: it would not follow daylight saving. */
+/** Whether this is an IANA name. An offset such as +01:00 is refused, since it would not follow daylight saving. */
 function isTimeZone(timeZone: string): boolean {
   try {
     return /^[a-z]/i.test(new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone);

@@ -2,7 +2,7 @@
 import { Cron } from "croner";
 import { DAY_MS, HOUR_MS } from "../../core/clock.ts";
 
-/** A scheduled time counts as missed once it is this old. A restart or a change of node takes less. */
+/** A scheduled time counts as missed once it is this old. A restart, or a handover to another node, is quicker. */
 export const MISSED_AFTER_MS = 60_000;
 const TIMES_PER_COMMIT = 250;
 
@@ -39,7 +39,7 @@ export function intervalTimetable(everyMs: number, from: number, timeZone: strin
   const timeAt = (step: number) =>
     everyMs % DAY_MS === 0 ? instantOf(from + step * everyMs, timeZone) : first + step * everyMs;
   return (after) => {
-    // Starts one step early, since a day can be longer than 24 hours.
+    // Start one interval early, since daylight saving can put a time earlier than the division suggests.
     let step = Math.max(0, Math.floor((after - first) / everyMs) - 1);
     while (timeAt(step) <= after) step++;
     return timeAt(step);
@@ -67,9 +67,9 @@ export function timesAfter(timetable: Timetable, after: number, limit: number, u
 /** The first moment at which the zone's clocks show this local time, or have jumped past it. */
 function instantOf(wallTime: number, timezone: string): number {
   const [year, month, day, hour, minute, second] = new Date(wallTime).toISOString().split(/\D/);
-  const once = new Cron(`${second} ${minute} ${hour} ${day} ${month} * ${year}`, { timezone });
-  // Croner finds no run if the clocks jump over the end of that day, so the next hour is tried.
-  return once.nextRun(new Date(wallTime - DAY_MS))?.getTime() ?? instantOf(wallTime + HOUR_MS, timezone);
+  const singleRun = new Cron(`${second} ${minute} ${hour} ${day} ${month} * ${year}`, { timezone });
+  // Croner finds no run if daylight saving skips from this time into the next day. Then try an hour later.
+  return singleRun.nextRun(new Date(wallTime - DAY_MS))?.getTime() ?? instantOf(wallTime + HOUR_MS, timezone);
 }
 
 /** The moment up to which missed times are skipped, by the source's `missed` setting. */

@@ -41,7 +41,7 @@ export function sharePointRestClient(
   { rateLimiters, clock, signal, timeoutMs }: ClientContext & { rateLimiters: RateLimiters },
 ): RestClient {
   const allowance = rateLimiters.of(tenantAllowance(auth.tenant), calls);
-  // With less metadata than this, an item has no ETag.
+  // With `nometadata` in place of `minimalmetadata`, an item would have no ETag.
   const headers = { accept: "application/json;odata=minimalmetadata" };
   return new RestClient({ service: SHAREPOINT, origin, auth, headers, allowance, clock, signal, timeoutMs });
 }
@@ -76,7 +76,7 @@ export class SiteClient {
 }
 
 export class ListWebhooks implements SubscriptionApi {
-  /** SharePoint grants up to 180 days, but an abandoned subscription should stop sending notices sooner. */
+  /** SharePoint grants up to 180 days, but an abandoned subscription should stop its notifications sooner. */
   readonly maxLifetimeMs = 30 * DAY_MS;
   readonly #client: SiteClient;
   readonly #findListPath: () => Promise<string>;
@@ -90,7 +90,9 @@ export class ListWebhooks implements SubscriptionApi {
     return this.#client.web + (await this.#findListPath());
   }
 
-  /** SharePoint is given the list's URL as the resource, but reports the list's id. The URL is put back. */
+  /**
+   * SharePoint reports each `resource` as the list's id. It is replaced by the list's URL, as `resource()` gives it.
+   */
   async list(): Promise<Subscription[]> {
     const resource = await this.resource();
     const rows = await allRows(this.#client.pages(`${resource}/subscriptions`, WEBHOOK_FIXES));

@@ -72,7 +72,7 @@ const itemRow = z.object({
 /** Reads a SharePoint list through Microsoft Graph. */
 export class GraphList implements ListClient {
   readonly list: SharePointList;
-  /** The list's path below Graph's version. */
+  /** The list's path in Graph's URLs, after `/v1.0`. */
   readonly path: string;
   readonly #graph: GraphClient;
   readonly #listsPath: string;
@@ -167,7 +167,10 @@ function readItem(row: JsonObject): ListItem | DeletedListItem {
   };
 }
 
-/** Graph gives one person or lookup as an id under `<name>LookupId`, and several as objects under `<name>`. */
+/**
+ * Graph gives a person or lookup column's one value as an id under `<name>LookupId`, and several values as objects
+ * under `<name>`.
+ */
 function cellOf(fields: Json | undefined, column: ListColumn): Json | undefined {
   if (column.kind === "plain" || column.kind === "choice") return member(fields, column.name);
   const name = column.kind === "lookup" ? column.idColumn : column.name;

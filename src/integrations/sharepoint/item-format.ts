@@ -12,8 +12,8 @@ const MAX_CACHED_ROWS = 20_000;
 type ReferenceColumn = Extract<ListColumn, { kind: "person" | "lookup" }>;
 
 /**
- * Formats the items of one list. It fetches the people and items that they refer to one by one, because SharePoint
- * expands at most twelve such columns in a query. What it fetches is cached, so make a new formatter for each read.
+ * Formats the items of one list. The people and items that their columns refer to are fetched one by one, because
+ * SharePoint expands at most twelve such columns in a query. These are cached, so make a new formatter for each read.
  */
 export class ItemFormatter {
   readonly #client: ListClient;
@@ -24,7 +24,9 @@ export class ItemFormatter {
     this.#client = client;
   }
 
-  /** An empty column is null, though the connector leaves it out, so that the `changed` gate sees it cleared. */
+  /**
+   * An empty column is null here, though Power Automate leaves it out, so that a `changed` gate sees it being cleared.
+   */
   async format(item: ListItem): Promise<JsonObject> {
     this.#columns ??= await this.#client.columns();
     const entries: [string, Json][] = [];
@@ -48,9 +50,12 @@ export class ItemFormatter {
     };
   }
 
-  /** A choice, lookup or person gives two entries: its objects under `<name>`, and their keys under `<name>#<key>`. */
+  /**
+   * A choice, lookup or person column gives two entries: its objects under `<name>`, and their ids under `<name>#Id`
+   * or, for people, their sign-in names under `<name>#Claims`.
+   */
   async #entriesOf(column: ListColumn, value: Json): Promise<[string, Json][]> {
-    // Of a hyperlink, the connector gives only the URL.
+    // Of a hyperlink column, Power Automate gives only the URL.
     if (column.kind === "plain") return [[column.name, member(value, "Url") ?? value]];
 
     const objects =
@@ -89,12 +94,15 @@ export class ItemFormatter {
   }
 }
 
-/** The connector's trigger also gives a deleted item's name, and when and by whom it was deleted. Neither API does. */
+/**
+ * Power Automate also gives a deleted item's name, and when and by whom it was deleted. These are missing here, since
+ * neither Graph nor SharePoint's own API reports them.
+ */
 export function formatDeletedItem(id: number): JsonObject {
   return { ItemInternalId: String(id), ID: id };
 }
 
-/** The email address in a formatted item's column or, for an app or an account without one, its sign-in name. */
+/** The email address of a formatted item's author or editor or, if that account has none, its sign-in name. */
 export function actorIn(item: JsonObject, column: "Author" | "Editor"): string | undefined {
   const person = member(item, column);
   return asName(member(person, "Email")) ?? asName(member(person, "Claims"))?.split("|").at(-1);
@@ -106,7 +114,7 @@ export function cellValues(value: Json): Json[] {
   return value === null || value === "" ? [] : [value];
 }
 
-/** The connector's identifier of a file: its path below the site, form-encoded twice. */
+/** Power Automate's identifier of a file: its path below the site, form-encoded twice. */
 export function identifierOf(path: string): string {
   return formEncode(formEncode(path));
 }

@@ -32,7 +32,9 @@ const SYSTEM_COLUMNS = new Set([
 export interface ListClient {
   list: SharePointList;
   columns(): Promise<ListColumn[]>;
-  /** The changes since the cursor or, without one, every item. Rejects with `cursorExpired()` for an old cursor. */
+  /**
+   * The changes since the cursor or, without one, every item. Rejects with `cursorExpired()` if the cursor has expired.
+   */
   read(cursor: string | undefined): AsyncIterable<ListItemsPage>;
   /** An item's version history, with each editor's email address as the actor. */
   versions(id: number): Promise<PastVersion[]>;
@@ -55,7 +57,7 @@ export type ListColumn = { name: string } & (
   | { kind: "plain" }
   | { kind: "choice"; isMultiple: boolean; choices: string[] }
   | { kind: "person"; isMultiple: boolean }
-  /** A lookup shows `shownColumn` of items in the list `listId`. Their ids are in this list's `idColumn`. */
+  /** A lookup column shows the `shownColumn` of items in the list `listId`. This list's `idColumn` holds their ids. */
   | { kind: "lookup"; isMultiple: boolean; listId: string; shownColumn: string; idColumn: string }
 );
 
@@ -71,7 +73,7 @@ export interface ListItem {
   path: string;
   contentType: { id: string; name: string | null };
   hasAttachments: boolean;
-  /** A column's value or, for a person or a lookup, its id or ids. */
+  /** This item's value in a column. For a person or lookup column, that is the id or ids that it refers to. */
   cell(column: ListColumn): Json | undefined;
 }
 
@@ -97,7 +99,7 @@ export function isShownToFlows({ name }: { name: string }): boolean {
   return !SYSTEM_COLUMNS.has(name) && !/^_(?!x[\da-f]{4}_)/i.test(name);
 }
 
-/** Reads a GUID that is bare, in braces, or in percent-encoded braces as in the address of a list's settings. */
+/** Reads a GUID that is bare, in braces, or in `%7B…%7D` as it stands in the URL of a list's settings page. */
 export function guidIn(text: string): string | undefined {
   return readGuid(text.replace(/^%7B/i, "{").replace(/%7D$/i, "}"));
 }

@@ -33,7 +33,9 @@ const VERBOSE_JSON = "application/json;odata=verbose";
 const BYTES = "application/octet-stream";
 /** Asks for a file's metadata, with the id of its list item. */
 const FILE_QUERY = "?$select=*,ListItemAllFields/Id&$expand=ListItemAllFields";
-/** The keys that a formatted item has beside its columns. A write ignores them: a flow may pass on an item it read. */
+/**
+ * The keys that `ItemFormatter` adds to an item's columns. A write ignores them, so a flow can write an item it read.
+ */
 const COMPUTED_KEY = /^(?:ID|ItemInternalId|\{.*|@.*|.*#.*)$/;
 
 export const sharePointConnector = defineConnector({
@@ -80,7 +82,7 @@ class SiteInvocation {
   readonly url: string;
   /** The URL of the site's `/_api/web`. */
   readonly web: string;
-  /** Makes an operation's supporting reads: of lists, columns and people, and of an item after its write. */
+  /** Makes an operation's extra reads, with retries: of lists, columns, people, and an item just written. */
   readonly reader: SiteClient;
 
   constructor(rest: RestClient, invocation: LiveInvocation) {
@@ -110,7 +112,7 @@ class SiteInvocation {
     return this.invocation.read(this.rest, request);
   }
 
-  /** Without retries, one transient failure in reading an item back would lose the result of its write. */
+  /** Without retries, one transient failure to read a written item back would fail an action whose write succeeded. */
   async #readWithRetries(request: RestRequest): Promise<HttpReply> {
     const { signal } = this.invocation;
     const reply = await unlessAborted(signal, this.rest.send({ ...request, signal }));
@@ -121,12 +123,12 @@ class SiteInvocation {
   }
 }
 
-/** "Send an HTTP request to SharePoint". */
+/** The action "Send an HTTP request to SharePoint". */
 function httpRequest(site: SiteInvocation): Promise<ActionReply> {
   const { parameters } = site;
   const url = site.checkOrigin(encodeUrlBelow(site.url, parameters.text("parameters/uri")));
   const body = parameters.value("parameters/body");
-  // The flow designer saves a JSON body as text. SharePoint accepts `__metadata` only in the verbose format.
+  // The flow designer saves a JSON body as text. SharePoint accepts `__metadata` in it only with `odata=verbose`.
   const isVerbose = typeof body === "string" && body.includes("__metadata");
   const defaults = { accept: VERBOSE_JSON, "content-type": isVerbose ? VERBOSE_JSON : "application/json" };
   const headers = { ...defaults, ...parameters.object("parameters/headers") };
@@ -237,7 +239,7 @@ async function valueToWrite(site: SiteInvocation, column: ListColumn, type: stri
   return column.isMultiple ? all : (all[0] ?? null);
 }
 
-/** `ensureuser` adds the person to the site's list of people. That is safe to repeat, so it counts as a read. */
+/** `ensureuser` adds the person to the site's list of people. That is safe to repeat, so it is sent as a read is. */
 async function personId(site: SiteInvocation, logonName: string): Promise<Json> {
   const id = member(await site.read({ method: "POST", url: `${site.web}/ensureuser`, body: { logonName } }), "Id");
   if (typeof id === "number") return id;

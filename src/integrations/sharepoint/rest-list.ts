@@ -18,10 +18,10 @@ import {
   type SharePointList,
 } from "./list.ts";
 
-/** `*` gives every column, with ids for people and lookups. */
+/** `*` selects every column. A person or lookup column then comes as its ids alone. */
 export const ITEM_QUERY = "$select=*,FileRef,ContentType/Name&$expand=ContentType";
 const ITEMS_PER_PAGE = 1_000;
-/** Each changed item takes a request, so a long change log is stored in steps of this many items. */
+/** Each changed item takes a request, so a long change log is read and committed this many items at a time. */
 const CHANGES_PER_PAGE = 50;
 const LIBRARY_BASE_TYPE = 1;
 const DELETION_CHANGE_TYPE = 3;
@@ -39,8 +39,8 @@ const CHANGE_QUERY = {
 /** The error codes for a missing item. A 404 with any other code may be about the list or the site. */
 const NO_SUCH_ITEM = /^(-2147024809|-2130575338),/;
 /**
- * The error codes for a change token that is too old, of another list or out of range, and a general code that "too
- * old" also comes under. Taking another error for an expired token costs only a full listing.
+ * The error codes for a change token that is too old, of another list, or out of range. The last is a general code,
+ * which SharePoint also gives for "too old". Taking another error for an expired token costs only a full listing.
  */
 const EXPIRED_TOKEN_CODES = ["-2130575172", "-2130575173", "-2146233086", "-2146232832"];
 
@@ -154,8 +154,8 @@ export class RestList implements ListClient {
       const lastOfEachItem = new Map(entries.map((entry) => [entry.ItemId, entry]));
       const latest = entries.filter((entry) => lastOfEachItem.get(entry.ItemId) === entry);
       while (latest.length > 0) {
-        const step = latest.splice(0, CHANGES_PER_PAGE);
-        yield { rows: await this.#rowsOf(step), cursor: step.at(-1)?.ChangeToken };
+        const batch = latest.splice(0, CHANGES_PER_PAGE);
+        yield { rows: await this.#rowsOf(batch), cursor: batch.at(-1)?.ChangeToken };
       }
     }
   }

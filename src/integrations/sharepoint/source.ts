@@ -65,7 +65,7 @@ const listSettings = z
 type ListSettings = z.output<typeof listSettings>;
 
 interface ListConnection {
-  /** Looks the list up on first use, and again after a failure. */
+  /** Finds the list by its title or id. The result is cached, unless it is a failure. */
   findList(): Promise<ListClient>;
   subscriptions: SubscriptionApi;
 }
@@ -77,7 +77,7 @@ export const sharePointListSource: SourceType<typeof listSettings> = {
     return {
       ...subscribingSource(settings, context, (signal) => {
         const { findList, subscriptions } = connect(settings, context, signal);
-        return { subscriptions, follow: (following) => followList(findList, settings, following) };
+        return { subscriptions, follow: (loop) => followList(findList, settings, loop) };
       }),
       probe: (signal) => probeList(connect(settings, context, signal), settings, context),
     };
@@ -116,24 +116,24 @@ function cachedOnSuccess<Found>(find: () => Promise<Found>): () => Promise<Found
   };
 }
 
-/** The list is looked up inside each read, so that a failure to find it is shown and retried like any other. */
+/** Calls `findList` inside each read, so that a failure to find the list is shown and retried like any failed read. */
 function followList(
   findList: ListConnection["findList"],
   settings: ListSettings,
-  following: ReadLoopContext,
+  loop: ReadLoopContext,
 ): Promise<void> {
-  const startedAt = following.clock.now();
+  const startedAt = loop.clock.now();
   async function read(): Promise<void> {
     const feed = listFeed(await findList(), settings.api);
-    await catchUp(feed, await ChangeTracker.load(feed, following.watch, settings, startedAt), settings.deletes);
+    await catchUp(feed, await ChangeTracker.load(feed, loop.watch, settings, startedAt), settings.deletes);
   }
-  return keepReading(read, settings.every, following);
+  return keepReading(read, settings.every, loop);
 }
 
 function listFeed(client: ListClient, api: string): ChangeFeed {
   // Every list has an item 1. Without the list's id, a route with two lists would mix up the versions of their items.
   const subjectPrefix = `${client.list.id}/`;
-  // A cursor starts with its API's name, so that it expires when the `api` setting changes. The known items are kept.
+  // A cursor starts with the `api` setting, so that it expires when that changes. The stamps of known items are kept.
   const cursorPrefix = `${api} `;
 
   async function* read(cursor: string | undefined): AsyncGenerator<FeedPage> {
@@ -145,9 +145,9 @@ function listFeed(client: ListClient, api: string): ChangeFeed {
       const body = await formatter.format(item);
       const [actor, author] = [actorIn(body, "Editor"), actorIn(body, "Author")];
       // A full listing may bring thousands of new items, so their version histories are not read.
-      const others = known || cursor !== undefined ? await editorsSince(known, item, client) : [];
-      if (!known && author !== undefined && author !== actor) others.push(author);
-      return { actor, earlierActors: () => others, body: () => body };
+      const earlierActors = known || cursor !== undefined ? await editorsSince(known, item, client) : [];
+      if (!known && author !== undefined && author !== actor) earlierActors.push(author);
+      return { actor, earlierActors: () => earlierActors, body: () => body };
     }
 
     function changeOf(row: ListItem | DeletedListItem): FeedChange {
@@ -174,14 +174,15 @@ function outlineOf({ revision, modified }: ListItem, id: string): FeedItem {
   return { kind: "item", id, stamp: revision, version: revision, occurredAt: modified, modifiedAt, body: () => null };
 }
 
-/** Who edited the item before its last editor, since the source last saw the item or since it was created. */
+/** The actors of the edits that came before the item's latest, and after the source last saw it or it was created. */
 async function editorsSince(known: KnownItem | undefined, item: ListItem, client: ListClient): Promise<EarlierActors> {
-  const most = Number(item.revision) - Number(known?.stamp ?? 0);
-  if (most <= 1) return [];
-  const edits = { maxCount: most, after: known?.modifiedAt, until: Date.parse(item.modified) };
+  const maxCount = Number(item.revision) - Number(known?.stamp ?? 0);
+  if (maxCount <= 1) return [];
+  const edits = { maxCount, after: known?.modifiedAt, until: Date.parse(item.modified) };
   const actors = earlierActorsIn(await client.versions(item.id), edits);
-  // Unknown editors (null) are left out for a new item. Otherwise a flow that creates items and then edits them would
-  // trigger itself, each time on a new subject, so that no limit for one subject could end the loop.
+  // For a new item, leave out the editors who cannot be identified (null). An unknown editor keeps an event from being
+  // ignored as a flow's own, so a flow that creates and then edits items would trigger itself. Each time would be on a
+  // new subject, so no limit for one subject could end that loop.
   return known ? actors : actors.filter((actor) => actor !== null);
 }
 

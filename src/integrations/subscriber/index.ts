@@ -17,7 +17,7 @@ import { standardHeaders } from "../http/request-parts.ts";
 import { joinSecrets, secretsOf } from "../http/secrets.ts";
 import { HttpSender } from "../http/sender.ts";
 
-/** Without a run id, these statuses mean that the flow was deleted without unsubscribing. */
+/** In a reply that has no run id, these statuses mean that the flow was deleted without unsubscribing. */
 const GONE_STATUSES = new Set([404, 410]);
 
 const settings = z.strictObject({
@@ -98,11 +98,11 @@ class SubscriberTarget implements Target {
 
     const result = await this.#sender.send(call, delivery.timeoutMs);
     if (result.kind !== "reply") return classifyFailure(result);
-    const end = callReplyOf(result, address.path);
-    if (GONE_STATUSES.has(end.status) && end.runId === undefined) {
+    const reply = callReplyOf(result, address.path);
+    if (GONE_STATUSES.has(reply.status) && reply.runId === undefined) {
       return noSubscriber(`The subscriber answered ${nameOfStatus(result.status)}. Switch its flow off and on again.`);
     }
-    const verdict = classifyReply(end, { statuses: {}, callback: this.callsBack });
+    const verdict = classifyReply(reply, { statuses: {}, callback: this.callsBack });
     return outcomeOfReply(verdict, result, this.#context.clock.now());
   }
 
@@ -111,7 +111,7 @@ class SubscriberTarget implements Target {
       const url = await this.#context.subscriber();
       return url === undefined ? undefined : await ping(this.#sender, this.admitSubscriber(url), timeoutMs);
     } catch {
-      // The next delivery will meet the same error before it calls, and report it.
+      // The error is dropped here: the next delivery will meet it too, and report it.
       return undefined;
     }
   }

@@ -19,12 +19,12 @@ const MAX_MESSAGE_BYTES = 28 * 1024;
 
 interface TeamsWebhooks {
   http: HttpClient;
-  /** By recipient, in lower case. */
+  /** Each webhook's URL, by its channel id, chat id or recipient in lower case. */
   urls: Map<string, string>;
 }
 
-/** `request` is the name of the parameter that holds the message and its recipient. */
-type CardMaker = (parameters: ActionParameters, request: string) => Json | Promise<Json>;
+/** `prefix` starts the names of the parameters for the message and its recipient, as in `body/messageBody`. */
+type CardMaker = (parameters: ActionParameters, prefix: string) => Json | Promise<Json>;
 
 const webhookUrl = nonEmptyText.refine(
   (url) => URL.canParse(url) && isHttpsOrLoopback(new URL(url)),
@@ -56,16 +56,16 @@ const teamsConnector = defineConnector({
 
 export const teams = { connectors: { teams: teamsConnector } };
 
-function postCard(request: string, makeCard: CardMaker): PerformOperation<TeamsWebhooks> {
+function postCard(prefix: string, makeCard: CardMaker): PerformOperation<TeamsWebhooks> {
   return async ({ http, urls }, invocation) => {
     const { parameters, signal } = invocation;
-    const to = `${request}/recipient`;
+    const to = `${prefix}/recipient`;
     const channel = parameters.optional("channelId") ?? parameters.optional(`${to}/channelId`);
     const recipient = channel ?? parameters.optional(`${to}/to`) ?? parameters.text(to);
     const url = urls.get(recipient.replace(/;\s*$/, "").trim().toLowerCase());
     if (!url) throw callRefused("The connection has no webhook for the action's recipient.", "Add one under webhooks.");
 
-    const content = await makeCard(parameters, request);
+    const content = await makeCard(parameters, prefix);
     const attachment = { contentType: "application/vnd.microsoft.card.adaptive", contentUrl: null, content };
     const { bytes: body, contentType } = encodeBody({ type: "message", attachments: [attachment] });
     if (body.length > MAX_MESSAGE_BYTES) throw callRefused("The message is larger than Teams' 28KB.", "Shorten it.");
@@ -76,17 +76,17 @@ function postCard(request: string, makeCard: CardMaker): PerformOperation<TeamsW
   };
 }
 
-async function messageCard(parameters: ActionParameters, request: string): Promise<Json> {
-  return textCard(await markdownOf(parameters.text(`${request}/messageBody`)));
+async function messageCard(parameters: ActionParameters, prefix: string): Promise<Json> {
+  return textCard(await markdownOf(parameters.text(`${prefix}/messageBody`)));
 }
 
-async function channelMessageCard(parameters: ActionParameters, request: string): Promise<Json> {
-  const text = await markdownOf(parameters.text(`${request}/body/content`));
-  return textCard(text, parameters.optional(`${request}/subject`));
+async function channelMessageCard(parameters: ActionParameters, prefix: string): Promise<Json> {
+  const text = await markdownOf(parameters.text(`${prefix}/body/content`));
+  return textCard(text, parameters.optional(`${prefix}/subject`));
 }
 
-function notificationCard(parameters: ActionParameters, request: string): Json {
-  return textCard(parameters.text(`${request}/messageBody`), parameters.optional(`${request}/messageTitle`));
+function notificationCard(parameters: ActionParameters, prefix: string): Json {
+  return textCard(parameters.text(`${prefix}/messageBody`), parameters.optional(`${prefix}/messageTitle`));
 }
 
 function textCard(body: string, title?: string): Json {
@@ -94,8 +94,8 @@ function textCard(body: string, title?: string): Json {
   return { type: "AdaptiveCard", version: "1.4", body: [{ type: "TextBlock", text, wrap: true }] };
 }
 
-function givenCard(parameters: ActionParameters, request: string): Json {
-  const name = `${request}/messageBody`;
+function givenCard(parameters: ActionParameters, prefix: string): Json {
+  const name = `${prefix}/messageBody`;
   const card = decodeBody(Buffer.from(parameters.text(name)), "application/json");
   if (isJsonObject(card) && textAt(card, "type") === "AdaptiveCard") return card;
   const problem = `The parameter ${name} is not the JSON of an Adaptive Card.`;

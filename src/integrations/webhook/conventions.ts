@@ -17,33 +17,33 @@ const REQUIRED_ATTRIBUTES = ["specversion", "id", "source", "type"];
 const PERCENT_ENCODED = /(?:%[\da-f]{2})+/gi;
 
 const standardWebhooks: SenderConvention = (headers, body) => ({
-  // The same order of headers as in the signature check, so that this is the id that was signed.
+  // `webhook-id` comes before `svix-id`, as in the signature check, so that this is the id that was signed.
   eventId: headers["webhook-id"] || headers["svix-id"],
-  type: nameAt(body, "type"),
-  occurredAt: nameAt(body, "timestamp"),
+  type: stringAt(body, "type"),
+  occurredAt: stringAt(body, "timestamp"),
 });
 
 const github: SenderConvention = (headers, body) => {
   const event = headers["x-github-event"];
-  const action = nameAt(body, "action");
+  const action = stringAt(body, "action");
   return {
     eventId: headers["x-github-delivery"],
     type: event && action ? `${event}.${action}` : event,
-    actor: nameAt(body, "sender", "login"),
+    actor: stringAt(body, "sender", "login"),
   };
 };
 
 const stripe: SenderConvention = (_headers, body) => ({
-  eventId: nameAt(body, "id"),
-  type: nameAt(body, "type"),
-  subject: nameAt(body, "data", "object", "id"),
-  occurredAt: nameAt(body, "created"),
+  eventId: stringAt(body, "id"),
+  type: stringAt(body, "type"),
+  subject: stringAt(body, "data", "object", "id"),
+  occurredAt: stringAt(body, "created"),
 });
 
 const shopify: SenderConvention = (headers) => {
   const header = (name: string) => headers[`x-shopify-${name}`] || headers[`shopify-${name}`];
-  // One action in a shop can fire several topics with the same event id. The topic scopes the id, so they are not
-  // duplicates.
+  // One action in a shop can send webhooks of several topics with the same event id. With the topic as the id's scope,
+  // they are not taken for duplicates.
   return {
     eventId: header("event-id") || header("webhook-id"),
     idScope: header("topic"),
@@ -53,13 +53,13 @@ const shopify: SenderConvention = (headers) => {
 };
 
 const slack: SenderConvention = (_headers, body) => ({
-  eventId: nameAt(body, "event_id"),
-  type: nameAt(body, "event", "type"),
-  actor: nameAt(body, "event", "user"),
-  occurredAt: nameAt(body, "event_time"),
+  eventId: stringAt(body, "event_id"),
+  type: stringAt(body, "event", "type"),
+  actor: stringAt(body, "event", "user"),
+  occurredAt: stringAt(body, "event_time"),
 });
 
-/** A signature scheme tells us who the sender is. The other kinds of authentication do not. */
+/** The convention for each `auth` type that belongs to one kind of sender. A type such as `token` could be anyone's. */
 export const senderConventions: Partial<Record<WebhookAuthSettings["type"], SenderConvention>> = {
   "standard-webhooks": standardWebhooks,
   svix: standardWebhooks,
@@ -80,7 +80,7 @@ export function standardHeaderFields(headers: Record<string, string>): SenderFie
   };
 }
 
-/** Takes each field from `first`, or else from `second`. The id and its scope always come from the same one. */
+/** Takes each field from `first`, or else from `second`. The id and its scope are never taken from different ones. */
 export function mergeFields(first: SenderFields | undefined, second: SenderFields): SenderFields {
   if (!first) return second;
   const { eventId, idScope, isIdGuessed } = first.eventId ? first : second;
@@ -97,7 +97,8 @@ export function mergeFields(first: SenderFields | undefined, second: SenderField
   };
 }
 
-export function nameAt(value: Json, ...path: string[]): string | undefined {
+/** The non-empty text or the number at this path, as a string. */
+export function stringAt(value: Json, ...path: string[]): string | undefined {
   return asName(path.reduce<Json | undefined>(member, value));
 }
 
@@ -107,7 +108,10 @@ function unquote(value: string): string {
   return isQuoted ? value.slice(1, -1).replace(/\\(.)/g, "$1") : value;
 }
 
-/** The attributes of a single event in structured or binary mode, or undefined if the request is neither. */
+/**
+ * The fields of a single CloudEvent, from its body (structured mode) or its `ce-` headers (binary mode). Undefined if
+ * the request is not a single CloudEvent.
+ */
 export function cloudEventFields(headers: Record<string, string>, payload: Payload): SenderFields | undefined {
   if (hasCloudEventsType(payload)) {
     if (!payload.isJson) throw unsupportedFormat();
@@ -126,7 +130,7 @@ export function hasCloudEventsBatchType({ contentType }: Payload): boolean {
 }
 
 export function structuredCloudEventFields(event: Json): SenderFields {
-  return readAttributes((name) => nameAt(event, name));
+  return readAttributes((name) => stringAt(event, name));
 }
 
 function readAttributes(attribute: (name: string) => string | undefined): SenderFields {

@@ -12,10 +12,10 @@ import {
   hasCloudEventsBatchType,
   hasCloudEventsType,
   mergeFields,
-  nameAt,
   type SenderFields,
   senderConventions,
   standardHeaderFields,
+  stringAt,
   structuredCloudEventFields,
 } from "./conventions.ts";
 import type { WebhookSettings } from "./settings.ts";
@@ -24,12 +24,12 @@ const EVENT_GRID_BATCH: BatchFormat = {
   itemType: "application/json",
   items: (trigger) => bodyAsArray(trigger, "Event Grid events"),
   fieldsOf: (event) => ({
-    eventId: nameAt(event, "id"),
+    eventId: stringAt(event, "id"),
     // A publisher chooses its own ids, so two topics can use the same id.
-    idScope: nameAt(event, "topic"),
-    type: nameAt(event, "eventType"),
-    subject: nameAt(event, "subject"),
-    occurredAt: nameAt(event, "eventTime"),
+    idScope: stringAt(event, "topic"),
+    type: stringAt(event, "eventType"),
+    subject: stringAt(event, "subject"),
+    occurredAt: stringAt(event, "eventTime"),
   }),
 };
 
@@ -61,17 +61,17 @@ export function eventReader({ auth, splitOn }: EventReaderSettings, clock: Clock
     // The body is decoded even if no convention needs it, so that malformed JSON is refused here.
     const body = payload.isJson ? payload.value : null;
     const general = mergeFields(cloudEventFields(headers, payload), standardHeaderFields(headers));
-    // The sender's convention comes first, since its id may be signed. A replayed request must not pass for new by
-    // adding a header.
+    // The sender's convention comes first, since its id may be signed. Otherwise a replayed request could pass for new
+    // by adding an unsigned `Idempotency-Key` header.
     return mergeFields(convention?.(headers, body), general);
   }
 
   function split(trigger: Trigger, batch: BatchFormat): IncomingEvent[] {
-    const { whole, items } = readItems(trigger, batch);
-    const ofRequest = fieldsOf(whole);
+    const { decoded, items } = readItems(trigger, batch);
+    const requestFields = fieldsOf(decoded);
     const headers = { ...trigger.headers, "content-type": batch.itemType };
     return items.map((payload, index) => {
-      const senderFields = mergeFields(batch.fieldsOf(payload.value), inheritedFields(ofRequest, index));
+      const senderFields = mergeFields(batch.fieldsOf(payload.value), inheritedFields(requestFields, index));
       return { ...toEvent({ payload, headers, queries: trigger.queries }, senderFields), indexInBatch: index };
     });
   }
@@ -87,8 +87,8 @@ function cloudEventBatch({ payload }: Trigger): BatchFormat | undefined {
 }
 
 /**
- * Recognises a batch in Event Grid's own schema. Event Grid sends the same header with CloudEvents, so those are
- * excluded.
+ * Recognises a batch in Event Grid's own schema. Event Grid also sends `aeg-event-type` with CloudEvents, which are not
+ * such a batch.
  */
 function eventGridBatch({ headers, payload }: Trigger): BatchFormat | undefined {
   return headers["aeg-event-type"] && !hasCloudEventsType(payload) ? EVENT_GRID_BATCH : undefined;
@@ -111,13 +111,14 @@ function splitOnBatch(splitOn: Template, clock: Clock): BatchFormat {
       if (Array.isArray(value)) return value;
       throw notABatch(`The source's splitOn gives a value of type ${typeName(value)} for this request, not an array.`);
     },
-    // Intake looks for these fields in the body too, but would prefer those that the item inherits from the request.
+    // Intake would find these fields in the item too, but only if the item had not inherited them from its request.
+    // Reading them here lets the item's own values win.
     fieldsOf: (item) => ({
-      eventId: nameAt(item, "eventId"),
+      eventId: stringAt(item, "eventId"),
       isIdGuessed: true,
-      type: nameAt(item, "eventType"),
-      occurredAt: nameAt(item, "occurredAt"),
-      correlationId: nameAt(item, "correlationId"),
+      type: stringAt(item, "eventType"),
+      occurredAt: stringAt(item, "occurredAt"),
+      correlationId: stringAt(item, "correlationId"),
     }),
   };
 }
@@ -140,15 +141,15 @@ function toEvent({ payload, headers, queries }: Trigger, senderFields: SenderFie
 }
 
 /**
- * Splits a batch into items, each with the exact text that it had in the body. `whole` is the trigger with its body
- * decoded.
+ * Splits a batch into items, each with the exact text that it had in the body. `decoded` is the trigger with its body
+ * decoded, so that it need not be decoded again.
  */
-function readItems(trigger: Trigger, batch: BatchFormat): { whole: Trigger; items: Payload[] } {
+function readItems(trigger: Trigger, batch: BatchFormat): { decoded: Trigger; items: Payload[] } {
   const { bytes, contentType } = trigger.payload;
   const spans = new JsonSpans();
-  const whole = { ...trigger, payload: new Payload(bytes, contentType, trigger.payload.decode(spans)) };
+  const decoded = { ...trigger, payload: new Payload(bytes, contentType, trigger.payload.decode(spans)) };
 
-  const values = batch.items(whole);
+  const values = batch.items(decoded);
   if (values.length > MAX_BATCH_EVENTS) {
     throw new Problem({
       code: "batch-too-large",
@@ -162,7 +163,7 @@ function readItems(trigger: Trigger, batch: BatchFormat): { whole: Trigger; item
     const text = texts.get(value) ?? writeJson(value);
     return new Payload(Buffer.from(text), batch.itemType, value);
   });
-  return { whole, items };
+  return { decoded, items };
 }
 
 /** The items of a request whose headers announce a batch in this format. */

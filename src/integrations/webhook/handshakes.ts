@@ -1,4 +1,4 @@
-// Before they deliver, some senders ask whether the endpoint wants their events. No answer here creates an event.
+// Before they deliver, some senders ask whether the endpoint wants their events. Such a request makes no event.
 import type { Trigger } from "../../core/event.ts";
 import { asName, member } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
@@ -7,7 +7,9 @@ import type { HandshakeSettings, WebhookSettings } from "./settings.ts";
 
 const ALLOW = { allow: "POST, OPTIONS" };
 
-/** Answers the CloudEvents handshake. Consent is given or withheld by the headers, so the status is always 200. */
+/**
+ * Answers the CloudEvents handshake. The status is always 200: the `webhook-allowed-*` headers are what gives consent.
+ */
 export function answerOptions(headers: Record<string, string>, { origins }: HandshakeSettings): HookReply {
   const origin = headers["webhook-request-origin"];
   if (!origin || !isListed(origin, origins)) return { status: 200, headers: ALLOW };

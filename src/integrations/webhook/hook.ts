@@ -14,21 +14,21 @@ import { createAuth } from "./auth/methods.ts";
 import type { WebhookAuthSettings } from "./auth/settings.ts";
 import { eventReader } from "./events.ts";
 import { answerOptions, answerValidation } from "./handshakes.ts";
-import { decodeAhead, readPayload, scrubber } from "./request.ts";
+import { createScrubber, decodeAhead, readPayload } from "./request.ts";
 import type { WebhookSettings } from "./settings.ts";
 
 const keySet = z.object({ keys: z.array(z.object({ kty: z.string() })).min(1) });
 
 /**
- * The source's `format` setting: converts the requests of a sender, such as Dataverse, whose bodies are not usable as
- * events.
+ * What the source's `format` setting chooses: a converter for a sender, such as Dataverse, whose bodies are not usable
+ * as events.
  */
 export interface WebhookFormat {
   /** The request's own event, followed by any others to store with it. It may call the sender's API for more data. */
   receive(trigger: Trigger): Promise<IncomingEvent[]>;
-  /** The event as far as the request itself gives it, without calling the sender's API. */
+  /** The event that can be made from the request alone, without calling the sender's API. */
   read(sample: Trigger): IncomingEvent;
-  /** Restates a refusal with the status that makes this sender react correctly, as by retrying. */
+  /** Changes the status of a refusal where this sender needs another one in order to retry. */
   refusal(problem: Problem): Problem;
   /** What the source does in the background, besides taking requests. */
   background: Pick<Source, "watch" | "probe" | "concerns">;
@@ -37,7 +37,7 @@ export interface WebhookFormat {
 export function createHook(settings: WebhookSettings, context: SourceContext, format?: WebhookFormat): Hook {
   const allowed = settings.allow && new AddressRanges(settings.allow);
   const auth = createAuth(settings.auth);
-  const scrub = scrubber(auth.location);
+  const scrub = createScrubber(auth.location);
   const readEvents = format?.read ?? eventReader(settings, context.clock);
 
   async function handle(request: HookRequest): Promise<HookReply | LateReply> {
@@ -49,8 +49,8 @@ export function createHook(settings: WebhookSettings, context: SourceContext, fo
     const verifying = auth.verify(request, context.clock.now());
     if (verifying) await verifying;
 
-    // A large body is decoded in slices first. That would be wasted on a batch, which is decoded again to find each
-    // item's text.
+    // Decode a large body in slices now, so that it does not block the event loop below. With `splitOn` that would be
+    // wasted, since a batch is decoded again to find each item's text.
     if (request.body.length >= SLOW_TO_DECODE_BYTES && !settings.splitOn) await decodeAhead(request);
     const trigger = scrub(request, readPayload(request));
     if (format) return acknowledge(await acceptFormatted(format, trigger, request, context));

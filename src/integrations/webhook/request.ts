@@ -60,13 +60,15 @@ export function decodeAhead(message: RawMessage): Promise<void> {
  * Makes the function that turns a request into a trigger, without the credentials and transport headers that must not
  * be stored or forwarded.
  */
-export function scrubber(credential: CredentialLocation = {}): (request: HookRequest, payload: Payload) => Trigger {
+export function createScrubber(
+  credential: CredentialLocation = {},
+): (request: HookRequest, payload: Payload) => Trigger {
   const headers = new Set([...HOP_BY_HOP_HEADERS, ...URL_HEADERS, credential.header]);
   const queries = new Set([...CREDENTIAL_QUERIES, credential.query?.toLowerCase()]);
   return (request, payload) => ({
     payload,
-    headers: without(request.headers, headers),
-    queries: without(request.queries, queries),
+    headers: withoutCredentials(request.headers, headers),
+    queries: withoutCredentials(request.queries, queries),
   });
 }
 
@@ -85,7 +87,7 @@ function asJson(body: Buffer): Payload | undefined {
   }
 }
 
-function without(values: Record<string, string>, names: Set<string | undefined>): Record<string, string> {
+function withoutCredentials(values: Record<string, string>, names: Set<string | undefined>): Record<string, string> {
   const kept: Record<string, string> = {};
   for (const name in values) {
     if (!names.has(name.toLowerCase()) && !CREDENTIAL_NAME.test(name)) kept[name] = values[name] as string;

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { MAX_PAYLOAD_BYTES } from "../../core/payload.ts";
 import { duration, oneOrMore, size } from "../../core/settings.ts";
 import { expression } from "../../wdl/settings.ts";
-import { readBackSettings } from "../dataverse/source.ts";
+import { dataverseAccessSettings } from "../dataverse/source.ts";
 import { authSettings } from "./auth/settings.ts";
 
 /** The longest that the server lets a request take. */
@@ -48,7 +48,7 @@ export const webhookSettings = z
       .literal("dataverse")
       .optional()
       .describe("Turns each of Dataverse's messages into the row that it is about."),
-    dataverse: readBackSettings
+    dataverse: dataverseAccessSettings
       .optional()
       .describe("With that format: how to read the environment's rows and changes."),
     splitOn: expression.optional().describe("An expression that gives an array. Each item becomes an event."),

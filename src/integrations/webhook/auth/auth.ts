@@ -5,8 +5,8 @@ import type { HookRequest } from "../../../core/source.ts";
 /** One way for a sender to prove who it is. Times are in milliseconds since 1970. */
 export interface WebhookAuth {
   /**
-   * The header or query parameter that holds the credential, if the user can name it. It is removed before the event is
-   * stored.
+   * Where the credential is, if the settings can choose that. The header or query parameter is removed before the event
+   * is stored.
    */
   location?: CredentialLocation;
   /** Throws a problem unless the request is authentic. */
@@ -33,7 +33,7 @@ export interface RequestCredentials {
 
 export type SecretList = [string, ...string[]];
 
-/** Compares digests, so that the time taken shows neither where the two differ nor the length of the secret. */
+/** Compares the two texts' hashes in constant time, so that timing shows neither where they differ nor their length. */
 export function isSameSecret(given: string, expected: string): boolean {
   return timingSafeEqual(hash("sha256", given, "buffer"), hash("sha256", expected, "buffer"));
 }

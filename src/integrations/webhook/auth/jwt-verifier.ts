@@ -26,16 +26,17 @@ export class JwtVerifier {
     const keySet = createRemoteJWKSet(new URL(settings.keySet));
     this.#findKey = (header, token) =>
       keySet(header, token).catch((error) => {
-        const wasRead = error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWKSMultipleMatchingKeys;
-        throw wasRead ? error : keySetUnavailable(error);
+        const wasKeySetFetched =
+          error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWKSMultipleMatchingKeys;
+        throw wasKeySetFetched ? error : keySetUnavailable(error);
       });
   }
 
   async verify(token: string, now: number): Promise<void> {
     const claims = await this.#readClaims(token, now);
     for (const [name, wanted] of Object.entries(this.#settings.claims)) {
-      const held = [claims[name]].flat();
-      if (!wanted.some((value) => held.includes(value))) throw lacksClaim(name);
+      const values = [claims[name]].flat();
+      if (!wanted.some((value) => values.includes(value))) throw lacksClaim(name);
     }
   }
 

@@ -50,8 +50,8 @@ export function createAuth(settings: WebhookAuthSettings): WebhookAuth {
 }
 
 /**
- * The headers and query parameters with which the source would accept this request. The id is sent only if the scheme
- * has a header for it. Throws the problem `cannot-sign` for a source that takes JWTs.
+ * The headers and query parameters with which the source would accept this request. `sample.id` is among them only if
+ * the sender's scheme has a header for an id. Throws the problem `cannot-sign` for a source that takes JWTs.
  */
 export function signSample(settings: WebhookSettings, sample: SampleRequest): RequestCredentials {
   return createAuth(settings.auth).sign(sample);

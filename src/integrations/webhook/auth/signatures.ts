@@ -62,8 +62,10 @@ export function signatureAuth(scheme: SignatureScheme, { secrets, tolerance }: S
   };
 }
 
-/** Svix differs only in the names of its headers, and its senders can use either family. */
-export function standardWebhooks(family: "webhook" | "svix"): SignatureScheme {
+/**
+ * Svix's scheme is the same, with `svix-` for `webhook-` in its headers' names. Both are read, whichever is written.
+ */
+export function standardWebhooks(prefix: "webhook" | "svix"): SignatureScheme {
   return {
     algorithm: "sha256",
     encoding: "base64",
@@ -71,7 +73,7 @@ export function standardWebhooks(family: "webhook" | "svix"): SignatureScheme {
     preamble: ({ id, timestamp }) => `${id}.${timestamp}.`,
     read(headers) {
       const header = (name: string) =>
-        headers[`webhook-${name}`] || headers[`svix-${name}`] || requiredHeader(headers, `${family}-${name}`);
+        headers[`webhook-${name}`] || headers[`svix-${name}`] || requiredHeader(headers, `${prefix}-${name}`);
       return {
         signatures: valuesWithPrefix("v1,", header("signature").split(" ")),
         id: header("id"),
@@ -79,9 +81,9 @@ export function standardWebhooks(family: "webhook" | "svix"): SignatureScheme {
       };
     },
     write: (signature, { id, timestamp }) => ({
-      [`${family}-id`]: id,
-      [`${family}-timestamp`]: timestamp,
-      [`${family}-signature`]: `v1,${signature}`,
+      [`${prefix}-id`]: id,
+      [`${prefix}-timestamp`]: timestamp,
+      [`${prefix}-signature`]: `v1,${signature}`,
     }),
   };
 }
@@ -127,25 +129,31 @@ export const slack: SignatureScheme = {
   }),
 };
 
-export function hmac({ algorithm, encoding, header, prefix, timestamp: timed }: HmacAuthSettings): SignatureScheme {
+export function hmac({
+  algorithm,
+  encoding,
+  header,
+  prefix,
+  timestamp: timestampSetting,
+}: HmacAuthSettings): SignatureScheme {
   return {
     algorithm,
     encoding,
-    preamble: ({ timestamp }) => (timed ? `${timestamp}.` : ""),
+    preamble: ({ timestamp }) => (timestampSetting ? `${timestamp}.` : ""),
     read: (headers) => ({
       signatures: valuesWithPrefix(prefix, [requiredHeader(headers, header)]),
-      timestamp: timed && requiredHeader(headers, timed.header),
+      timestamp: timestampSetting && requiredHeader(headers, timestampSetting.header),
     }),
     write: (signature, { timestamp }) => ({
       [header]: prefix + signature,
-      ...(timed && { [timed.header]: timestamp }),
+      ...(timestampSetting && { [timestampSetting.header]: timestamp }),
     }),
   };
 }
 
 /**
- * A signature of the wrong length would match no secret, so the message then points to the format instead of the
- * secret.
+ * The problem for a signature that matches no secret. If its length is wrong, no secret could match, so the message
+ * blames its format.
  */
 function mismatch({ algorithm, encoding }: SignatureScheme, signatures: string[]): Problem {
   const { length } = createHash(algorithm).digest(encoding);
