@@ -5,8 +5,8 @@ import {
   type CheckedItem,
   type CheckResult,
   countFindings,
+  findingsByRule,
   summaryOf,
-  talliesOf,
   worstFirst,
   writePlace,
 } from "../flows/check/result.ts";
@@ -36,7 +36,7 @@ function abridged(result: CheckResult): string[] {
   const shown = new Set(mostSevere.slice(0, MAX_SHOWN));
   const isShown = (finding: Finding) => shown.has(finding);
 
-  const tallies = worstFirst(talliesOf(result).filter(({ findings }) => findings.length > 0));
+  const tallies = worstFirst(findingsByRule(result).filter(({ findings }) => findings.length > 0));
   return [
     ...result.checked.flatMap((one) => section(one, one.findings.filter(isShown))),
     table(tallies, {
@@ -44,7 +44,7 @@ function abridged(result: CheckResult): string[] {
       errors: (tally) => countFindings("error", [tally]) || null,
       warnings: (tally) => countFindings("warning", [tally]) || null,
       notes: (tally) => countFindings("note", [tally]) || null,
-      flows: ({ among }) => among.length,
+      flows: ({ foundIn }) => foundIn.length,
     }),
     `Not shown above: ${count(all.length - shown.size, "finding")}. Add --all, or --out review.html.`,
   ];

@@ -158,7 +158,7 @@ async function allowedOrigins({ allowOrigin }: RunOptions) {
 /** Among several cases, a case that passed takes a single line. */
 async function terminalReport(report: RunReport): Promise<string> {
   const { hasPassed } = await import("../flows/run/outcome.ts");
-  const { outcomeTree, tallyOf } = await import("../flows/run/reports/tree.ts");
+  const { outcomeTree, passedCasesText } = await import("../flows/run/reports/tree.ts");
   const { outcomes } = report;
   const [only] = outcomes;
   if (only && outcomes.length === 1) return outcomeTree(only, report);
@@ -167,7 +167,7 @@ async function terminalReport(report: RunReport): Promise<string> {
     const name = printable(one.name ?? "");
     return hasPassed(one) ? `✓ ${name}` : `✗ ${name}\n\n${outcomeTree(one, report).replace(/^(?=.)/gm, "    ")}\n`;
   });
-  return `${cases.join("\n").trimEnd()}\n\n${tallyOf(outcomes)}.`;
+  return `${cases.join("\n").trimEnd()}\n\n${passedCasesText(outcomes)}.`;
 }
 
 /** Returns the exit code. */

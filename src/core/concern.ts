@@ -45,7 +45,7 @@ export function keyOfConcern({ kind, source, route, id }: ConcernName): string {
 /** A concern as a source reports it, before the source's name is added. */
 export type SourceConcern = Omit<Concern, "kind" | "source" | "route">;
 
-export function ofSource(source: string, concern: SourceConcern): Concern {
+export function concernOfSource(source: string, concern: SourceConcern): Concern {
   return { ...concern, kind: "source", source, text: `${source}: ${concern.text}` };
 }
 

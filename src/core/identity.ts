@@ -105,7 +105,7 @@ export interface EarlierJob {
  * letter that had no effect gives the key up. (A discarded job that had no effect holds its key only if an operator
  * blocked the key.) `replaces` is the route's `onDuplicate: replace`.
  */
-export function claimOnKey(holder: EarlierJob, replaces: boolean): "duplicate" | "replace" | "take-over" {
+export function onKeyCollision(holder: EarlierJob, replaces: boolean): "duplicate" | "replace" | "take-over" {
   if (holder.state === "dead-lettered" && holder.hadNoEffect) return "take-over";
   return replaces && holder.isUntried ? "replace" : "duplicate";
 }

@@ -17,7 +17,10 @@ interface OptionalPeers {
  * Awaits the import of optional packages. If they are not installed, rejects with a problem that gives the command to
  * install them.
  */
-export function withPeers<Module>(importing: Promise<Module>, { packages, ...peers }: OptionalPeers): Promise<Module> {
+export function importOptional<Module>(
+  importing: Promise<Module>,
+  { packages, ...peers }: OptionalPeers,
+): Promise<Module> {
   return importing.catch((cause) => {
     if (!codeOf(cause)?.endsWith("MODULE_NOT_FOUND")) throw cause;
     const mend = `Run this where Onceflow is installed: npm install ${packages.join(" ")}`;

@@ -130,7 +130,7 @@ export class NamePlan {
 
     this.#set({ ...former, status: "renamed", renamedTo: to });
     if (await this.#hasHistory(entry)) {
-      if (await names.hasMemory(kind, from)) throw bothHaveHistory({ kind, from, to });
+      if (await names.hasStoredState(kind, from)) throw bothHaveHistory({ kind, from, to });
       return undefined;
     }
     this.#renamings.push({ kind, from, to });
@@ -160,7 +160,9 @@ export class NamePlan {
   }
 
   async #hasHistory(one: NameKey): Promise<boolean> {
-    return !this.#stored.get(idOf(one))?.renamedTo && this.#options.store.control.names.hasMemory(one.kind, one.name);
+    return (
+      !this.#stored.get(idOf(one))?.renamedTo && this.#options.store.control.names.hasStoredState(one.kind, one.name)
+    );
   }
 
   /**

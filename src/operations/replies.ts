@@ -63,7 +63,7 @@ export class Replies {
 
   /** Answers a request for a status URL. */
   async status(token: string): Promise<HookReply> {
-    const eventOnRoute = await this.#records.linked(digest(token));
+    const eventOnRoute = await this.#records.findLink(digest(token));
     if (!eventOnRoute) throw unknownStatusUrl();
     const progress = await this.#readProgress(eventOnRoute);
     return isLive(progress) ? this.#pendingReply(progress, token) : finalReply(progress);

@@ -4,7 +4,7 @@ import type { InferResult } from "kysely";
 import type { AuditedAction } from "../core/audit.ts";
 import { sleep, systemClock } from "../core/clock.ts";
 import type { TokenScope } from "../core/token.ts";
-import { CommandRecords, type Sql, type StoreBackend, StoreRecords } from "./engine.ts";
+import { CommandRecords, type Sql, type StoreBackend, StoreRecords } from "./backend.ts";
 import { writeAuditEntry } from "./history/audit.ts";
 import type { RunCommand } from "./rules/index.ts";
 

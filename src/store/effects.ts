@@ -13,7 +13,7 @@ import {
   statusAt,
 } from "../core/ledger/effect.ts";
 import type { OperatorVerdict } from "../core/ledger/rules.ts";
-import { CommandRecords, type Sql, type StoreBackend, StoreRecords } from "./engine.ts";
+import { CommandRecords, type Sql, type StoreBackend, StoreRecords } from "./backend.ts";
 import { writeAuditEntry } from "./history/audit.ts";
 import { inRange, type PageRequest, type RecordPage, scan, toPage } from "./paging.ts";
 import type { RunCommand } from "./rules/index.ts";

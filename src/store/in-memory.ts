@@ -1,6 +1,6 @@
 import type { Clock } from "../core/clock.ts";
+import { sqliteBackend } from "./sqlite/backend.ts";
 import { connect } from "./sqlite/connection.ts";
-import { sqliteEngine } from "./sqlite/engine.ts";
 import { createStore, type Store } from "./store.ts";
 
 /**
@@ -13,5 +13,5 @@ export function openStoreInMemory(clock: Clock, beforeCommit: () => void): Store
     beforeCommit();
     return connection.commit(commands, now);
   };
-  return createStore(sqliteEngine({ ...connection, commit }, clock));
+  return createStore(sqliteBackend({ ...connection, commit }, clock));
 }

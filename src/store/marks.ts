@@ -1,4 +1,4 @@
-import { type Sql, StoreRecords } from "./engine.ts";
+import { type Sql, StoreRecords } from "./backend.ts";
 
 /** Named numbers that only ever grow, such as the time of a source's last event. */
 export class MarkRecords extends StoreRecords {

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Database } from "better-sqlite3";
 import { sql as raw } from "kysely";
 import { Problem } from "../core/problem.ts";
+import type { Sql } from "./backend.ts";
 import {
   type AnyRow,
   COPIED_TABLES,
@@ -12,7 +13,6 @@ import {
   primaryKeyOf,
 } from "./backup/copied-tables.ts";
 import { inBatchesBySize } from "./batches.ts";
-import type { Sql } from "./engine.ts";
 import type { ReportMigration } from "./migrations.ts";
 import { readAddress } from "./postgres/address.ts";
 import { openPostgres } from "./postgres/open.ts";

@@ -1,6 +1,6 @@
 import { type Clock, systemClock } from "../core/clock.ts";
 import type { ProbeResult } from "../core/probe.ts";
-import type { StoreBackend } from "./engine.ts";
+import type { StoreBackend } from "./backend.ts";
 import type { ReportMigration } from "./migrations.ts";
 import { createStore, type Store } from "./store.ts";
 
@@ -17,10 +17,10 @@ export interface StoreLocation {
 }
 
 export async function openStore(location: StoreLocation): Promise<Store> {
-  return createStore(await openEngine(location));
+  return createStore(await openBackend(location));
 }
 
-export async function openEngine({
+export async function openBackend({
   dataFolder,
   databaseUrl,
   clock,

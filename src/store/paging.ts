@@ -1,6 +1,6 @@
 // Reads a list one page at a time. A cursor is the id of the last row of the previous page.
 import { sql as raw, type SelectQueryBuilder } from "kysely";
-import type { StoreBackend } from "./engine.ts";
+import type { StoreBackend } from "./backend.ts";
 
 /** How many rows one query of `scan` passes over. The first query is short, since it is enough for most pages. */
 const ROWS_PER_READ = { first: 1_000, max: 16_000 };

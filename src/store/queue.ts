@@ -101,7 +101,7 @@ export interface Acceptance {
   /** For a duplicate, the correlation id of the event that it repeats. Null for any other event. */
   firstCorrelationId: string | null;
   /** What became of each of the event's `jobs`. Empty for a duplicate. */
-  fates: EventDisposition[];
+  dispositions: EventDisposition[];
 }
 
 export interface RouteLimits {
@@ -115,7 +115,7 @@ export interface RouteLimits {
   /** The most jobs started in a day, from midnight UTC. After that many, the route is paused until the next day. */
   budget?: number | undefined;
   /** The most jobs that this claim starts. */
-  most?: number | undefined;
+  maxStarts?: number | undefined;
   deadlineMs: number;
 }
 

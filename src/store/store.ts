@@ -1,9 +1,9 @@
 import { type AccessStore, createAccessStore } from "./access.ts";
-import { BackendQueue } from "./commit/engine-queue.ts";
+import type { StoreBackend } from "./backend.ts";
+import { BackendQueue } from "./commit/queue.ts";
 import { type ControlStore, createControlStore } from "./control/index.ts";
 import { createDecisionsStore, type DecisionsStore } from "./decisions/index.ts";
 import { createEffectStore, type EffectStore } from "./effects.ts";
-import type { StoreBackend } from "./engine.ts";
 import { createHistoryStore, type HistoryStore } from "./history/index.ts";
 import { createMonitoringStore, type MonitoringStore } from "./monitoring/index.ts";
 import type { Queue } from "./queue.ts";

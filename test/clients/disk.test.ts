@@ -7,7 +7,7 @@ import { buffer } from "node:stream/consumers";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { CHUNK_BYTES, Disk } from "../../src/clients/disk/disk.ts";
-import { sharedByPath } from "../../src/clients/disk/durable.ts";
+import { coalescedByPath } from "../../src/clients/disk/durable.ts";
 import { FolderSnapshots } from "../../src/clients/disk/snapshots.ts";
 import { systemCause } from "../../src/core/system-error.ts";
 import { DiskFolder } from "../../src/integrations/folder/source.ts";
@@ -40,7 +40,7 @@ test("a disk that has stopped answering holds up no other", async () => {
 
 test("those who ask in one turn share a call, and nobody joins one that has begun", async () => {
   let calls = 0;
-  const ask = sharedByPath(async () => {
+  const ask = coalescedByPath(async () => {
     const number = ++calls;
     await nextTurn();
     return number;

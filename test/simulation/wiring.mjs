@@ -11,7 +11,7 @@ import { connect } from "../../dist/store/sqlite/connection.js";
 import { createStore } from "../../dist/store/store.js";
 
 export { LEASE_MS } from "../../dist/engine/worker/attempts.js";
-export { sqliteEngine as openEngine } from "../../dist/store/sqlite/engine.js";
+export { sqliteBackend as openBackend } from "../../dist/store/sqlite/backend.js";
 
 const SOURCE = "sender";
 const PUBLIC_URL = "https://onceflow.invalid";
@@ -39,8 +39,8 @@ export function voidLeases(connection) {
   return connection.query("update leases set held_until = 0", []);
 }
 
-export function startParts({ configuration, engine, targetOf, clock, log, random, bug }) {
-  const store = bug.store(createStore(engine));
+export function startParts({ configuration, backend, targetOf, clock, log, random, bug }) {
+  const store = bug.store(createStore(backend));
   const routes = createWorkerRoutes(configuration, { store, clock, log, originOf }).map((route) => {
     if (configuration.routes[route.name].target.type === "pull") return route;
     const target = bug.target(targetOf(route.name));

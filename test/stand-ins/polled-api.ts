@@ -73,7 +73,7 @@ export function pollerOf(api, keys = {}, clock = new VirtualClock()) {
   async function read() {
     const settings = schema.parse(poller.keys);
     const turn = new AbortController();
-    const connection = { service: POLLED_API, origin: api.url, allowance: new RateLimiters(clock).of("api"), clock };
+    const connection = { service: POLLED_API, origin: api.url, rateLimiter: new RateLimiters(clock).of("api"), clock };
     const client = new RestClient({ ...connection, signal: turn.signal });
     const feed = new PollFeed(settings, new PolledList(settings, client, clock), clock);
     const count = poller.events.length;

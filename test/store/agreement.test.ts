@@ -3,7 +3,7 @@
 import fc from "fast-check";
 import { sql as raw } from "kysely";
 import { expect, onTestFinished, test } from "vitest";
-import { openEngine } from "../../src/store/open.ts";
+import { openBackend } from "../../src/store/open.ts";
 import { connect } from "../../src/store/sqlite/connection.ts";
 import { hasPostgres, newSchemaUrl } from "../support/postgres.ts";
 import { contentsOf, histories, inCommits, play } from "./histories.ts";
@@ -19,7 +19,7 @@ test
 
     let time;
     const place = { databaseUrl: newSchemaUrl(), clock: { now: () => time, after: () => () => {} } };
-    const nodes = [await openEngine(place), await openEngine(place)];
+    const nodes = [await openBackend(place), await openBackend(place)];
     onTestFinished(() => Promise.all(nodes.map((node) => node.close())));
     const answers = [];
     for (const [index, { now, commands }] of inCommits(played, [1 + (n % 7), 1, 4]).entries()) {

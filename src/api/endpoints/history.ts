@@ -39,7 +39,7 @@ export function addJobs(app: App, context: EndpointContext): void {
       return {
         ...found,
         history: (await jobs.attempts(id)).map((attempt) => mask?.attempt(attempt) ?? attempt),
-        resemblesEventSeq: found.reason === "conflict" ? await trace.resembled(found.eventSeq) : undefined,
+        resemblesEventSeq: found.reason === "conflict" ? await trace.conflictingEvent(found.eventSeq) : undefined,
       };
     },
   );

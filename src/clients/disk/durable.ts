@@ -20,7 +20,7 @@ export async function writeDurably(path: string, content: AsyncIterable<Uint8Arr
 }
 
 /** Puts a folder's list of names on the disk. Windows has no call for that, and some shares refuse the call. */
-export const syncFolder = sharedByPath(async (path) => {
+export const syncFolder = coalescedByPath(async (path) => {
   if (process.platform === "win32") return;
   const handle = await open(path);
   try {
@@ -43,7 +43,7 @@ export async function makeFolder(path: string, mode = 0o777): Promise<void> {
  * Wraps a slow function, such as a sync, so that all callers with the same path in one iteration of the event loop
  * share a single call. That call begins after the iteration, so it covers whatever each caller had written before.
  */
-export function sharedByPath<Result>(call: (path: string) => Promise<Result>): (path: string) => Promise<Result> {
+export function coalescedByPath<Result>(call: (path: string) => Promise<Result>): (path: string) => Promise<Result> {
   const notBegun = new Map<string, Promise<Result>>();
   return (path) =>
     getOrMake(notBegun, path, async () => {

@@ -5,10 +5,10 @@ import { Problem } from "../../core/problem.ts";
 import { writeSize } from "../../core/settings.ts";
 import { codeOf, systemCause } from "../../core/system-error.ts";
 import { CHUNK_BYTES, Disk } from "./disk.ts";
-import { makeFolder, sharedByPath, syncFolder } from "./durable.ts";
+import { coalescedByPath, makeFolder, syncFolder } from "./durable.ts";
 import { freeBytesIn } from "./folder-setting.ts";
 
-const makeFolderAndGetFreeBytes = sharedByPath(async (folder) => {
+const makeFolderAndGetFreeBytes = coalescedByPath(async (folder) => {
   await makeFolder(folder, 0o700);
   return freeBytesIn(folder);
 });

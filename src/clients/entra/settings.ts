@@ -2,7 +2,7 @@
 import { createPrivateKey, type KeyObject, X509Certificate } from "node:crypto";
 import { z } from "zod";
 import { digest } from "../../core/crypto.ts";
-import { privateOrigin } from "../http/addresses.ts";
+import { secureOriginSetting } from "../http/addresses.ts";
 
 const MIN_KEY_BITS = 2_048;
 /** Stands for the `url` setting in a default audience, until `authOf` replaces it with that URL. */
@@ -50,7 +50,7 @@ const certificate = z.string().transform((pem, context) => {
   return z.NEVER;
 });
 
-const authority = privateOrigin("https://login.microsoftonline.us");
+const authority = secureOriginSetting("https://login.microsoftonline.us");
 
 /** The `auth` setting for calls to a flow's trigger. */
 export const entraSettings = entraSettingsFor("https://service.flow.microsoft.com/");

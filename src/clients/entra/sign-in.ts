@@ -3,7 +3,7 @@
 import type { INetworkModule, NodeAuthOptions } from "@azure/msal-node";
 import { z } from "zod";
 import type { Clock } from "../../core/clock.ts";
-import { withPeers } from "../../core/package.ts";
+import { importOptional } from "../../core/package.ts";
 import { Problem } from "../../core/problem.ts";
 import type { HttpClient } from "../http/client.ts";
 import { type HttpResult, jsonOf } from "../http/result.ts";
@@ -70,7 +70,7 @@ export async function signInAsManagedIdentity(
 ): Promise<TokenResult> {
   const requestedAt = clock.now();
   try {
-    const { ManagedIdentityCredential } = await withPeers(import("@azure/identity"), {
+    const { ManagedIdentityCredential } = await importOptional(import("@azure/identity"), {
       code: "identity-not-installed",
       problem: "The package for managed identities is not installed.",
       packages: ["@azure/identity@4.13.1"],

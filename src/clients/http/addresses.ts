@@ -17,7 +17,7 @@ export function isHttpsOrLoopback(url: URL): boolean {
 }
 
 /** The schema of an origin that secrets are sent to: https, or http on loopback. Its error message shows `example`. */
-export function privateOrigin(example: string) {
+export function secureOriginSetting(example: string) {
   return z.string().transform((text, context) => {
     const url = URL.canParse(text) ? new URL(text) : undefined;
     if (url && isHttpsOrLoopback(url) && url.href === `${url.origin}/`) return url.origin;

@@ -34,7 +34,7 @@ interface RestOptions extends ClientContext {
   /** Sent with every request. Lower-case names. */
   headers?: Record<string, string> | undefined;
   /** The rate limiter, which all clients of the same outside system share. */
-  allowance: RateLimiter;
+  rateLimiter: RateLimiter;
 }
 
 export interface RestRequest {
@@ -68,7 +68,7 @@ export class RestClient {
 
   /** Sends with retries, and gives the last reply, whatever its status. Rejects with a problem if no reply came. */
   async send({ method = "GET", isRepeatable = method === "GET", ...request }: RestRequest): Promise<HttpReply> {
-    const { service, allowance: rateLimiter, clock, signal } = this.#options;
+    const { service, rateLimiter: rateLimiter, clock, signal } = this.#options;
     const stopTrying = request.signal ? AbortSignal.any([signal, request.signal]) : signal;
     const prepared = this.#prepare(method, request);
 
@@ -88,7 +88,7 @@ export class RestClient {
   /** Sends with no retry, for a caller that decides by itself what may be repeated. `signal` aborts the request. */
   async sendOnce({ method = "GET", ...request }: RestRequest, signal: AbortSignal): Promise<HttpResult> {
     const prepared = this.#prepare(method, request);
-    await this.#options.allowance.take(signal);
+    await this.#options.rateLimiter.take(signal);
     const result = await this.#sendWithToken(prepared, signal);
     this.#pauseIfThrottled(result, 0);
     return result;
@@ -130,7 +130,7 @@ export class RestClient {
   /** Makes all clients that share the rate limiter wait for the reply's `Retry-After` or, without one, `defaultMs`. */
   #pauseIfThrottled(result: HttpResult, defaultMs: number): void {
     if (result.kind !== "reply" || !THROTTLING_STATUSES.includes(result.status)) return;
-    const { allowance: rateLimiter, clock } = this.#options;
+    const { rateLimiter: rateLimiter, clock } = this.#options;
     rateLimiter.pause(readRetryAfter(headerOf(result, "retry-after") ?? "", clock.now()) ?? defaultMs);
   }
 }

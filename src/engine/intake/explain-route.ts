@@ -1,6 +1,6 @@
 // Explains what each of one route's gates makes of an event. It uses the real rules, and only reads the store.
 
-import { claimOnKey, conflictOf, keyWindow, type Resemblance } from "../../core/identity.ts";
+import { conflictOf, keyWindow, onKeyCollision, type Resemblance } from "../../core/identity.ts";
 import { type Json, writeJson } from "../../core/json.ts";
 import { type Rate, writeDuration } from "../../core/settings.ts";
 import {
@@ -180,7 +180,7 @@ function explainKey(key: string, { onDuplicate }: RouteRules, { keyHolder }: Rou
   const comparisons = [{ test: "key is held", holds: keyHolder !== null, values: [showValue("key", key)] }];
   const explain = explainerOf("key", comparisons);
   if (!keyHolder) return explain("pass", "No job holds its key.");
-  switch (claimOnKey(keyHolder, onDuplicate === "replace")) {
+  switch (onKeyCollision(keyHolder, onDuplicate === "replace")) {
     case "replace":
       return explain("pass", `It replaces job ${keyHolder.id}.`);
     case "take-over":

@@ -121,7 +121,11 @@ export class Intake {
   }
 
   /** Logs and counts a stored event, and gives its receipt. */
-  #report(event: EventToStore, { firstCorrelationId, fates }: Acceptance, sender: string | undefined): EventReceipt {
+  #report(
+    event: EventToStore,
+    { firstCorrelationId, dispositions }: Acceptance,
+    sender: string | undefined,
+  ): EventReceipt {
     const { log, observer } = this.#options;
     const { source, eventId, type, subject, occurredAt } = event;
     const duplicate = firstCorrelationId !== null;
@@ -134,7 +138,7 @@ export class Intake {
     if (!duplicate) {
       for (const { route } of event.filtered) this.#reportRoute(event, route, "filtered", null);
       for (const [index, { route, defect }] of event.jobs.entries())
-        this.#reportRoute(event, route, fates[index] ?? "queued", defect);
+        this.#reportRoute(event, route, dispositions[index] ?? "queued", defect);
     }
     return { eventId, correlationId, duplicate };
   }

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { type Clock, DAY_MS } from "../../core/clock.ts";
 import type { Snapshot, SnapshotStorage } from "../../core/file.ts";
-import type { LooseSnapshots } from "../../store/watching/index.ts";
+import type { UnusedSnapshots } from "../../store/watching/index.ts";
 
 /**
  * A snapshot's id is reserved in the store before it is written, so that a crash leaves no file that the store does not
@@ -20,7 +20,7 @@ const USABLE_MS = DAY_MS;
 interface SnapshotWriterOptions {
   source: string;
   storage: SnapshotStorage;
-  loose: LooseSnapshots;
+  loose: UnusedSnapshots;
   clock: Clock;
   signal: AbortSignal;
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { backoffMs } from "../../core/backoff.ts";
 import { sleep } from "../../core/clock.ts";
-import { type Concern, ofSource } from "../../core/concern.ts";
+import { type Concern, concernOfSource } from "../../core/concern.ts";
 import type { Log } from "../../core/log.ts";
 import { isStoreUnavailable, Problem } from "../../core/problem.ts";
 import type { Watch } from "../../core/watch.ts";
@@ -52,7 +52,7 @@ export class SourceWatcher {
     const { source } = this.#options;
     const failure = this.#failure && { id: "failing", needsAction: true, ...this.#failure };
     const concerns = this.#turn?.status()?.concerns ?? (failure ? [failure] : []);
-    return concerns.map((concern) => ofSource(source, concern));
+    return concerns.map((concern) => concernOfSource(source, concern));
   }
 
   async #run(): Promise<void> {

@@ -32,7 +32,7 @@ export function limitsOf({ name, target, concurrency, rate, budget, deadlineMs }
   const limits = { route: name, concurrency, spacingMs, budget, deadlineMs };
   // A pull route starts jobs only when a consumer asks. Only a local flow has `resume`, and while it sleeps it does not
   // count against `concurrency`.
-  return isPulled(target) ? { ...limits, most: 0 } : { ...limits, waitsAreFree: target.resume && true };
+  return isPulled(target) ? { ...limits, maxStarts: 0 } : { ...limits, waitsAreFree: target.resume && true };
 }
 
 /**

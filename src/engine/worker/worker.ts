@@ -95,7 +95,7 @@ export class Worker {
     maxJobs: number,
     handOver: (jobs: ClaimedJob[]) => Promise<Taken>,
   ): Promise<Taken> {
-    const request = this.#claimRequest([{ ...limitsOf(route), most: maxJobs }], false);
+    const request = this.#claimRequest([{ ...limitsOf(route), maxStarts: maxJobs }], false);
     try {
       const [claim] = await this.#options.queue.claim(request);
       const { jobs = [], expired = [] } = claim ?? {};

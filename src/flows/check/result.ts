@@ -36,7 +36,7 @@ export type Suppression = Pick<SuppressedFinding, "by" | "reason">;
 export interface RuleFindings {
   rule: RuleDescription;
   findings: Finding[];
-  among: CheckedItem[];
+  foundIn: CheckedItem[];
 }
 
 export function combineResults(results: CheckResult[]): CheckResult {
@@ -67,10 +67,10 @@ export function countFindings(severity: FindingSeverity, checked: Pick<CheckedIt
 }
 
 /** Groups the findings by rule. Every rule that ran has an entry, even with no findings. */
-export function talliesOf({ rules, checked }: CheckResult): RuleFindings[] {
+export function findingsByRule({ rules, checked }: CheckResult): RuleFindings[] {
   return rules.map((rule) => {
     const own = ({ findings }: CheckedItem) => findings.filter((finding) => finding.rule === rule.id);
-    return { rule, findings: checked.flatMap(own), among: checked.filter((one) => own(one).length > 0) };
+    return { rule, findings: checked.flatMap(own), foundIn: checked.filter((one) => own(one).length > 0) };
   });
 }
 

@@ -6,7 +6,7 @@ import { EntraTokens } from "../../clients/entra/tokens.ts";
 import { HttpClient } from "../../clients/http/client.ts";
 import type { Clock } from "../../core/clock.ts";
 import { ALL_BYTES } from "../../core/file.ts";
-import { withPeers } from "../../core/package.ts";
+import { importOptional } from "../../core/package.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeDuration } from "../../core/settings.ts";
 import { BlobFailure, factsOf, ignoreErrorCodes } from "./failure.ts";
@@ -213,7 +213,7 @@ export class BlobContainer {
     const { account, container } = this.#settings;
     const { credential } = account;
     if (account.container && account.container !== container) throw otherContainer(address);
-    const { ContainerClient, StorageSharedKeyCredential } = await withPeers(import("@azure/storage-blob"), {
+    const { ContainerClient, StorageSharedKeyCredential } = await importOptional(import("@azure/storage-blob"), {
       code: "blob-not-installed",
       problem: "The configuration uses Blob Storage, and its package is not installed.",
       packages: PACKAGES,

@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { authOf, entraSettingsForUrl } from "../../clients/entra/settings.ts";
-import { privateOrigin } from "../../clients/http/addresses.ts";
+import { secureOriginSetting } from "../../clients/http/addresses.ts";
 import type { HttpReply } from "../../clients/http/result.ts";
 import { type ClientContext, RestClient } from "../../clients/rest/client.ts";
 import { cursorExpired, type ODataPage, odataPages, readODataPage } from "../../clients/rest/paging.ts";
@@ -34,7 +34,7 @@ export const logicalName = z.string(NOT_A_NAME).trim().toLowerCase().regex(LOGIC
 export const tableName = logicalName.describe("The table's logical name, as in account.");
 
 export const urlAndAuthSettings = {
-  url: privateOrigin("https://contoso.crm.dynamics.com").describe("The environment's URL, with no path."),
+  url: secureOriginSetting("https://contoso.crm.dynamics.com").describe("The environment's URL, with no path."),
   auth: entraSettingsForUrl.describe("The app registration, which is an application user of the environment."),
 };
 
@@ -126,7 +126,7 @@ export function dataverseRestClient(
     origin: environment.url,
     auth: authOf(environment),
     headers: { ...ODATA_HEADERS, ...headers },
-    allowance: rateLimiters.of(environment.url),
+    rateLimiter: rateLimiters.of(environment.url),
     clock,
     signal,
     timeoutMs,

@@ -5,7 +5,7 @@ import { percentEncode } from "../../clients/http/url.ts";
 import { foldId, readGuid } from "../../core/guid.ts";
 import { asName, type Json, type JsonObject, member } from "../../core/json.ts";
 import { compareDecimals, type Decimal, readDecimal, roundDecimal, toDecimal } from "../../wdl/decimal.ts";
-import { DATAVERSE_ERROR_CODES, isStoredAlike } from "../../wdl/rows/dataverse.ts";
+import { areEqualOnceStored, DATAVERSE_ERROR_CODES } from "../../wdl/rows/dataverse.ts";
 import { readInstant, writeInstant } from "../../wdl/rows/versions.ts";
 import type { CallClassification } from "../http/classify.ts";
 import { API_PATH, definitionPath, lookupPropertyName } from "./client.ts";
@@ -109,7 +109,7 @@ async function isSameLookup(rowPath: Json, storedId: Json, { read }: RowComparis
 }
 
 async function isSameValue(column: string, written: Json, stored: Json, comparison: RowComparison): Promise<boolean> {
-  if (isStoredAlike(written, stored)) return true;
+  if (areEqualOnceStored(written, stored)) return true;
   if (typeof written === "string" && typeof stored === "string") {
     const isKey = comparison.keyColumns.includes(column);
     return isKey ? foldId(written.trim()) === foldId(stored.trim()) : isSameText(written.trim(), stored.trim());

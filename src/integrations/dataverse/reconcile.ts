@@ -3,7 +3,7 @@
 import type { IncomingEvent, Trigger } from "../../core/event.ts";
 import { asName, type JsonObject, member } from "../../core/json.ts";
 import type { PastEvent, SourceContext } from "../../core/source.ts";
-import { isStoredAlike } from "../../wdl/rows/dataverse.ts";
+import { areEqualOnceStored } from "../../wdl/rows/dataverse.ts";
 import type { ChangeFeed, FeedChange, FeedItem } from "../shared/changes/feed.ts";
 import { lookupPropertyName, versionOf } from "./client.ts";
 import { type DataverseMessage, eventOfMessage, type RowReadResult } from "./messages.ts";
@@ -80,7 +80,7 @@ function isUnchangedSince(message: DataverseMessage, row: JsonObject): boolean {
   }
   return Object.entries(message.columns).every(([name, written]) => {
     const stored = member(row, Object.hasOwn(row, name) ? name : lookupPropertyName(name));
-    return stored === undefined || isStoredAlike(written, stored);
+    return stored === undefined || areEqualOnceStored(written, stored);
   });
 }
 

@@ -9,7 +9,7 @@ import { Problem } from "../../core/problem.ts";
 import type { RateLimiter } from "../../core/rate-limiter.ts";
 import type { SourceContext } from "../../core/source.ts";
 import { fileChanged } from "../shared/files/watched-folder.ts";
-import { tenantAllowance } from "../shared/graph.ts";
+import { tenantLimiterName } from "../shared/graph.ts";
 import type { Drive } from "./client.ts";
 import type { DriveFile } from "./items.ts";
 import type { DriveSettings } from "./settings.ts";
@@ -33,7 +33,7 @@ export class DriveDownloads {
   constructor(settings: DriveSettings, { rateLimiters, clock }: SourceContext, signal: AbortSignal) {
     this.#settings = settings;
     this.#clock = clock;
-    this.#rateLimiter = rateLimiters.of(tenantAllowance(settings.auth.tenant));
+    this.#rateLimiter = rateLimiters.of(tenantLimiterName(settings.auth.tenant));
     this.#signal = signal;
     signal.addEventListener("abort", () => {
       for (const pool of this.#pools.values()) void pool.destroy();

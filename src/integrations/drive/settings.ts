@@ -4,7 +4,7 @@ import { oneOrMore } from "../../core/settings.ts";
 import { changeKeys } from "../shared/changes/feed.ts";
 import { fileKeys } from "../shared/files/settings.ts";
 import { graphKeys } from "../shared/graph.ts";
-import { noticeKeys } from "../shared/subscriptions/subscribed.ts";
+import { notificationKeys } from "../shared/subscriptions/subscribed.ts";
 
 const SITE_URL = /^https:\/\/[^/?#@]+(?:\/(?:sites|teams|personal)\/[^?#]+|\/)?$/i;
 const PAGE_OR_LIBRARY_URL = /\.aspx$|\/_layouts\b|\/Shared(?: |%20)Documents(?:\/|$)/i;
@@ -47,7 +47,7 @@ export const driveSettings = z
       .prefault("https://*.sharepoint.com")
       .describe("Where Microsoft Graph may send a download. A host may start with *."),
     ...graphKeys,
-    ...noticeKeys,
+    ...notificationKeys,
     ...changeKeys({ every: "1m", deletes: false }),
     ...driveFileKeys,
     checkDownloads: z

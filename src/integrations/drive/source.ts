@@ -11,7 +11,7 @@ import { type FileSource, listExistingFiles, watchFiles } from "../shared/files/
 import { FirstListing, type LegacyStart } from "../shared/first-listing.ts";
 import { GraphClient, GraphSubscriptions } from "../shared/graph.ts";
 import { commitNotes, singleNote } from "../shared/notes.ts";
-import { probeNotices, subscribingSource } from "../shared/subscriptions/subscribed.ts";
+import { probeNotifications, subscribingSource } from "../shared/subscriptions/subscribed.ts";
 import { type Drive, findDrive } from "./client.ts";
 import { DriveDownloads } from "./downloads.ts";
 import type { DriveItem } from "./items.ts";
@@ -58,7 +58,7 @@ export const driveSource: SourceType<typeof driveSettings> = {
       },
       probe: async (signal) => [
         ...(await probeDrive(connect(settings, context, signal), settings)),
-        probeNotices(settings, context),
+        probeNotifications(settings, context),
       ],
     };
   },

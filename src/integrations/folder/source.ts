@@ -3,7 +3,7 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { dirname, join, posix, relative, resolve, sep } from "node:path";
 import { z } from "zod";
 import { CHUNK_BYTES, Disk } from "../../clients/disk/disk.ts";
-import { sharedByPath } from "../../clients/disk/durable.ts";
+import { coalescedByPath } from "../../clients/disk/durable.ts";
 import { folderPath, probeFolder } from "../../clients/disk/folder-setting.ts";
 import { Problem } from "../../core/problem.ts";
 import type { SourceType } from "../../core/source.ts";
@@ -29,7 +29,7 @@ const CONCURRENCY = 128;
 const MAX_WATCHED_FOLDERS = 2_000;
 const NOT_UTF_8 = "its name is not UTF-8, so rename it or mount the share as UTF-8";
 
-const realPathOf = sharedByPath((path) => realpath(path));
+const realPathOf = coalescedByPath((path) => realpath(path));
 
 const sourceSettings = z.strictObject({
   type: z.literal("folder").describe("Makes an event of each file in a local folder or on a network share."),

@@ -4,7 +4,7 @@ import { link, lstat, mkdir, readdir, rename, rm, rmdir, stat } from "node:fs/pr
 import { basename, dirname, join, posix, resolve } from "node:path";
 import { z } from "zod";
 import { Disk } from "../../clients/disk/disk.ts";
-import { sharedByPath, syncFolder, writeDurably } from "../../clients/disk/durable.ts";
+import { coalescedByPath, syncFolder, writeDurably } from "../../clients/disk/durable.ts";
 import { folderPath, probeFolder } from "../../clients/disk/folder-setting.ts";
 import type { PathStatus } from "../../clients/disk/operations.ts";
 import { digest } from "../../core/crypto.ts";
@@ -28,7 +28,7 @@ const NO_HARD_LINK_CODES = ["EPERM", "ENOTSUP", "ENOSYS", "EINVAL", "EISDIR"];
 /** What Linux and Windows answer when a folder is renamed onto a folder that holds a file. */
 const ALREADY_CLAIMED_CODES = ["ENOTEMPTY", "EEXIST", "EPERM", "EACCES"];
 
-const requireFolder = sharedByPath((path) => stat(path));
+const requireFolder = coalescedByPath((path) => stat(path));
 
 const targetSettings = z.strictObject({
   type: z.literal("folder").describe("Writes the event's file, or else its body, to a local folder or a share."),

@@ -9,7 +9,7 @@ import { listAt } from "../../wdl/definitions/values.ts";
 import { type ChangeFeed, changeKeys, type FeedChange, type FeedItem } from "../shared/changes/feed.ts";
 import { followFeed } from "../shared/changes/follow.ts";
 import { GRAPH, GraphClient, graphKeys } from "../shared/graph.ts";
-import { noticeKeys, probeNotices, subscribingSource } from "../shared/subscriptions/subscribed.ts";
+import { notificationKeys, probeNotifications, subscribingSource } from "../shared/subscriptions/subscribed.ts";
 import { Mailbox } from "./mailbox.ts";
 
 /** The fields that an event's body takes from Graph's message unchanged. */
@@ -48,7 +48,7 @@ const mailboxSettings = z.strictObject({
   folder: folder.prefault("Inbox").describe("The folder's path from the top. Its subfolders are not included."),
   updates: z.boolean().default(false).describe("Whether a change to a message, such as being read, becomes an event."),
   ...changeKeys({ every: "1m", start: "now", deletes: false }),
-  ...noticeKeys,
+  ...notificationKeys,
   ...graphKeys,
 });
 
@@ -71,7 +71,7 @@ export const mailboxSource: SourceType<typeof mailboxSettings> = {
           await open(signal).checkReadable(settings.folder);
           return "The folder's messages can be read.";
         });
-        return [readable, probeNotices(settings, context)];
+        return [readable, probeNotifications(settings, context)];
       },
     };
   },

@@ -17,8 +17,8 @@ const pollSource: SourceType<typeof pollSettings> = {
   create(settings, context) {
     const { url, auth, calls, timeout } = settings;
     const { clock } = context;
-    const allowance = context.rateLimiters.of(url.origin, calls);
-    const options = { service: POLLED_API, origin: url.origin, auth, timeoutMs: timeout, allowance, clock };
+    const rateLimiter = context.rateLimiters.of(url.origin, calls);
+    const options = { service: POLLED_API, origin: url.origin, auth, timeoutMs: timeout, rateLimiter, clock };
     const openList = (signal: AbortSignal) => new PolledList(settings, new RestClient({ ...options, signal }), clock);
     return {
       readsSubjects: true,

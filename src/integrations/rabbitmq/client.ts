@@ -2,7 +2,7 @@
 // error text is never passed on: it can quote a routing key, which may be part of a payload.
 import type { Channel, ChannelModel, ConfirmChannel } from "amqplib";
 import type { Clock } from "../../core/clock.ts";
-import { withPeers } from "../../core/package.ts";
+import { importOptional } from "../../core/package.ts";
 import { Problem } from "../../core/problem.ts";
 import { codeOf } from "../../core/system-error.ts";
 import type { RabbitMqConnectionSettings } from "./settings.ts";
@@ -136,7 +136,7 @@ export class RabbitMqConnection {
 }
 
 export function loadClient(): Promise<typeof import("amqplib")> {
-  return withPeers(import("amqplib"), {
+  return importOptional(import("amqplib"), {
     code: "rabbitmq-not-installed",
     problem: "The configuration uses RabbitMQ, and its package is not installed.",
     packages: ["amqplib@2.4.4"],

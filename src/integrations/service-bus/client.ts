@@ -6,7 +6,7 @@ import { HttpClient } from "../../clients/http/client.ts";
 import { networkErrorCause } from "../../clients/http/result.ts";
 import type { Clock } from "../../core/clock.ts";
 import { ExactNumber, type Json, writeJson } from "../../core/json.ts";
-import { withPeers } from "../../core/package.ts";
+import { importOptional } from "../../core/package.ts";
 import { Problem } from "../../core/problem.ts";
 import { type BusEntitySettings, pathOf } from "./settings.ts";
 
@@ -134,7 +134,7 @@ export class BusConnection {
 }
 
 export function loadSdk(): Promise<Sdk> {
-  return withPeers(import("@azure/service-bus"), {
+  return importOptional(import("@azure/service-bus"), {
     code: "service-bus-not-installed",
     problem: "The configuration uses Service Bus, and its package is not installed.",
     packages: ["@azure/service-bus@7.9.5"],

@@ -3,7 +3,7 @@
 
 import { z } from "zod";
 import { entraSettingsFor } from "../../clients/entra/settings.ts";
-import { privateOrigin } from "../../clients/http/addresses.ts";
+import { secureOriginSetting } from "../../clients/http/addresses.ts";
 import { type HttpReply, jsonOf } from "../../clients/http/result.ts";
 import { readUrl } from "../../clients/http/url.ts";
 import { type ClientContext, foreignLink, RestClient, type RestRequest } from "../../clients/rest/client.ts";
@@ -29,7 +29,7 @@ const EXPIRED_LINK_CODE = /^(SyncStateNotFound|SyncStateInvalid|ErrorSyncFolderN
 /** The settings of every source and connection that calls Graph. */
 export const graphKeys = {
   auth: entraSettingsFor(GRAPH_URL).describe("The app registration that calls Microsoft Graph."),
-  graphUrl: privateOrigin("https://graph.microsoft.us")
+  graphUrl: secureOriginSetting("https://graph.microsoft.us")
     .prefault(GRAPH_URL)
     .describe("Microsoft Graph in your cloud. If you change it, give auth the same audience."),
   calls: rate
@@ -47,8 +47,8 @@ export class GraphClient {
   /** Aborting `signal` closes the client. */
   constructor({ auth, graphUrl, calls }: GraphSettings, context: GraphContext, signal: AbortSignal) {
     const { clock, timeoutMs, rateLimiters } = context;
-    const allowance = rateLimiters.of(tenantAllowance(auth.tenant), calls);
-    this.rest = new RestClient({ service: GRAPH, origin: graphUrl, auth, allowance, clock, signal, timeoutMs });
+    const rateLimiter = rateLimiters.of(tenantLimiterName(auth.tenant), calls);
+    this.rest = new RestClient({ service: GRAPH, origin: graphUrl, auth, rateLimiter, clock, signal, timeoutMs });
   }
 
   /** Gives the reply, whatever its status. */
@@ -70,7 +70,7 @@ export class GraphClient {
 /**
  * Names the rate limiter for all calls to a tenant. SharePoint counts calls to its own API and through Graph together.
  */
-export function tenantAllowance(tenant: string): string {
+export function tenantLimiterName(tenant: string): string {
   return `microsoft-365 ${tenant.toLowerCase()}`;
 }
 

@@ -15,7 +15,7 @@ import { DAY_MS } from "../../core/clock.ts";
 import type { Json } from "../../core/json.ts";
 import type { RateLimiters } from "../../core/rate-limiter.ts";
 import type { Rate } from "../../core/settings.ts";
-import { tenantAllowance } from "../shared/graph.ts";
+import { tenantLimiterName } from "../shared/graph.ts";
 
 export const SHAREPOINT = "SharePoint";
 
@@ -40,10 +40,10 @@ export function sharePointRestClient(
   { origin, auth, calls }: { origin: string; auth: EntraSettings; calls: Rate },
   { rateLimiters, clock, signal, timeoutMs }: ClientContext & { rateLimiters: RateLimiters },
 ): RestClient {
-  const allowance = rateLimiters.of(tenantAllowance(auth.tenant), calls);
+  const rateLimiter = rateLimiters.of(tenantLimiterName(auth.tenant), calls);
   // With `nometadata` in place of `minimalmetadata`, an item would have no ETag.
   const headers = { accept: "application/json;odata=minimalmetadata" };
-  return new RestClient({ service: SHAREPOINT, origin, auth, headers, allowance, clock, signal, timeoutMs });
+  return new RestClient({ service: SHAREPOINT, origin, auth, headers, rateLimiter, clock, signal, timeoutMs });
 }
 
 /** Calls one site. Each `url` is a path below `/_api/web`, or an absolute link that SharePoint gave. */

@@ -5,7 +5,7 @@ import { unescape as decode } from "node:querystring";
 import mime from "mime";
 import { z } from "zod";
 import { authOf, entraSettingsForUrl } from "../../clients/entra/settings.ts";
-import { privateOrigin } from "../../clients/http/addresses.ts";
+import { secureOriginSetting } from "../../clients/http/addresses.ts";
 import type { HttpReply } from "../../clients/http/result.ts";
 import { encodeComponent, readUrl } from "../../clients/http/url.ts";
 import type { RestClient, RestRequest } from "../../clients/rest/client.ts";
@@ -41,7 +41,7 @@ const COMPUTED_KEY = /^(?:ID|ItemInternalId|\{.*|@.*|.*#.*)$/;
 export const sharePointConnector = defineConnector({
   settings: z.strictObject({
     type: z.literal("sharepoint").describe("The SharePoint sites of one tenant."),
-    url: privateOrigin("https://contoso.sharepoint.com").describe("Where the sites are, with no path."),
+    url: secureOriginSetting("https://contoso.sharepoint.com").describe("Where the sites are, with no path."),
     auth: entraSettingsForUrl.describe("The app registration, with a certificate. SharePoint takes no secret."),
     calls: graphKeys.calls,
   }),

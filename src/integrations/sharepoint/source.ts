@@ -17,7 +17,7 @@ import {
 import { catchUp, keepReading, type ReadLoopContext } from "../shared/changes/follow.ts";
 import { ChangeTracker } from "../shared/changes/tracker.ts";
 import { GRAPH_URL, GraphClient, GraphSubscriptions, graphKeys } from "../shared/graph.ts";
-import { noticeKeys, probeNotices, subscribingSource } from "../shared/subscriptions/subscribed.ts";
+import { notificationKeys, probeNotifications, subscribingSource } from "../shared/subscriptions/subscribed.ts";
 import { ListWebhooks, SiteClient, sharePointRestClient } from "./client.ts";
 import { GraphList } from "./graph-list.ts";
 import { actorIn, formatDeletedItem, ItemFormatter } from "./item-format.ts";
@@ -54,7 +54,7 @@ const listSettings = z
       .describe("Microsoft Graph, or SharePoint's own REST API, which takes a certificate."),
     ...graphKeys,
     auth: graphKeys.auth.describe("The app registration. With api: sharepoint, its audience is the site's origin."),
-    ...noticeKeys,
+    ...notificationKeys,
     ...changeKeys({ every: "5m", start: "now", deletes: true }),
   })
   .refine(({ api, auth }) => api === "graph" || typeof auth.credential !== "string", {
@@ -192,7 +192,7 @@ async function probeList(
   context: SourceContext,
 ): Promise<ProbeResult[]> {
   const readable = await probeResultOf(async () => readFirstItem(await findList()));
-  const notices = probeNotices(settings, context);
+  const notices = probeNotifications(settings, context);
   if (readable.status === "failed" || notices.status !== "untried") return [readable, notices];
 
   // Through SharePoint's own API, subscriptions need a permission that reading does not.

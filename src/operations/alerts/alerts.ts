@@ -132,7 +132,7 @@ export class Alerts {
   async test(name: string): Promise<ChannelResult | undefined> {
     const { store, consoleUrl } = this.#options;
     const sent = await this.#channels.get(name)?.channel.send(testMessage(name, consoleUrl()));
-    if (sent) await store.monitoring.notices.tested(name, sent.error);
+    if (sent) await store.monitoring.notices.recordTest(name, sent.error);
     return sent;
   }
 

@@ -1,5 +1,5 @@
 // Finds the concerns: everything that an operator should know now, before any alert rule is applied.
-import { type Concern, keyOfConcern, ofSource } from "../../core/concern.ts";
+import { type Concern, concernOfSource, keyOfConcern } from "../../core/concern.ts";
 import { Problem } from "../../core/problem.ts";
 import type { EffectsInDoubt } from "../../store/effects.ts";
 import { HOLD_CONCERN_MS, type ReportedConcern } from "../../store/monitoring/index.ts";
@@ -75,7 +75,9 @@ export class ConcernReporter {
     const stored = (await this.#options.store.monitoring.concerns.list())
       .filter((report) => this.#isActive(report, stats) && !ended.includes(keyOfConcern(report.concern)))
       .map(({ concern }) => concern);
-    const watched = stats.sources.flatMap(({ name, watch }) => watch?.concerns.map((one) => ofSource(name, one)) ?? []);
+    const watched = stats.sources.flatMap(
+      ({ name, watch }) => watch?.concerns.map((one) => concernOfSource(name, one)) ?? [],
+    );
     return [...new Map([...stored, ...watched, ...local].map((concern) => [keyOfConcern(concern), concern])).values()];
   }
 
@@ -124,7 +126,7 @@ function unroutedConcerns({ sources, routes }: ServiceStats): Concern[] {
     .filter(({ name, lastEventAt }) => lastEventAt !== null && !isRouted(name))
     .map(({ name }) => {
       const text = "It has received events, and no route takes them. Add a route, or remove the source.";
-      return ofSource(name, { id: "unrouted", needsAction: true, text, since: null });
+      return concernOfSource(name, { id: "unrouted", needsAction: true, text, since: null });
     });
 }
 

@@ -14,7 +14,7 @@ export interface ReprocessRoute {
   repeatsSafely: boolean;
   /** Makes the idempotency key that the target is sent, from the job's route key or else from its event's identity. */
   idempotencyKey(...parts: string[]): string;
-  judge(trigger: Trigger, source: string): GateVerdict;
+  applyGates(trigger: Trigger, source: string): GateVerdict;
 }
 
 type Filter = Omit<JobFilter, "state">;
@@ -83,7 +83,7 @@ export class ReprocessPlanner {
   ): Promise<GateVerdict> {
     const trigger = await this.#triggerOf(job, correctedBody);
     try {
-      return route.judge(trigger, job.source);
+      return route.applyGates(trigger, job.source);
     } catch (error) {
       if (correctedBody || !(error instanceof Problem)) throw error;
       return { kind: "invalid", detail: "Its body cannot be read. Reprocess it with a corrected one." };

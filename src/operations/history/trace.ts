@@ -195,7 +195,7 @@ async function jobSteps(store: TraceStore, job: JobRecord): Promise<TraceStep[]>
     // An operator's decision overwrites `updatedAt`. The last attempt's end then stands in for the dead letter's time.
     const at = state === "dead-lettered" ? job.updatedAt : (attempts.at(-1)?.endedAt ?? job.createdAt);
     const text = `It became a dead letter. ${attempts.length > 0 ? DEAD_LETTER_ADVICE[reason].cause : job.detail}`;
-    const eventSeq = reason === "conflict" ? await store.history.trace.resembled(job.eventSeq) : undefined;
+    const eventSeq = reason === "conflict" ? await store.history.trace.conflictingEvent(job.eventSeq) : undefined;
     add(at, "ended", reason === "outcome-unknown" ? "doubt" : "bad", text, { eventSeq });
   }
   for (const { at, actor, action, reason: why } of decisions) {

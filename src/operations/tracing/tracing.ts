@@ -5,7 +5,7 @@ import { HEADER_NAME } from "../../clients/http/headers.ts";
 import { urlSetting } from "../../clients/http/url.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Log } from "../../core/log.ts";
-import { withPeers } from "../../core/package.ts";
+import { importOptional } from "../../core/package.ts";
 import type { OpenTelemetryTracing } from "./spans.ts";
 
 const TRACES_PATH = "/v1/traces";
@@ -48,7 +48,7 @@ type TracingSettings = z.output<typeof tracingSettings>;
 export type Tracing = OpenTelemetryTracing;
 
 export async function startTracing(settings: TracingSettings, context: { clock: Clock; log: Log }): Promise<Tracing> {
-  const spans = await withPeers(import("./spans.ts"), {
+  const spans = await importOptional(import("./spans.ts"), {
     code: "tracing-not-installed",
     problem: "The configuration sets tracing, and the OpenTelemetry packages are not installed.",
     packages: PACKAGES,

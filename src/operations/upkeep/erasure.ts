@@ -21,7 +21,7 @@ export async function eraseSubjectData(
   subjectData: SubjectData,
   { subject, source, actor, reason, dryRun }: ErasureRequest,
 ) {
-  const { erasable, needed, unseen, remembering, effectIds } = subjectData;
+  const { erasable, needed, unseen, routesWithValues, effectIds } = subjectData;
   const selection = { subject, ...(source === undefined ? {} : { source }) };
   const done = dryRun ? undefined : await erasures.erase(subjectData, { actor, reason, selection });
   const snapshots = erasable.flatMap(({ snapshotId }) => snapshotId ?? []);
@@ -31,7 +31,7 @@ export async function eraseSubjectData(
     erased: {
       payloads: erasable.length,
       snapshots: removed,
-      lastValues: remembering.length,
+      lastValues: routesWithValues.length,
       results: effectIds.length,
     },
     left: {
@@ -45,15 +45,19 @@ export async function eraseSubjectData(
 }
 
 /** Tells the operator what an erasure leaves behind, and why. */
-function erasureNotes({ needed, unseen, untied, isFile }: SubjectData, obstacle?: string, isScrubbed = true): string[] {
+function erasureNotes(
+  { needed, unseen, unconfirmedRoutes, isFile }: SubjectData,
+  obstacle?: string,
+  isScrubbed = true,
+): string[] {
   const notes = [
     obstacle && `Snapshots are still in their storage, and are removed as soon as they can be. ${obstacle}`,
     needed.some(({ isBeingSplit }) => isBeingSplit) && "A file is still being split. Erase again once that has ended.",
     needed.some(({ unresolved }) => unresolved.length > 0) &&
       "Unresolved jobs still need their payloads. Let them finish, or decide on the dead letters, then erase again.",
     unseen > 0 && "Events of this subject came after the dry run, and are left. Erase again to take them.",
-    untied.length > 0 &&
-      `Last values stay on ${untied.join(", ")}: no event of this source ties them to it. Leave the source out to erase them.`,
+    unconfirmedRoutes.length > 0 &&
+      `Last values stay on ${unconfirmedRoutes.join(", ")}: no event of this source ties them to it. Leave the source out to erase them.`,
     !isScrubbed &&
       "PostgreSQL's files hold the old rows until it has vacuumed and overwritten them, and its WAL until that is recycled.",
     isFile && "The original file is not touched. Its source's notes keep its path, size and hash while it is there.",

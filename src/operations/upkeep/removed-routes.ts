@@ -27,7 +27,7 @@ export class RemovedRoutes {
   }
 
   /** On SQLite this is the only node, so a route that its configuration lacks is known at once to be removed. */
-  async retireIfAlone(): Promise<void> {
+  async deadLetterIfOnlyNode(): Promise<void> {
     if (!this.#options.store.isShared) await this.#deadLetterJobs();
   }
 

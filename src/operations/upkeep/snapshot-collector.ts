@@ -38,7 +38,7 @@ export class SnapshotCollector {
     const { store, clock, log } = this.#options;
     const endsAt = clock.elapsed() + MAX_SWEEP_MS;
     while (!stopping?.aborted && clock.elapsed() < endsAt) {
-      const ids = await store.watching.looseSnapshots.due(await store.now(), REMOVAL_BATCH);
+      const ids = await store.watching.unusedSnapshots.dueForRemoval(await store.now(), REMOVAL_BATCH);
       const { removed, obstacle } = await this.remove(ids);
       if (obstacle) log.warn({ detail: obstacle }, "snapshots not removed");
       if (removed === 0 || ids.length < REMOVAL_BATCH) return;
@@ -54,7 +54,7 @@ export class SnapshotCollector {
     if (ids.length === 0) return { removed: 0 };
     // Delete nothing while a backup runs. A backup that starts after this check is safe: no event refers to these
     // snapshots any more, so it does not include them.
-    if (await store.watching.looseSnapshots.areHeld(await store.now()))
+    if (await store.watching.unusedSnapshots.isRemovalSuspended(await store.now()))
       return { removed: 0, obstacle: "A backup is under way." };
 
     const removed: string[] = [];
@@ -68,23 +68,23 @@ export class SnapshotCollector {
     if (obstacle) return { removed: 0, obstacle };
     await pLimit(REMOVALS_AT_ONCE).map(ids, (id) => snapshots.remove(id).then(() => removed.push(id), recordObstacle));
     for (let start = 0; start < removed.length; start += REMOVAL_BATCH) {
-      await store.watching.looseSnapshots.forget(removed.slice(start, start + REMOVAL_BATCH));
+      await store.watching.unusedSnapshots.forget(removed.slice(start, start + REMOVAL_BATCH));
     }
     return { removed: removed.length, obstacle };
   }
 
   /** Stops every node from deleting snapshots, until the returned function is called. */
   async blockDeletion(): Promise<() => Promise<void>> {
-    const { looseSnapshots } = this.#options.store.watching;
+    const { unusedSnapshots } = this.#options.store.watching;
     const holder = randomUUID();
-    const work = () => looseSnapshots.hold(holder, BLOCK_MS);
+    const work = () => unusedSnapshots.suspendRemoval(holder, BLOCK_MS);
     await work();
     const renewals = new PeriodicTask({ name: "backup", everyMs: BLOCK_MS / 5, work }, this.#options);
     renewals.start();
     return async () => {
       await renewals.stop();
       // If the release fails, the hold expires by itself.
-      await looseSnapshots.release(holder).catch(() => {});
+      await unusedSnapshots.resumeRemoval(holder).catch(() => {});
     };
   }
 }

@@ -134,7 +134,7 @@ export function createComponents(configuration: Configuration, resources: Wiring
     upkeep,
     checkReady,
     consoleUrl,
-    retireRemovedRoutes: () => removedRoutes.retireIfAlone(),
+    retireRemovedRoutes: () => removedRoutes.deadLetterIfOnlyNode(),
     alignLanes,
     async open() {
       await sources.open();

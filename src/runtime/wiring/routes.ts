@@ -91,7 +91,7 @@ export function createReprocessRoutes(
       repeatsSafely: route.target.type === "flow" || isIdempotent(route.target),
       idempotencyKey: (...parts) => idFrom(originOf("route", name), ...parts),
       ttlMs: route.ttl ?? null,
-      judge: (trigger, source) => recheckStoredEvent(trigger, sources[source], route, clock),
+      applyGates: (trigger, source) => recheckStoredEvent(trigger, sources[source], route, clock),
     },
   ]);
   return new Map(entries);

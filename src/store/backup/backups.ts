@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import type { SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
-import { StoreRecords } from "../engine.ts";
+import { StoreRecords } from "../backend.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { backupFolder, databaseFile, freeBytesIn } from "../sqlite/data-folder.ts";
 import { sealed } from "./seal.ts";

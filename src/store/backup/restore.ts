@@ -8,10 +8,10 @@ import { systemClock } from "../../core/clock.ts";
 import type { SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
 import { copyToPostgres } from "../move.ts";
-import { openEngine, type StoreLocation } from "../open.ts";
+import { openBackend, type StoreLocation } from "../open.ts";
+import { sqliteBackend } from "../sqlite/backend.ts";
 import { connect } from "../sqlite/connection.ts";
 import { databaseFile } from "../sqlite/data-folder.ts";
-import { sqliteEngine } from "../sqlite/engine.ts";
 import { readFormat } from "../sqlite/file.ts";
 import { Restores } from "../upkeep/restores.ts";
 import { type BackupContents, damagedBackup, notABackup, readSeal, unsealed } from "./seal.ts";
@@ -52,7 +52,7 @@ export async function restore(backup: string, options: RestoreOptions): Promise<
     checkDatabase(file, backup);
     const { contents } = await readSeal(backup);
 
-    const backend = sqliteEngine(connect(file, options.reportMigration), clock);
+    const backend = sqliteBackend(connect(file, options.reportMigration), clock);
     const restores = new Restores(backend);
     let takenAt: number | undefined;
     try {
@@ -91,7 +91,7 @@ export async function restore(backup: string, options: RestoreOptions): Promise<
  */
 export async function markRestored({ actor, ...location }: RestoreOptions): Promise<string[]> {
   if (location.databaseUrl === undefined && !existsSync(databaseFile(location.dataFolder))) throw nothingThere();
-  const backend = await openEngine(location);
+  const backend = await openBackend(location);
   try {
     // A store that was ever started has an API token. Without this check, a mistyped schema name would pause a new,
     // empty store and leave the real one running.
@@ -135,7 +135,7 @@ async function refuseUnlessEmpty(dataFolder: string, ours: string[] = []): Promi
  * running installation's storage.
  */
 async function refuseIfInUse(location: StoreLocation): Promise<void> {
-  const backend = await openEngine(location);
+  const backend = await openBackend(location);
   const events = backend.sql.selectFrom("events").select("seq").limit(1);
   if (!(await events.executeTakeFirst().finally(() => backend.close()))) return;
   throw new Problem({

@@ -4,7 +4,7 @@ import { JOB_STATES, type JobState, UNRESOLVED_STATES } from "../../core/job.ts"
 import type { RowOf } from "../schema/index.ts";
 import type { CountsByState, JobRow, QueueCache } from "./cache.ts";
 import type { DraftRows } from "./draft-rows.ts";
-import { type JobSummaryRow, LOOKUPS, type ReadRows } from "./lookups.ts";
+import { type JobSummaryRow, QUERIES, type ReadRows } from "./queries.ts";
 
 export const expiryOf = (job: JobRow): number | null => job.deadline_at ?? job.expires_at;
 
@@ -67,13 +67,13 @@ export class DraftJobs {
     return (
       this.#changed.get(id) ??
       this.#cache.jobs.get(id) ??
-      getOrMake(this.#loaded, id, () => this.#read(LOOKUPS.openJob, id)[0])
+      getOrMake(this.#loaded, id, () => this.#read(QUERIES.openJob, id)[0])
     );
   }
 
   /** What de-duplication needs to know of a job, open or ended. Passing its row as `stored` saves a query. */
   earlier(id: number, stored?: JobSummaryRow): EarlierJob {
-    const job = this.#changed.get(id) ?? stored ?? this.find(id) ?? this.#read(LOOKUPS.endedJob, id)[0];
+    const job = this.#changed.get(id) ?? stored ?? this.find(id) ?? this.#read(QUERIES.endedJob, id)[0];
     return readEarlier(id, job);
   }
 
@@ -87,7 +87,7 @@ export class DraftJobs {
     const { stored, counts, jobs, outdated } = this.#route(route);
     if (counts[state] === 0) return [];
     const cached = stored[state] === 0 ? [] : this.#cache.jobsOf(route).byState[state];
-    const before = cached.length === stored[state] ? cached : this.#read(LOOKUPS[order], route, limit + outdated);
+    const before = cached.length === stored[state] ? cached : this.#read(QUERIES[order], route, limit + outdated);
     const isInOrder = (job: JobRow) => job.state === state && rank(job) !== null;
     return this.#merge(before, jobs, isInOrder)
       .sort((a, b) => (rank(a) ?? 0) - (rank(b) ?? 0) || a.id - b.id)
@@ -103,11 +103,11 @@ export class DraftJobs {
     if (isAllCached) return this.#merge(byLane.get(subject) ?? [], jobs, matches);
     let outdated = 0;
     for (const id of jobs.keys()) if (!this.#added.has(id)) outdated++;
-    return this.#merge(this.#read(LOOKUPS.lane, route, subject, 2 + outdated), jobs, matches);
+    return this.#merge(this.#read(QUERIES.lane, route, subject, 2 + outdated), jobs, matches);
   }
 
   leasedTo(holder: string): JobRow[] {
-    return this.#merge(this.#read(LOOKUPS.leasedTo, holder), this.#changed, (job) => job.holder === holder);
+    return this.#merge(this.#read(QUERIES.leasedTo, holder), this.#changed, (job) => job.holder === holder);
   }
 
   add(job: JobRow): void {
@@ -183,7 +183,7 @@ export class DraftJobs {
 
   #route(name: string): RouteChanges {
     return getOrMake(this.#routes, name, () => {
-      const stored = this.#cache.counts.get(name) ?? readCounts(this.#read(LOOKUPS.counts, name));
+      const stored = this.#cache.counts.get(name) ?? readCounts(this.#read(QUERIES.counts, name));
       return { stored, counts: { ...stored }, jobs: new Map(), outdated: 0 };
     });
   }

@@ -1,6 +1,6 @@
 import { getOrMake, memoised } from "../../core/collections.ts";
 import { type RowOf, SCHEMA, type TableDefinition, type TableName } from "../schema/index.ts";
-import { defineQuery, type KeyPart, type ReadRows, type RowQuery } from "./lookups.ts";
+import { defineQuery, type KeyPart, type ReadRows, type RowQuery } from "./queries.ts";
 
 /**
  * A row as the rules write it: without the ids that the database generates for the ledger's tables, and without

@@ -6,7 +6,7 @@ import type { RowOf } from "../schema/index.ts";
 import type { QueueCache, QueueHead, RouteThrottle } from "./cache.ts";
 import { DraftJobs } from "./draft-jobs.ts";
 import { DraftRows, type TableChange } from "./draft-rows.ts";
-import { type EarlierEvent, type JobSummaryRow, LOOKUPS, type ReadRows } from "./lookups.ts";
+import { type EarlierEvent, type JobSummaryRow, QUERIES, type ReadRows } from "./queries.ts";
 
 const UNTHROTTLED: RouteThrottle = {
   next_start_at: null,
@@ -148,24 +148,24 @@ class DraftEvents {
   first(event: EventName, since: number): EarlierEvent | undefined {
     const added = this.#added(event, since)[0]?.row;
     if (added?.by_content === null) return added;
-    return this.#read(LOOKUPS.firstWithId, event.eventId, event.source, event.idScope, since)[0];
+    return this.#read(QUERIES.firstWithId, event.eventId, event.source, event.idScope, since)[0];
   }
 
   latest(event: EventName, since: number): EarlierEvent | undefined {
     const added = this.#added(event, since).at(-1)?.row;
-    return added ?? this.#read(LOOKUPS.latestWithId, event.eventId, event.source, event.idScope, since)[0];
+    return added ?? this.#read(QUERIES.latestWithId, event.eventId, event.source, event.idScope, since)[0];
   }
 
   withContent(source: string, digest: string, since: number, eventId?: string): EarlierEvent | undefined {
     const added = this.#byContent.get(`${source}\0${digest}\0${eventId ?? ""}`);
     if (added) return added;
-    if (eventId === undefined) return this.#read(LOOKUPS.withContent, digest, source, since)[0];
-    return this.#read(LOOKUPS.withContentAndId, digest, source, since, eventId)[0];
+    if (eventId === undefined) return this.#read(QUERIES.withContent, digest, source, since)[0];
+    return this.#read(QUERIES.withContentAndId, digest, source, since, eventId)[0];
   }
 
   /** The earlier event's body. Undefined if that is larger than `maxBytes`. */
   payloadOf(event: EarlierEvent, maxBytes: number): Pick<RowOf<"events">, "body" | "payload_gone"> | undefined {
-    if (!("body" in event)) return this.#read(LOOKUPS.payload, event.seq, maxBytes)[0];
+    if (!("body" in event)) return this.#read(QUERIES.payload, event.seq, maxBytes)[0];
     const added = event as RowOf<"events">;
     return added.body.length <= maxBytes ? added : undefined;
   }
@@ -175,7 +175,7 @@ class DraftEvents {
     const isOnRoute = (job: { route: string }) => job.route === route;
     const added = this.#added(event, since).findLast(({ jobs }) => jobs.some(isOnRoute));
     if (added) return added.jobs.find(isOnRoute);
-    const jobs = this.#read(LOOKUPS.jobsWithId, event.eventId, event.source, event.idScope, since).filter(isOnRoute);
+    const jobs = this.#read(QUERIES.jobsWithId, event.eventId, event.source, event.idScope, since).filter(isOnRoute);
     const stored = jobs.sort((a, b) => a.id - b.id).at(-1);
     return stored && { id: stored.id, stored };
   }
@@ -187,17 +187,17 @@ class DraftEvents {
 }
 
 function readHead(read: ReadRows): QueueHead {
-  const [head] = read(LOOKUPS.head);
+  const [head] = read(QUERIES.head);
   return {
     lastEvent: head?.last_event ?? 0,
     lastJob: head?.last_job ?? 0,
-    leases: new Map(read(LOOKUPS.leases).map(({ holder, held_until }) => [holder, held_until])),
-    closedNames: read(LOOKUPS.closedNames),
+    leases: new Map(read(QUERIES.leases).map(({ holder, held_until }) => [holder, held_until])),
+    closedNames: read(QUERIES.closedNames),
   };
 }
 
 function readThrottle(read: ReadRows, route: string): RouteThrottle {
-  const [row] = read(LOOKUPS.route, route);
+  const [row] = read(QUERIES.route, route);
   if (!row) return UNTHROTTLED;
   const { name: _name, served_at: _servedAt, ...throttle } = row;
   return throttle;

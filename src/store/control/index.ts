@@ -1,4 +1,4 @@
-import { type StoreBackend, StoreRecords } from "../engine.ts";
+import { type StoreBackend, StoreRecords } from "../backend.ts";
 import { NameRecords, Renaming } from "./names.ts";
 import { Pauses } from "./pauses.ts";
 import { RouteRecords, SubscriberRecords } from "./routes.ts";

@@ -2,8 +2,8 @@
 
 import { sql as raw } from "kysely";
 import { DAY_MS } from "../../core/clock.ts";
+import { type Sql, StoreRecords } from "../backend.ts";
 import { type AnyRow, comparePrimaryKey, primaryKeyOf } from "../backup/copied-tables.ts";
-import { type Sql, StoreRecords } from "../engine.ts";
 import { scanEvents } from "../history/events.ts";
 import { lastEventMark, lastSuccessMark } from "../marks.ts";
 import { SWEEP_BATCH, WATCH_DUTY } from "../queue.ts";
@@ -106,7 +106,7 @@ export class NameRecords extends StoreRecords {
   }
 
   /** Whether anything is stored under the name that a renaming would have to carry over. */
-  async hasMemory(kind: NameKind, name: string): Promise<boolean> {
+  async hasStoredState(kind: NameKind, name: string): Promise<boolean> {
     const { sql } = this;
     const has = async (table: "notes" | (typeof ROUTE_STATE_TABLES)[number]) =>
       (await sql.selectFrom(table).select(kind).where(kind, "=", name).limit(1).executeTakeFirst()) !== undefined;

@@ -2,7 +2,7 @@ import { sql as raw, type Updateable } from "kysely";
 import type { AuditedAction } from "../../core/audit.ts";
 import type { PauseCause } from "../../core/job.ts";
 import { Problem } from "../../core/problem.ts";
-import { type Sql, StoreRecords } from "../engine.ts";
+import { type Sql, StoreRecords } from "../backend.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { budgetDay, PROBE_GAP_MS } from "../queue.ts";
 import { JOB_SQL, type Tables } from "../schema/index.ts";

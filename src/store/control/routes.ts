@@ -3,7 +3,7 @@
 import { sql as raw } from "kysely";
 import { type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
 import type { JobsEnded } from "../../core/observer.ts";
-import { type Sql, StoreRecords } from "../engine.ts";
+import { type Sql, StoreRecords } from "../backend.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { SWEEP_BATCH } from "../queue.ts";
 import { JOB_SQL, type Tables } from "../schema/index.ts";

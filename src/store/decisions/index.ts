@@ -1,7 +1,7 @@
 import { sql as raw } from "kysely";
 import { Problem } from "../../core/problem.ts";
+import { CommandRecords, type Sql, type StoreBackend } from "../backend.ts";
 import { inBatches } from "../batches.ts";
-import { CommandRecords, type Sql, type StoreBackend } from "../engine.ts";
 import type { RunCommand } from "../rules/index.ts";
 import { Previews } from "./previews.ts";
 import { type DecisionItem, type DecisionTerms, idsOf, markSkipped } from "./skips.ts";

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { AuditAction } from "../../core/audit.ts";
 import { digest } from "../../core/crypto.ts";
 import { Problem } from "../../core/problem.ts";
-import { type Sql, StoreRecords } from "../engine.ts";
+import { type Sql, StoreRecords } from "../backend.ts";
 
 const KEPT_MS = 3_600_000;
 const KEPT_PER_ACTOR = 100;

@@ -4,7 +4,7 @@
 import { sql as raw } from "kysely";
 import { getOrMake } from "../../core/collections.ts";
 import { type DeadLetterReason, type DecisionAction, type JobState, scopeOfDecision } from "../../core/job.ts";
-import type { Sql } from "../engine.ts";
+import type { Sql } from "../backend.ts";
 import type { DecidedJob } from "../rules/decisions.ts";
 import { JOB_SQL } from "../schema/index.ts";
 

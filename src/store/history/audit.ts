@@ -1,7 +1,7 @@
 import { type InferResult, sql as raw } from "kysely";
 import type { AuditedAction } from "../../core/audit.ts";
 import type { JobState } from "../../core/job.ts";
-import { type Sql, StoreRecords } from "../engine.ts";
+import { type Sql, StoreRecords } from "../backend.ts";
 import { type PageRequest, type RecordPage, readPage } from "../paging.ts";
 import type { RowOf } from "../schema/index.ts";
 

@@ -2,7 +2,7 @@ import { type Expression, type InferResult, sql as raw, type SqlBool } from "kys
 import type { Trigger } from "../../core/event.ts";
 import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
-import { type Sql, type StoreBackend, StoreRecords } from "../engine.ts";
+import { type Sql, type StoreBackend, StoreRecords } from "../backend.ts";
 import { afterCursor, inRange, type PageRequest, type RecordPage, scan, toPage } from "../paging.ts";
 import type { StoredTrigger } from "../queue.ts";
 import type { PayloadRemoval } from "../schema/index.ts";

@@ -1,4 +1,4 @@
-import type { StoreBackend } from "../engine.ts";
+import type { StoreBackend } from "../backend.ts";
 import type { RunCommand } from "../rules/index.ts";
 import { AuditRecords } from "./audit.ts";
 import { EventRecords } from "./events.ts";

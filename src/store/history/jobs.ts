@@ -1,6 +1,6 @@
 import { type InferResult, sql as raw } from "kysely";
 import { type DeadLetterReason, type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
-import { type Sql, type StoreBackend, StoreRecords } from "../engine.ts";
+import { type Sql, type StoreBackend, StoreRecords } from "../backend.ts";
 import { afterCursor, type IdRange, inRange, type PageRequest, type RecordPage, scan, toPage } from "../paging.ts";
 import type { StoredTrigger } from "../queue.ts";
 import { type RowOf, SCHEMA } from "../schema/index.ts";

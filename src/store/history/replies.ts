@@ -1,5 +1,5 @@
 import type { DeadLetterReason, JobResult, JobState, TargetReply } from "../../core/job.ts";
-import { CommandRecords, type Sql } from "../engine.ts";
+import { CommandRecords, type Sql } from "../backend.ts";
 
 export interface EventOnRoute {
   eventSeq: number;
@@ -50,7 +50,7 @@ export class ReplyRecords extends CommandRecords {
     await this.run("addReplyLink", { hash, event_seq: eventSeq, route });
   }
 
-  linked(hash: string): Promise<EventOnRoute | undefined> {
+  findLink(hash: string): Promise<EventOnRoute | undefined> {
     return this.sql
       .selectFrom("reply_links")
       .select(["event_seq as eventSeq", "route"])

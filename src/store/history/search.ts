@@ -3,7 +3,7 @@
 // rows beyond the mark are the "tail", which readers search in the table itself.
 
 import { type Expression, sql as raw, type SqlBool } from "kysely";
-import { type Sql, type StoreBackend, StoreRecords } from "../engine.ts";
+import { type Sql, type StoreBackend, StoreRecords } from "../backend.ts";
 import { raiseMark, readMark } from "../marks.ts";
 import { type PageRequest, rangeOf } from "../paging.ts";
 import {

@@ -1,6 +1,6 @@
 import { sql as raw } from "kysely";
 import { SAME_CONTENT_MS } from "../../core/identity.ts";
-import { StoreRecords } from "../engine.ts";
+import { StoreRecords } from "../backend.ts";
 import { withEventId } from "./events.ts";
 
 /** An effect's history can be of any length. A trace shows this much of it. */
@@ -20,7 +20,7 @@ export class TraceRecords extends StoreRecords {
    * The earlier event whose id, or else whose content, made this event a conflict. Undefined once that event has been
    * removed.
    */
-  async resembled(seq: number): Promise<number | undefined> {
+  async conflictingEvent(seq: number): Promise<number | undefined> {
     const events = this.sql.selectFrom("events");
     const event = await events
       .select(["source", "event_id", "id_scope", "digest", "received_at"])

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { DeadLetterReason } from "../../core/job.ts";
+import { type Sql, StoreRecords } from "../backend.ts";
 import type { OperatorRequest } from "../control/pauses.ts";
-import { type Sql, StoreRecords } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { type PageRequest, type RecordPage, readPage } from "../paging.ts";
 import type { RowOf } from "../schema/index.ts";

@@ -2,7 +2,7 @@
 
 import { sql as raw } from "kysely";
 import type { DeadLetterReason } from "../../core/job.ts";
-import { StoreRecords } from "../engine.ts";
+import { StoreRecords } from "../backend.ts";
 import { JOB_SQL } from "../schema/index.ts";
 
 /** The most jobs that one of these queries reads, however long the backlog is. */

@@ -1,7 +1,7 @@
 // The table `concerns`, which holds two kinds of rows: concerns that nodes report, and counts of refused requests.
 
 import { type Concern, keyOfConcern } from "../../core/concern.ts";
-import { StoreRecords } from "../engine.ts";
+import { StoreRecords } from "../backend.ts";
 
 /**
  * A node reports each of its concerns again and again. One that was not reported for this long has no node checking on

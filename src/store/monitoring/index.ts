@@ -1,4 +1,4 @@
-import type { StoreBackend } from "../engine.ts";
+import type { StoreBackend } from "../backend.ts";
 import { MarkRecords } from "../marks.ts";
 import { AlertRecords } from "./alerts.ts";
 import { AlertExamples, BacklogRecords } from "./backlog.ts";

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { type Sql, StoreRecords } from "../engine.ts";
+import { type Sql, StoreRecords } from "../backend.ts";
 import { raiseMark, readMark } from "../marks.ts";
 import type { RowOf } from "../schema/index.ts";
 
@@ -97,7 +97,7 @@ export class NoticeRecords extends StoreRecords {
   }
 
   /** Records the result of a channel's test. `error` is null if the test message got through. */
-  tested(channel: string, error: string | null): Promise<void> {
+  recordTest(channel: string, error: string | null): Promise<void> {
     return this.backend.transact(async (sql, now) => {
       if (error === null) return recordDelivery(sql, channel, now);
       const failedAt = (await forgetFailedTest(sql, channel)) ?? now;

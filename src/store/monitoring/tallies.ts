@@ -1,6 +1,6 @@
 import { sql as raw } from "kysely";
 import { HOUR_MS, MINUTE_MS } from "../../core/clock.ts";
-import { type Sql, StoreRecords } from "../engine.ts";
+import { type Sql, StoreRecords } from "../backend.ts";
 import { lastEventMark, lastSuccessMark, raiseMark } from "../marks.ts";
 import { type RowOf, SCHEMA } from "../schema/index.ts";
 

@@ -8,7 +8,7 @@ import { backoffMs } from "../../core/backoff.ts";
 import { QueueCache } from "../commit/cache.ts";
 import { type CommitTime, type CommitWrites, Draft } from "../commit/draft.ts";
 import type { TableChange } from "../commit/draft-rows.ts";
-import { type EarlierEvent, type EventIdKey, LOOKUPS, type ReadRows } from "../commit/lookups.ts";
+import { type EarlierEvent, type EventIdKey, QUERIES, type ReadRows } from "../commit/queries.ts";
 import { type CommandAnswer, decide, type StoreCommand } from "../rules/index.ts";
 import type { RowOf } from "../schema/index.ts";
 import { ArrayWriter } from "./arrays.ts";
@@ -266,7 +266,7 @@ class RecentEvents {
   /** Wraps `read`, so that a query for a recent event's id is answered from memory. */
   wrapReader(read: ReadRows): ReadRows {
     return ((query, ...key) => {
-      const event = (query as unknown) === LOOKUPS.firstWithId && this.#first(...(key as unknown as EventIdKey));
+      const event = (query as unknown) === QUERIES.firstWithId && this.#first(...(key as unknown as EventIdKey));
       return event ? [event] : read(query, ...key);
     }) as ReadRows;
   }

@@ -1,5 +1,6 @@
 import { sql as raw } from "kysely";
 import { systemClock } from "../../core/clock.ts";
+import type { Sql } from "../backend.ts";
 import {
   type AnyRow,
   COPIED_TABLES,
@@ -9,14 +10,13 @@ import {
   primaryKeyOf,
 } from "../backup/copied-tables.ts";
 import { inBatchesBySize } from "../batches.ts";
-import type { Sql } from "../engine.ts";
 import type { TableName } from "../schema/index.ts";
-import { sqliteEngine } from "../sqlite/engine.ts";
+import { sqliteBackend } from "../sqlite/backend.ts";
 import { ThreadConnection } from "../sqlite/open.ts";
 
 /** Writes what PostgreSQL holds at one moment into a new SQLite file. It takes no lock that a commit would wait for. */
 export async function copyToSqlite(postgres: Sql, file: string): Promise<void> {
-  const { sql: copy, close } = sqliteEngine(await ThreadConnection.open(file), systemClock);
+  const { sql: copy, close } = sqliteBackend(await ThreadConnection.open(file), systemClock);
   try {
     // No write waits for the disk: after a crash, the half-written file is of no use anyway.
     await raw`pragma synchronous = off`.execute(copy);

@@ -3,13 +3,13 @@ import pg from "pg";
 import type { Clock } from "../../core/clock.ts";
 import { type ProbeResult, probeResultOf } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
-import type { StoreBackend } from "../engine.ts";
+import type { StoreBackend } from "../backend.ts";
 import { isOlderFormat, type ReportMigration, statementsFrom, WAITING_FOR_MIGRATION } from "../migrations.ts";
 import { newerFormat } from "../problems.ts";
 import { FORMAT } from "../schema/index.ts";
 import { type DatabaseAddress, readAddress } from "./address.ts";
+import { postgresBackend } from "./backend.ts";
 import { causeOf, clientConfig } from "./driver.ts";
-import { postgresBackend } from "./engine.ts";
 
 /** What to advise when the store cannot be opened. Each pattern is tested against the SQLSTATE followed by the cause. */
 const FIXES: [cause: RegExp, fix: string][] = [

@@ -3,7 +3,7 @@
 import { getOrMake } from "../../core/collections.ts";
 import type { CommitWrites } from "../commit/draft.ts";
 import { columnsOf, onConflict, type TableChange } from "../commit/draft-rows.ts";
-import type { KeyPart, ReadRows, RowQuery } from "../commit/lookups.ts";
+import type { KeyPart, ReadRows, RowQuery } from "../commit/queries.ts";
 import { type ColumnDefinition, SCHEMA } from "../schema/index.ts";
 import { ARRAY_TYPES, type ArrayWriter } from "./arrays.ts";
 import type { PostgresStatement, TextRow } from "./driver.ts";

@@ -10,7 +10,7 @@ import {
   SAME_CONTENT_MS,
 } from "../../core/identity.ts";
 import type { Draft } from "../commit/draft.ts";
-import type { EarlierEvent } from "../commit/lookups.ts";
+import type { EarlierEvent } from "../commit/queries.ts";
 import { nameClosed, turnPassed } from "../problems.ts";
 import { type Acceptance, type EventToStore, type SourceProgress, WATCH_DUTY } from "../queue.ts";
 import type { RowOf } from "../schema/index.ts";
@@ -63,17 +63,17 @@ function acceptEvent(draft: Draft, event: EventToStore): Acceptance {
   const row = rowOf(draft, event, recognition);
   const { seq } = row;
   draft.rows.write("insert", "events", row);
-  if (duplicateOf) return { seq, firstCorrelationId: duplicateOf.correlation_id, fates: [] };
+  if (duplicateOf) return { seq, firstCorrelationId: duplicateOf.correlation_id, dispositions: [] };
 
   for (const { route, detail } of event.filtered) {
     draft.rows.write("insert", "verdicts", { event_seq: seq, route, verdict: "filtered", detail, job_id: null });
   }
   const added = draft.events.add(event, row);
-  const fates = event.jobs.map((job) => {
+  const dispositions = event.jobs.map((job) => {
     const corrected = resemblance === "correction" ? latestJob(draft, event, job.route) : undefined;
     return applyGates(draft, { event: added, job, resemblance, corrected });
   });
-  return { seq, firstCorrelationId: null, fates };
+  return { seq, firstCorrelationId: null, dispositions };
 }
 
 /** Finds the earlier events that this one may repeat, by id and by content. `recognise` judges them. */

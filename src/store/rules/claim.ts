@@ -89,9 +89,9 @@ function followUp(draft: Draft, route: string, { token, holder }: ClaimRequest):
   };
 }
 
-function freeSlots(draft: Draft, { route, concurrency, most = concurrency, waitsAreFree }: RouteLimits): number {
+function freeSlots(draft: Draft, { route, concurrency, maxStarts = concurrency, waitsAreFree }: RouteLimits): number {
   const { processing, waiting } = draft.jobs.counts(route);
-  return Math.max(0, Math.min(most, concurrency - processing - (waitsAreFree ? 0 : waiting)));
+  return Math.max(0, Math.min(maxStarts, concurrency - processing - (waitsAreFree ? 0 : waiting)));
 }
 
 /**

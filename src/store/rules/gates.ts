@@ -1,6 +1,6 @@
 // The gates that need stored state: the keys that a route's jobs hold, and what the route has stored of each subject
 // (its "memory").
-import { claimOnKey, conflictOf, type EarlierJob, type KeyWindow, type Resemblance } from "../../core/identity.ts";
+import { conflictOf, type EarlierJob, type KeyWindow, onKeyCollision, type Resemblance } from "../../core/identity.ts";
 import { type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
 import type { EventDisposition, StartingReason } from "../../core/observer.ts";
 import {
@@ -60,7 +60,7 @@ export function applyGates(draft: Draft, input: GateInput): EventDisposition {
     return recordVerdict(draft, input, "duplicate", DETAILS.duplicateId, corrected.id);
   }
   const holder = job.key ? keyHolder(draft, job.route, job.key.value, job.key) : undefined;
-  const claim = holder && claimOnKey(holder, job.key?.replaces === true);
+  const claim = holder && onKeyCollision(holder, job.key?.replaces === true);
   if (claim === "duplicate") return recordVerdict(draft, input, "duplicate", DETAILS.duplicateKey, holder?.id);
 
   const takesOverFrom = claim === "take-over" ? holder : undefined;

@@ -4,7 +4,7 @@ import type { LedgerAnswer, LedgerCall } from "../../core/ledger/claims.ts";
 import { type Effect, type EffectAction, type EffectName, statusAt } from "../../core/ledger/effect.ts";
 import { applyStep } from "../../core/ledger/rules.ts";
 import type { Draft } from "../commit/draft.ts";
-import { LOOKUPS } from "../commit/lookups.ts";
+import { QUERIES } from "../commit/queries.ts";
 import { leaseLost } from "../problems.ts";
 import { hasValidLease } from "./leases.ts";
 
@@ -40,5 +40,5 @@ function readEffect({ rows }: Draft, { scope, key }: EffectName): Effect | undef
 
 function lastAction(draft: Draft, { scope, key }: EffectName, owner: string): EffectAction | null {
   const added = draft.effectActions.get(JSON.stringify([scope, key, owner]));
-  return added ?? (draft.read(LOOKUPS.lastAction, scope, key, owner)[0]?.action as EffectAction | undefined) ?? null;
+  return added ?? (draft.read(QUERIES.lastAction, scope, key, owner)[0]?.action as EffectAction | undefined) ?? null;
 }

@@ -1,7 +1,7 @@
 // The small writes that share the queue's commits: journals, download and reply links, and the ids of new snapshots.
 import type { Lease } from "../../core/job.ts";
 import type { Draft } from "../commit/draft.ts";
-import { LOOKUPS } from "../commit/lookups.ts";
+import { QUERIES } from "../commit/queries.ts";
 import { leaseLost } from "../problems.ts";
 import type { RowOf } from "../schema/index.ts";
 import { leasedJob } from "./leases.ts";
@@ -19,7 +19,7 @@ export function appendToJournal(draft: Draft, input: { lease: Lease; number: num
 export function noteInJournal(draft: Draft, { lease, name, text }: { lease: Lease; name: string; text: string }): null {
   // A note may come after its job has ended. It is dropped if the payload is gone, so that it cannot bring back erased
   // data.
-  const seq = draft.jobs.find(lease.jobId)?.event_seq ?? draft.read(LOOKUPS.eventOfJob, lease.jobId)[0]?.seq;
+  const seq = draft.jobs.find(lease.jobId)?.event_seq ?? draft.read(QUERIES.eventOfJob, lease.jobId)[0]?.seq;
   if (seq !== undefined) {
     draft.rows.put("journal_notes", { event_seq: seq, route: lease.route, name, body: Buffer.from(text) });
   }

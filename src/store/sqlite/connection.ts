@@ -4,7 +4,7 @@ import { getOrMake } from "../../core/collections.ts";
 import { QueueCache } from "../commit/cache.ts";
 import { Draft } from "../commit/draft.ts";
 import { columnsOf, onConflict, type TableChange } from "../commit/draft-rows.ts";
-import type { ReadRows, RowQuery } from "../commit/lookups.ts";
+import type { ReadRows, RowQuery } from "../commit/queries.ts";
 import type { ReportMigration } from "../migrations.ts";
 import { storeUnavailable } from "../problems.ts";
 import { type CommandAnswer, decide, type StoreCommand } from "../rules/index.ts";

@@ -4,13 +4,13 @@ import { MessageChannel, Worker } from "node:worker_threads";
 import type { Clock } from "../../core/clock.ts";
 import { PACKAGE_ROOT } from "../../core/package.ts";
 import { Problem } from "../../core/problem.ts";
-import type { StoreBackend } from "../engine.ts";
+import type { StoreBackend } from "../backend.ts";
 import type { ReportMigration } from "../migrations.ts";
 import { storeUnavailable } from "../problems.ts";
 import type { CommandAnswer, StoreCommand } from "../rules/index.ts";
+import { sqliteBackend } from "./backend.ts";
 import type { SqliteConnection, SqliteResult } from "./connection.ts";
 import { backupFolder, databaseFile, refuseIfMoved } from "./data-folder.ts";
-import { sqliteEngine } from "./engine.ts";
 import { pack } from "./packed-commands.ts";
 import type { ThreadMessage, ThreadReply, ThreadRequest } from "./thread.ts";
 
@@ -39,7 +39,7 @@ export async function openSqlite(dataFolder: string, clock: Clock, report?: Repo
   // A crash during a backup leaves a copy of every payload behind. It is deleted here, since no retention or erasure
   // would reach it.
   await rm(backupFolder(dataFolder), { recursive: true, force: true });
-  return sqliteEngine(connection, clock);
+  return sqliteBackend(connection, clock);
 }
 
 /** A connection that works on a thread of its own, and starts another if that one dies. */

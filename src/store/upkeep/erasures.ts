@@ -1,8 +1,8 @@
 import { sql as raw } from "kysely";
 import type { AuditedAction } from "../../core/audit.ts";
 import { ownerOfAttempt } from "../../core/ledger/effect.ts";
+import { type Sql, type StoreBackend, StoreRecords } from "../backend.ts";
 import { inBatches } from "../batches.ts";
-import { type Sql, type StoreBackend, StoreRecords } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { bySubject, SearchIndex } from "../history/search.ts";
 import { type EventUsage, readEventUsage, removePayloads } from "./removal.ts";
@@ -20,12 +20,12 @@ export interface SubjectData {
   /** How many events were left out, because the dry run did not see them. */
   unseen: number;
   /** The routes that have stored the subject's last values for their `changed` gate. */
-  remembering: string[];
+  routesWithValues: string[];
   /**
    * Routes that have stored last values under this subject, but have no event of the given source left. Their subject
    * may be another source's, so those values are not erased.
    */
-  untied: string[];
+  unconfirmedRoutes: string[];
   /** The effects with a stored result that belong to the subject's ended jobs. */
   effectIds: number[];
   /** Whether the subject is a file. If so, its source has notes about it too. */
@@ -52,7 +52,7 @@ export class Erasures extends StoreRecords {
       for (const id of await effectsOf(sql, found.filter(isResolved))) effectIds.add(id);
       events.push(...found);
     }
-    const remembering = await routesWithValuesOf(sql, subject);
+    const routesWithValues = await routesWithValuesOf(sql, subject);
     const isOfSource = (route: string) => source === undefined || routes.has(route);
     return {
       subject,
@@ -60,8 +60,8 @@ export class Erasures extends StoreRecords {
       erasable: events.filter((event) => isResolved(event) && event.gone === null),
       needed: events.filter((event) => !isResolved(event)),
       unseen: all.length - taken.length,
-      remembering: remembering.filter(isOfSource),
-      untied: remembering.filter((route) => !isOfSource(route)),
+      routesWithValues: routesWithValues.filter(isOfSource),
+      unconfirmedRoutes: routesWithValues.filter((route) => !isOfSource(route)),
       effectIds: [...effectIds],
       isFile: events.some(({ type }) => type?.startsWith("file.")),
     };
@@ -75,7 +75,7 @@ export class Erasures extends StoreRecords {
     data: SubjectData,
     audit: Omit<AuditedAction, "action">,
   ): Promise<{ auditId: number; isScrubbed: boolean }> {
-    const { subject, erasable, needed, remembering, effectIds } = data;
+    const { subject, erasable, needed, routesWithValues, effectIds } = data;
     const counts = { count: erasable.length, skipped: needed.length };
     const auditId = await this.backend.transact((sql, now) =>
       writeAuditEntry(sql, now, { ...audit, action: "erase" }, counts),
@@ -86,7 +86,7 @@ export class Erasures extends StoreRecords {
         sql.updateTable("effects").set({ result: null }).where("id", "in", ids).execute(),
       );
     }
-    for (const route of remembering) {
+    for (const route of routesWithValues) {
       await this.backend.changeQueue([route], (sql) =>
         sql
           .updateTable("subjects")

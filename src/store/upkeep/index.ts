@@ -1,5 +1,5 @@
+import type { StoreBackend } from "../backend.ts";
 import { Backups } from "../backup/backups.ts";
-import type { StoreBackend } from "../engine.ts";
 import { Erasures } from "./erasures.ts";
 import { Restores } from "./restores.ts";
 import { Retention } from "./retention.ts";

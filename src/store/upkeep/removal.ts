@@ -3,9 +3,9 @@
 import { sql as raw } from "kysely";
 import { groupBy } from "../../core/collections.ts";
 import { UNRESOLVED_STATES } from "../../core/job.ts";
+import type { Sql, StoreBackend } from "../backend.ts";
 import { inBatchesBySize } from "../batches.ts";
 import { removeJournals } from "../effects.ts";
-import type { Sql, StoreBackend } from "../engine.ts";
 import { removeFromIndex } from "../history/search.ts";
 import type { PayloadRemoval } from "../schema/index.ts";
 import { releaseSnapshots, snapshotIdOf, snapshotsBeingSplit } from "../watching/files.ts";

@@ -1,6 +1,6 @@
 import type { PauseCause } from "../../core/job.ts";
+import { type Sql, StoreRecords } from "../backend.ts";
 import { readRoute, saveRoute } from "../control/pauses.ts";
-import { type Sql, StoreRecords } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { raiseMark } from "../marks.ts";
 

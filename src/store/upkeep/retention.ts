@@ -5,7 +5,7 @@
 import { sql as raw } from "kysely";
 import { DAY_MS } from "../../core/clock.ts";
 import { groupBy } from "../../core/collections.ts";
-import { type Sql, type StoreBackend, StoreRecords } from "../engine.ts";
+import { type Sql, type StoreBackend, StoreRecords } from "../backend.ts";
 import { raiseMark, readMark } from "../marks.ts";
 import { type EventUsage, readEventUsage, removeEvents, removePayloads } from "./removal.ts";
 

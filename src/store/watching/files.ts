@@ -3,7 +3,7 @@
 import { type Expression, type InferResult, sql as raw, type SqlBool } from "kysely";
 import type { EventFile } from "../../core/file.ts";
 import { FILE_NOTES, type FileEnding, type StoredRow } from "../../core/watch.ts";
-import { CommandRecords, type Sql, StoreRecords } from "../engine.ts";
+import { CommandRecords, type Sql, StoreRecords } from "../backend.ts";
 import { type PageRequest, type RecordPage, readPage } from "../paging.ts";
 import { readNote, selectNotes, UNSPLIT_EVENT_TYPE } from "./notes.ts";
 
@@ -165,12 +165,12 @@ export async function snapshotsBeingSplit(sql: Sql, sources: string[]): Promise<
  * (`reserve`) before its first byte is written, and taken out with the commit of its event, so a crash leaves no
  * forgotten file.
  */
-export class LooseSnapshots extends CommandRecords {
+export class UnusedSnapshots extends CommandRecords {
   async reserve(source: string, ids: string[], forMs: number): Promise<void> {
     await this.run("reserveSnapshots", { source, ids, forMs });
   }
 
-  async due(now: number, limit: number): Promise<string[]> {
+  async dueForRemoval(now: number, limit: number): Promise<string[]> {
     const due = this.sql.selectFrom("loose_snapshots").select("id").where("due_at", "<=", now);
     return (await due.orderBy("due_at").limit(limit).execute()).map(({ id }) => id);
   }
@@ -181,7 +181,7 @@ export class LooseSnapshots extends CommandRecords {
   }
 
   /** Keeps all nodes from deleting any snapshot for this long, so that a backup can copy them. */
-  async hold(holder: string, forMs: number): Promise<void> {
+  async suspendRemoval(holder: string, forMs: number): Promise<void> {
     await this.backend.transact((sql, now) =>
       sql
         .insertInto("duties")
@@ -191,12 +191,12 @@ export class LooseSnapshots extends CommandRecords {
     );
   }
 
-  async release(holder: string): Promise<void> {
+  async resumeRemoval(holder: string): Promise<void> {
     const name = SUSPEND_REMOVAL_DUTY + holder;
     await this.backend.transact((sql) => sql.deleteFrom("duties").where("name", "=", name).execute());
   }
 
-  async areHeld(now: number): Promise<boolean> {
+  async isRemovalSuspended(now: number): Promise<boolean> {
     const holds = this.sql.selectFrom("duties").select("name").where("name", "like", `${SUSPEND_REMOVAL_DUTY}%`);
     return (await holds.where("held_until", ">", now).execute()).length > 0;
   }

@@ -1,10 +1,10 @@
-import type { StoreBackend } from "../engine.ts";
+import type { StoreBackend } from "../backend.ts";
 import type { RunCommand } from "../rules/index.ts";
-import { FileRecords, LooseSnapshots } from "./files.ts";
+import { FileRecords, UnusedSnapshots } from "./files.ts";
 import { WatchRecords } from "./sources.ts";
 
 export type { FileRecord, SplitFailures } from "./files.ts";
-export { type LooseSnapshots, PROBE_MARK, PROBE_SNAPSHOT } from "./files.ts";
+export { PROBE_MARK, PROBE_SNAPSHOT, type UnusedSnapshots } from "./files.ts";
 export { STATUS_NOTE } from "./sources.ts";
 
 /** What sources that poll or watch remember: their notes, their files and the files' snapshots. */
@@ -14,6 +14,6 @@ export function createWatchingStore(backend: StoreBackend, run: RunCommand) {
   return {
     sources: new WatchRecords(backend),
     files: new FileRecords(backend),
-    looseSnapshots: new LooseSnapshots(backend, run),
+    unusedSnapshots: new UnusedSnapshots(backend, run),
   };
 }

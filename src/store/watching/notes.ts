@@ -5,7 +5,7 @@ import { type Expression, sql as raw, type SqlBool } from "kysely";
 import type { EventFile } from "../../core/file.ts";
 import { LIVE_STATES } from "../../core/job.ts";
 import type { EventResults } from "../../core/watch.ts";
-import type { Sql } from "../engine.ts";
+import type { Sql } from "../backend.ts";
 
 /**
  * The type of the event that is stored in place of a file's rows, if the file cannot be split. Lists show the file's

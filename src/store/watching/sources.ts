@@ -1,7 +1,7 @@
 import { sql as raw } from "kysely";
 import type { AuditedAction } from "../../core/audit.ts";
 import { type ListingChoice, type ListingQuestion, QUESTION_NOTE, type SourceStatus } from "../../core/watch.ts";
-import { type Sql, StoreRecords } from "../engine.ts";
+import { type Sql, StoreRecords } from "../backend.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { WATCH_DUTY } from "../queue.ts";
 import { MAY_HAVE_EFFECT } from "./files.ts";

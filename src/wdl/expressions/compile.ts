@@ -40,7 +40,7 @@ export function compileExpression(expression: Expression, mode: CompileMode): Ev
 }
 
 /** The arguments of such a function never become part of the result, so they may be null even in a route's key. */
-export function isGuard(functionName: string): boolean {
+export function returnsBoolean(functionName: string): boolean {
   return LOGICAL_FUNCTIONS.has(functionName) || isComparison(functionName);
 }
 
@@ -58,7 +58,7 @@ function compileNode(expression: Expression, mode: CompileMode): Evaluate {
 function compileCall(node: FunctionCall, mode: CompileMode): Evaluate {
   const { name, needsRun, cost, run } = resolveFunction(node);
   if (needsRun && mode !== "flow") throw outsideFlow(name, node);
-  const argumentMode = mode === "key" && isGuard(name) ? "event" : mode;
+  const argumentMode = mode === "key" && returnsBoolean(name) ? "event" : mode;
   const args = node.args.map((span) => ({ span, evaluate: compileNode(span, argumentMode) }));
   const site: CallSite = { name, start: node.start, args, cost, refusesNull: argumentMode === "key" };
   const compares = isComparison(name);

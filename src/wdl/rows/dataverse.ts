@@ -17,7 +17,7 @@ export const DATAVERSE_ERROR_CODES = {
  * Whether two values are equal once Dataverse has stored them. It stores empty text as null, and drops a number's
  * trailing zeros and a time's fraction of a second.
  */
-export function isStoredAlike(one: Json, other: Json): boolean {
+export function areEqualOnceStored(one: Json, other: Json): boolean {
   const [left, right] = [toDecimal(one), toDecimal(other)];
   if (left && right) return compareDecimals(left, right) === 0;
   return writeJson(storedForm(one)) === writeJson(storedForm(other));

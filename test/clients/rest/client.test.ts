@@ -31,17 +31,17 @@ test.each([
   const [clock, calledAt] = [new VirtualClock(), []];
   const { url } = await startSink(() => answers[calledAt.push(clock.elapsed()) - 1]);
   const options = { service: "It", origin: url, timeoutMs: TIMEOUT_MS, clock, signal: testSignal() };
-  const client = new RestClient({ ...options, allowance: new RateLimiter(clock) });
+  const client = new RestClient({ ...options, rateLimiter: new RateLimiter(clock) });
   expect(await skippingWaits(clock, client.send({ method, url }))).toMatchObject({ status });
   expect(calledAt).toEqual(times);
 });
 
-test("an allowance keeps every rate that it was given", async () => {
+test("a rate limiter keeps every rate that it was given", async () => {
   const [clock, signal] = [new VirtualClock(), testSignal()];
-  const allowance = new RateLimiter(clock);
-  allowance.limit({ limit: 2, perMs: 1_000 });
-  allowance.limit({ limit: 3, perMs: 60_000 });
-  const takenAt = Array.from({ length: 6 }, () => allowance.take(signal).then(() => clock.elapsed()));
+  const rateLimiter = new RateLimiter(clock);
+  rateLimiter.limit({ limit: 2, perMs: 1_000 });
+  rateLimiter.limit({ limit: 3, perMs: 60_000 });
+  const takenAt = Array.from({ length: 6 }, () => rateLimiter.take(signal).then(() => clock.elapsed()));
   const times = await skippingWaits(clock, Promise.all(takenAt));
   expect(times.sort((a, b) => a - b)).toEqual([0, 0, 1_000, 60_000, 60_000, 61_000]);
 });

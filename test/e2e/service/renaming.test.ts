@@ -259,7 +259,7 @@ describe.each(databases)("names, on $name", (database) => {
     });
     const subjects = Array.from({ length: 1_500 }, (_, n) => String(n % 500));
     await queue.accept(subjects.map((subject) => anEvent({ subject, job: { subject: ofSubject(subject) } })));
-    const [begun] = (await claim(queue, { most: 1 })).jobs;
+    const [begun] = (await claim(queue, { maxStarts: 1 })).jobs;
     const next = { state: "waiting", wait: { for: "callback" }, delayMs: 1 };
     await queue.settle({ ...begun, outcome: { kind: "pending", detail: "It is to call back." }, next });
     clock.advance(1);

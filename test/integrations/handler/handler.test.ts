@@ -56,6 +56,12 @@ test("each way of ending has its outcome, and an error's message is kept but not
   expect(JSON.stringify(logs)).not.toContain("IBAN");
 });
 
+test("an error that Onceflow throws at a handler names the handler's line, not Onceflow's", async () => {
+  const { run } = await runHandler('await once("k", "no function");');
+  const { history } = await run({});
+  expect(history[0].excerpt).toMatch(/takes a function.*handler\.ts:\d+/s);
+});
+
 test.each([
   ["is missing", undefined, /other\.ts is not a file/],
   ["has a syntax error", "\nexport default (: => 1;", /cannot be loaded.*other\.ts:2:\d+/s],

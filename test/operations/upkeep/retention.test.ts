@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { RetentionSweeper, retentionSettings, SWEEP_EVERY_MS } from "../../../src/operations/upkeep/retention.ts";
 import { COPIED_TABLES } from "../../../src/store/backup/copied-tables.ts";
-import { openEngine } from "../../../src/store/open.ts";
+import { openBackend } from "../../../src/store/open.ts";
 import { databaseFile } from "../../../src/store/sqlite/data-folder.ts";
 import { createStore } from "../../../src/store/store.ts";
 import { REMOVAL_BATCH } from "../../../src/store/upkeep/retention.ts";
@@ -23,8 +23,8 @@ const about = (subject, gates) =>
   });
 
 async function openSwept(place, retention, { dedupe = 60_000, clock = new VirtualClock() } = {}) {
-  const engine = await openEngine({ ...place, clock });
-  const store = createStore(engine);
+  const backend = await openBackend({ ...place, clock });
+  const store = createStore(backend);
   onTestFinished(() => store.close());
   const { queue } = store;
   const sweeper = new RetentionSweeper({
@@ -34,7 +34,7 @@ async function openSwept(place, retention, { dedupe = 60_000, clock = new Virtua
     sources: { crm: { dedupe } },
   });
   return {
-    engine,
+    backend,
     store,
     queue,
     clock,
@@ -51,9 +51,9 @@ async function openSwept(place, retention, { dedupe = 60_000, clock = new Virtua
       return sweeper.sweep();
     },
     states: async () => (await allJobs(store, { route: "erp" })).map(({ state }) => state),
-    fateOf: async (event) => (await queue.accept([event]))[0].fates[0] ?? "repeated id",
+    fateOf: async (event) => (await queue.accept([event]))[0].dispositions[0] ?? "repeated id",
     async rowCounts() {
-      const count = (table) => engine.sql.selectFrom(table).select(({ fn }) => fn.countAll().as("rows"));
+      const count = (table) => backend.sql.selectFrom(table).select(({ fn }) => fn.countAll().as("rows"));
       const counts = {};
       for (const table of COPIED_TABLES) counts[table] = (await count(table).executeTakeFirst()).rows;
       return counts;
@@ -185,14 +185,14 @@ describe.each(databases)("retention on $name", ({ name, place }) => {
   test.each([
     ["forever", "filtered"],
     ["5d", "queued"],
-  ])("with subjects kept %s, an unchanged event after ten days is %s", async (subjects, fate) => {
+  ])("with subjects kept %s, an unchanged event after ten days is %s", async (subjects, disposition) => {
     const { run, addLast, sweepAfter, fateOf } = await openSwept(place(), { history: "1d", subjects });
     const change = (subject) => about(subject, { values: { status: '"open"' } });
     await run([change("done")]);
     await run([change("dead")], rejected);
     await addLast();
     await sweepAfter(10 * DAY);
-    expect([await fateOf(change("done")), await fateOf(change("dead"))]).toEqual([fate, "filtered"]);
+    expect([await fateOf(change("done")), await fateOf(change("dead"))]).toEqual([disposition, "filtered"]);
   });
 
   test("one step removes one batch, and a crowd of dead letters does not block the way", async () => {
@@ -212,7 +212,7 @@ describe.each(databases)("retention on $name", ({ name, place }) => {
   test("under steady traffic, no table grows and disk use levels off", async () => {
     const where = place();
     const retention = { payloads: "1d", history: "2d", audit: "2d" };
-    const { engine, store, run, sweepAfter, rowCounts } = await openSwept(where, retention);
+    const { backend, store, run, sweepAfter, rowCounts } = await openSwept(where, retention);
     async function liveThrough(firstDay, days) {
       for (let day = firstDay; day < firstDay + days; day++) {
         const events = Array.from({ length: 60 }, (_, n) =>
@@ -230,7 +230,7 @@ describe.each(databases)("retention on $name", ({ name, place }) => {
         );
         await sweepAfter(DAY);
       }
-      await engine.scrub();
+      await backend.scrub();
       return { rows: await rowCounts(), bytes: name === "SQLite" ? statSync(databaseFile(where.dataFolder)).size : 0 };
     }
     const [early, late] = [await liveThrough(10, 6), await liveThrough(16, 10)];
@@ -278,13 +278,13 @@ test.skipIf(!hasPostgres)("two nodes that sweep at once remove and count each jo
     await openSwept(place, { history: "1d" }, { clock }),
     await openSwept(place, { history: "1d" }, { clock }),
   ];
-  const [{ engine, run, addLast, states }] = nodes;
+  const [{ backend, run, addLast, states }] = nodes;
   await run(Array.from({ length: 3 * REMOVAL_BATCH }, () => anEvent()));
   await addLast();
   clock.advance(DAY);
   await Promise.all(nodes.map((node) => node.sweepAfter(0)));
   expect(await states()).toEqual([]);
-  const counted = await engine.sql.selectFrom("job_counts").selectAll().where("count", "<>", 0).execute();
+  const counted = await backend.sql.selectFrom("job_counts").selectAll().where("count", "<>", 0).execute();
   expect(counted).toEqual([{ route: "other", state: "queued", count: 1 }]);
 });
 

@@ -1,7 +1,7 @@
 // Plants wrong rules in the service, to show that the drill of a sound configuration would notice them.
 import { afterEach, expect, test, vi } from "vitest";
 import { classifyCall } from "../../../src/core/call-end.ts";
-import { claimOnKey, recognise } from "../../../src/core/identity.ts";
+import { onKeyCollision, recognise } from "../../../src/core/identity.ts";
 import { nextStep } from "../../../src/core/next-step.ts";
 import { field, HTTP, play, variable, WITHOUT_ID } from "./route.ts";
 
@@ -42,7 +42,13 @@ test.each([
     { route: { target: { ...HTTP, callback: true }, lookup: { url: variable("LOOKUP_URL"), after: "10m" } } },
     "duplicated",
   ],
-  ["a rejected job keeps its key", () => vi.mocked(claimOnKey).mockReturnValue("duplicate"), "repeated", KEYED, "lost"],
+  [
+    "a rejected job keeps its key",
+    () => vi.mocked(onKeyCollision).mockReturnValue("duplicate"),
+    "repeated",
+    KEYED,
+    "lost",
+  ],
   [
     "content is never compared",
     () => vi.mocked(recognise).mockReturnValue({}),

@@ -1,7 +1,7 @@
 /** The longest that a write, or its answer, is under way when nothing is wrong. */
 export const USUAL_DELAY_MS = 4;
 
-/** The shared engine as one process sees it: a write may be slow, fail, or take effect and lose its answer. */
+/** The shared backend as one process sees it: a write may be slow, fail, or take effect and lose its answer. */
 export class DatabaseLink {
   process;
   sql;
@@ -12,20 +12,20 @@ export class DatabaseLink {
   constructor(world, process) {
     this.#world = world;
     this.process = process;
-    this.sql = world.database.engine.sql;
+    this.sql = world.database.backend.sql;
     this.isShared = world.scenario.isCluster;
   }
 
   commit(commands) {
-    return this.#write("commit", (engine) => engine.commit(commands));
+    return this.#write("commit", (backend) => backend.commit(commands));
   }
 
   transact(change) {
-    return this.#write("transaction", (engine) => engine.transact(change));
+    return this.#write("transaction", (backend) => backend.transact(change));
   }
 
   changeQueue(routes, change) {
-    return this.#write("transaction", (engine) => engine.changeQueue(routes, change));
+    return this.#write("transaction", (backend) => backend.changeQueue(routes, change));
   }
 
   watch(listener) {

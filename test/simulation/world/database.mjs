@@ -1,13 +1,13 @@
 import { storeUnavailable } from "../../../dist/store/problems.js";
-import { openConnection, openEngine, voidLeases } from "../wiring.mjs";
+import { openBackend, openConnection, voidLeases } from "../wiring.mjs";
 import { DatabaseLink } from "./database-link.mjs";
 
 /** How often the nodes of a cluster look for work that nobody told them of, such as a dead node's. */
 export const LOOK_AGAIN_MS = 3_000;
 
-/** The real engine on one database in memory, which all nodes share and which outlives their crashes. */
+/** The real backend on one database in memory, which all nodes share and which outlives their crashes. */
 export class Database {
-  engine;
+  backend;
   #world;
   #connection;
   #links = [];
@@ -18,7 +18,7 @@ export class Database {
     this.#world = world;
     this.#connection = world.bug.connection(openConnection());
     let isInTransaction = false;
-    // Failing beneath the engine leaves it to the real code to roll back, and to wake the workers or not.
+    // Failing beneath the backend leaves it to the real code to roll back, and to wake the workers or not.
     const failingConnection = {
       commit: (commands, now) =>
         isInTransaction
@@ -30,12 +30,12 @@ export class Database {
         return this.#connection.query(sql, parameters);
       },
     };
-    this.engine = openEngine(failingConnection, world.clock);
-    this.engine.watch((route) => this.#announce(route));
+    this.backend = openBackend(failingConnection, world.clock);
+    this.backend.watch((route) => this.#announce(route));
     if (world.scenario.isCluster) this.#keepLooking();
   }
 
-  /** The engine as a process that has just started sees it. */
+  /** The backend as a process that has just started sees it. */
   connect(process) {
     if (!this.#world.scenario.isCluster) void voidLeases(this.#connection);
     const link = new DatabaseLink(this.#world, process);
@@ -46,7 +46,7 @@ export class Database {
   /** `failure` is "failed" for a write that is not committed, and "unanswered" for one that is but says it is not. */
   write(process, failure, work) {
     this.#writer = { process, failure };
-    return work(this.engine);
+    return work(this.backend);
   }
 
   async read(sql) {

@@ -27,7 +27,7 @@ export class Node {
     this.process = new Process(this.#world, this.name);
     this.#parts = startParts({
       configuration: scenario.configuration,
-      engine: database.connect(this.process),
+      backend: database.connect(this.process),
       targetOf: (route) => new SimulatedTarget(this.#world, this.process, route),
       clock: this.process,
       log: this.#log(),

@@ -1,7 +1,7 @@
 // A large decision is cut into short commits, so that other commands get through between them.
 import { describe, expect, onTestFinished, test } from "vitest";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
-import { openEngine } from "../../../src/store/open.ts";
+import { openBackend } from "../../../src/store/open.ts";
 import { storeUnavailable } from "../../../src/store/problems.ts";
 import { createStore } from "../../../src/store/store.ts";
 import { allJobs, anEvent, claim, completed, databases, decide } from "../../support/stores.ts";
@@ -11,13 +11,13 @@ const IN_LANE = { subject: "row", version: null, values: null, loop: null, debou
 describe.each(databases)("on $name", ({ place }) => {
   /** `beforeChange` is awaited before each transaction on the queue, and is given its number. */
   async function open(beforeChange = async (_number) => {}) {
-    const engine = await openEngine({ ...place(), clock: new VirtualClock() });
+    const backend = await openBackend({ ...place(), clock: new VirtualClock() });
     let changes = 0;
     const changeQueue = async (...args) => {
       await beforeChange(++changes);
-      return engine.changeQueue(...args);
+      return backend.changeQueue(...args);
     };
-    const store = createStore({ ...engine, changeQueue });
+    const store = createStore({ ...backend, changeQueue });
     onTestFinished(() => store.close());
     return { store, queue: store.queue };
   }

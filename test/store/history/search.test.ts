@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { LONG_TAIL, SearchIndexer } from "../../../src/operations/upkeep/search-indexer.ts";
 import { ROWS_PER_STEP } from "../../../src/store/history/search.ts";
-import { openEngine } from "../../../src/store/open.ts";
+import { openBackend } from "../../../src/store/open.ts";
 import { SEGMENT_SIZE } from "../../../src/store/schema/events.ts";
 import { createStore } from "../../../src/store/store.ts";
 import { allJobs, anEvent, claim, completed, databases, decide, rejected } from "../../support/stores.ts";
@@ -12,10 +12,10 @@ const many = (count, make = (_nth) => ({})) => Array.from({ length: count }, (_,
 describe.each(databases)("the search index on $name", ({ name, place }) => {
   async function open(where = place()) {
     const clock = new VirtualClock();
-    const engine = await openEngine({ ...where, clock });
-    const store = createStore(engine);
+    const backend = await openBackend({ ...where, clock });
+    const store = createStore(backend);
     onTestFinished(() => store.close());
-    const entries = () => engine.sql.selectFrom("search_index").select(["kind", "name"]).orderBy("kind").execute();
+    const entries = () => backend.sql.selectFrom("search_index").select(["kind", "name"]).orderBy("kind").execute();
     const indexAll = async () => {
       while (await store.history.index.extend(0));
     };

@@ -81,15 +81,15 @@ describe.each(databases)("accepting on $name", ({ place }) => {
 
   test("a dead letter that did a part of its work keeps its key, also after it is reprocessed", async () => {
     const { store, queue } = await open();
-    const fates = async () => (await queue.accept([anEvent({ job: { key: "k" } })]))[0].fates;
-    await fates();
+    const dispositions = async () => (await queue.accept([anEvent({ job: { key: "k" } })]))[0].dispositions;
+    await dispositions();
     const failure = rejected((await claim(queue)).jobs[0]);
     await queue.settle({ ...failure, outcome: { ...failure.outcome, isPartial: true } });
-    expect(await fates()).toEqual(["duplicate"]);
+    expect(await dispositions()).toEqual(["duplicate"]);
 
     await decide(store, "reprocess", [failure.jobId]);
     await queue.settle(rejected((await claim(queue)).jobs[0]));
-    expect(await fates()).toEqual(["duplicate"]);
+    expect(await dispositions()).toEqual(["duplicate"]);
   });
 
   test("a withdrawn job gives up its key", async () => {

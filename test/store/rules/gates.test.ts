@@ -51,7 +51,7 @@ describe.each(databases)("gates that remember, on $name", ({ place }) => {
         await open(),
         events.map(([event]) => event),
       ),
-    ).toEqual(events.map(([, fate]) => fate));
+    ).toEqual(events.map(([, disposition]) => disposition));
   });
 
   test("the loop breaker caps a subject's jobs in any period, and no other subject's", async () => {

@@ -1,9 +1,9 @@
 // SQLite keeps no statistics here, so it plans a query on an empty store as it does on a million jobs.
 import { expect, onTestFinished, test } from "vitest";
 import { VirtualClock } from "../../../src/core/virtual-clock.ts";
-import { LOOKUPS } from "../../../src/store/commit/lookups.ts";
+import { QUERIES } from "../../../src/store/commit/queries.ts";
+import { sqliteBackend } from "../../../src/store/sqlite/backend.ts";
 import { connect } from "../../../src/store/sqlite/connection.ts";
-import { sqliteEngine } from "../../../src/store/sqlite/engine.ts";
 import { createStore } from "../../../src/store/store.ts";
 import { anEvent, claim, completed, decide, rejected } from "../../support/stores.ts";
 
@@ -19,7 +19,7 @@ async function openWatched() {
     if (/^(select|insert|update|delete)/.test(sql)) statements.set(sql, parameters);
     return connection.query(sql, parameters);
   };
-  const store = createStore(sqliteEngine({ ...connection, query }, clock));
+  const store = createStore(sqliteBackend({ ...connection, query }, clock));
   onTestFinished(() => store.close());
 
   /** The steps of query plans that read a large table whole, or all of one route or kind, each with its statement. */
@@ -66,7 +66,12 @@ const READERS = {
   },
   async "traces and replies"({ history: { jobs, events, trace, replies }, effects }) {
     await Promise.all([jobs.find(1), jobs.attempts(1), jobs.trigger(1), jobs.hadNoEffect(1), events.verdicts(1)]);
-    await Promise.all([trace.duplicates(1), trace.resembled(2), trace.decisions(1), trace.effects(["run"], ["done"])]);
+    await Promise.all([
+      trace.duplicates(1),
+      trace.conflictingEvent(2),
+      trace.decisions(1),
+      trace.effects(["run"], ["done"]),
+    ]);
     await events.ofSubjectFrom("crm", "done", "done");
     await replies.status({ eventSeq: 1, route: "erp" });
     await effects.journals.read({ jobId: 1, route: "erp" });
@@ -109,7 +114,7 @@ test.each(Object.entries(READERS))("no large table is read whole for %s", async 
 
 test("no large table is read whole by a commit", async () => {
   const { statements, scans } = await openWatched();
-  for (const { sql } of Object.values(LOOKUPS))
+  for (const { sql } of Object.values(QUERIES))
     statements.set(
       sql,
       Array.from(sql.matchAll(/\?/g), () => 1),

@@ -4,7 +4,7 @@ import { writeJson } from "../../../src/core/json.ts";
 import { readJson } from "../../../src/core/json-reader.ts";
 import { FAMILIES } from "../../../src/wdl/expressions/functions/registry.ts";
 import { compileJsonTemplate, compileTemplate } from "../../../src/wdl/expressions/index.ts";
-import { areEqual, identity } from "../../../src/wdl/expressions/values/compare.ts";
+import { areEqual, fingerprint } from "../../../src/wdl/expressions/values/compare.ts";
 import { indexOf, lastIndexOf, splitText } from "../../../src/wdl/expressions/values/search.ts";
 import { errorFrom, evaluate, failure, scopeOf } from "./evaluate.ts";
 
@@ -113,7 +113,7 @@ test("values have one identity exactly when they are equal", () => {
     }),
   );
   const property = fc.property(texts.map(readJson), texts.map(readJson), (left, right) => {
-    expect(areEqual(left, right), writeJson([left, right])).toBe(identity(left) === identity(right));
+    expect(areEqual(left, right), writeJson([left, right])).toBe(fingerprint(left) === fingerprint(right));
   });
   fc.assert(property, { seed: 1, numRuns: 3_000 });
 });

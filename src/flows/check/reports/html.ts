@@ -18,10 +18,10 @@ import {
   type CheckResult,
   contentsOf,
   countFindings,
+  findingsByRule,
   type RuleFindings,
   type SuppressedFinding,
   summaryOf,
-  talliesOf,
   worstFirst,
   writePlace,
 } from "../result.ts";
@@ -40,7 +40,7 @@ const TONES: Record<FindingSeverity, Tone> = { error: "bad", warning: "warning",
 
 export function htmlReport(result: CheckResult): string {
   const checked = worstFirst(result.checked);
-  const byRule = worstFirst(talliesOf({ ...result, checked }));
+  const byRule = worstFirst(findingsByRule({ ...result, checked }));
   const anchors = new Map(checked.map((one, index) => [one, `flow-${index + 1}`]));
   const rules = new Map(result.rules.map((rule) => [rule.id, rule]));
   const sections = [...anchors].map(([one, anchor], index) =>
@@ -94,11 +94,11 @@ function notCheckedSection({ errors }: CheckResult): Html | false {
 function findingsByRuleSection(byRule: RuleFindings[], anchors: Map<CheckedItem, string>): Html {
   const rows = byRule
     .filter(({ findings }) => findings.length > 0)
-    .map(({ rule, findings, among }) => [
+    .map(({ rule, findings, foundIn }) => [
       badgesOf(findings),
       html`<b id="rule-${rule.id}">${rule.title}</b> <code class="muted">${rule.id}</code><p class="muted">${rule.why}</p>`,
-      html`${among.slice(0, MAX_LINKS).map((one) => html`<a class="where" href="#${anchors.get(one)}">${one.name}</a>`)}
-${among.length > MAX_LINKS && html`<span class="muted">and ${among.length - MAX_LINKS} more</span>`}`,
+      html`${foundIn.slice(0, MAX_LINKS).map((one) => html`<a class="where" href="#${anchors.get(one)}">${one.name}</a>`)}
+${foundIn.length > MAX_LINKS && html`<span class="muted">and ${foundIn.length - MAX_LINKS} more</span>`}`,
     ]);
   const found = rows.length > 0 ? table(["Found", "Rule", "Where"], rows) : mutedParagraph("No rule found anything.");
   return html`<h2 id="rules">Findings by rule</h2>${found}`;

@@ -5,7 +5,7 @@ import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { isRetried } from "../../../wdl/definitions/step-settings.ts";
 import { literalText, nodesOf } from "../../../wdl/definitions/templates.ts";
 import { listAt, valueAt } from "../../../wdl/definitions/values.ts";
-import { isGuard } from "../../../wdl/expressions/compile.ts";
+import { returnsBoolean } from "../../../wdl/expressions/compile.ts";
 import type { AccessPath, Expression, FunctionCall } from "../../../wdl/expressions/parser.ts";
 import { isOnFailurePath } from "../analysis/catches.ts";
 import { isLock } from "../analysis/effects.ts";
@@ -157,7 +157,7 @@ function roundsTime(call: FunctionCall): boolean {
 }
 
 function handlesNull({ name }: FunctionCall): boolean {
-  return /^(?:coalesce|if)$/i.test(name) || isGuard(name);
+  return /^(?:coalesce|if)$/i.test(name) || returnsBoolean(name);
 }
 
 function mayBeNull(path: AccessPath, flow: Flow): boolean {

@@ -47,11 +47,7 @@ class PlayStopped extends Error {
 /** The same arguments give the same play. `interleaving` is the seed of the network's delays. */
 export async function playFlow(setup: FlowSetup, script: FlowScript, interleaving?: string): Promise<FlowPlay> {
   const player = new FlowPlayer(setup, script, interleaving);
-  try {
-    return await player.time.drive(player.perform());
-  } finally {
-    await player.systems.close();
-  }
+  return player.time.drive(player.perform());
 }
 
 class FlowPlayer implements PlayState {
@@ -97,7 +93,7 @@ class FlowPlayer implements PlayState {
     }
     await this.#finishPendingWork();
     if (this.played.isCutShort) this.played.loop ??= loopIn(this.#longestChain, LOOP_ROUNDS_IF_CUT_SHORT);
-    return { ...this.played, hasOpenClaims: await this.systems.hasOpenClaims() };
+    return { ...this.played, hasOpenClaims: this.systems.hasOpenClaims() };
   }
 
   countStep(): void {

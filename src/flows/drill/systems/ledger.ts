@@ -48,11 +48,9 @@ export class DrillLedger {
     return { system: "ledger", reply: answer, isChanged, events: [] };
   }
 
-  async hasOpenClaims(): Promise<boolean> {
+  hasOpenClaims(): boolean {
     return [...this.#effects.values()].some(({ effect }) => effect.status === "in-progress");
   }
-
-  async close(): Promise<void> {}
 
   #change({ scope, key, step }: LedgerCall): LedgerAnswer {
     const [id, now] = [JSON.stringify([scope, key]), this.#now()];

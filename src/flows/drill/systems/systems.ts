@@ -57,12 +57,8 @@ export class SimulatedSystems {
   }
 
   /** Whether the ledger holds a claim that was neither completed nor failed. An operator would see such a claim. */
-  hasOpenClaims(): Promise<boolean> {
+  hasOpenClaims(): boolean {
     return this.#ledger.hasOpenClaims();
-  }
-
-  close(): Promise<void> {
-    return this.#ledger.close();
   }
 
   #seedRows(facts: TableFacts, body: Json): void {

@@ -13,10 +13,10 @@ import {
   excerpt,
   hasRun,
   notesOn,
+  passedCasesText,
   remarksOn,
   rowsOf,
   statusLabel,
-  tallyOf,
   writeElapsed,
 } from "./tree.ts";
 
@@ -38,8 +38,8 @@ export function htmlReport(report: RunReport): string {
   const failed = outcomes.filter((one) => !hasPassed(one)).map(({ name }) => name);
   const overallBanner =
     failed.length > 0
-      ? banner("bad", tallyOf(outcomes), `Failed: ${failed.join("; ")}.`)
-      : banner("good", tallyOf(outcomes), "Each is drawn below.");
+      ? banner("bad", passedCasesText(outcomes), `Failed: ${failed.join("; ")}.`)
+      : banner("good", passedCasesText(outcomes), "Each is drawn below.");
   const sections = outcomes.map((one, index) => outcomeSection(one, idOf(index), report));
   const contents = outcomes.flatMap((one, index): [string, string][] =>
     one.name === undefined ? [] : [[idOf(index), `${hasPassed(one) ? "✓" : "✗"} ${one.name}`]],

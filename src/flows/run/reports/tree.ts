@@ -143,7 +143,7 @@ export function notesOn({ heldBack, madeUp }: CaseOutcome): string[] {
   ];
 }
 
-export function tallyOf(outcomes: CaseOutcome[]): string {
+export function passedCasesText(outcomes: CaseOutcome[]): string {
   return `${outcomes.filter(hasPassed).length} of ${count(outcomes.length, "case")} passed`;
 }
 

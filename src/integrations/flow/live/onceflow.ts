@@ -1,7 +1,7 @@
 // Onceflow's own connector, whose operations call the API of this or another Onceflow.
 
 import { z } from "zod";
-import { privateOrigin } from "../../../clients/http/addresses.ts";
+import { secureOriginSetting } from "../../../clients/http/addresses.ts";
 import { RestClient } from "../../../clients/rest/client.ts";
 import { nonEmptyText } from "../../../core/settings.ts";
 import { defineConnector, type PerformOperation } from "../../shared/live/connector.ts";
@@ -22,15 +22,15 @@ const PATHS = {
 export const onceflowConnector = defineConnector({
   settings: z.strictObject({
     type: z.literal("onceflow").describe("Onceflow's own connector."),
-    url: privateOrigin("https://onceflow.example.com").describe("Where that Onceflow listens, with no path."),
+    url: secureOriginSetting("https://onceflow.example.com").describe("Where that Onceflow listens, with no path."),
     token: nonEmptyText
       .regex(/^[!-~]+$/, "This is not a token. Copy it whole.")
       .describe("A token with the scopes needed."),
   }),
   connect({ url: origin, token }, context) {
     const headers = { authorization: `Bearer ${token}` };
-    const allowance = context.rateLimiters.of(origin);
-    return new RestClient({ ...context, service: "Onceflow", origin, headers, allowance });
+    const rateLimiter = context.rateLimiters.of(origin);
+    return new RestClient({ ...context, service: "Onceflow", origin, headers, rateLimiter });
   },
   operations: Object.fromEntries(Object.entries(PATHS).map(([id, path]) => [id, postTo(path)])),
 });

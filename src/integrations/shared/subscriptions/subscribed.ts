@@ -19,7 +19,7 @@ const MAX_BODY_BYTES = 2 ** 20;
 const MAX_NOTIFICATIONS = 1_000;
 
 /** The settings that every source which subscribes has. */
-export const noticeKeys = {
+export const notificationKeys = {
   notices: z
     .boolean()
     .default(true)
@@ -80,7 +80,7 @@ export function subscribingSource(
 }
 
 /** What `doctor` can say about a source's change notifications without subscribing. */
-export function probeNotices(
+export function probeNotifications(
   { notices, every }: { notices: boolean; every: number },
   { hookUrl }: SourceContext,
 ): ProbeResult {

@@ -27,7 +27,7 @@ export function areEqual(left: Json, right: Json): boolean {
   if (Array.isArray(left)) return Array.isArray(right) && haveEqualItems(left, right);
   if (isJsonObject(left)) return isJsonObject(right) && haveEqualMembers(left, right);
   if (!(left instanceof ExactNumber || right instanceof ExactNumber)) return false;
-  return !Array.isArray(right) && !isJsonObject(right) && identity(left) === identity(right);
+  return !Array.isArray(right) && !isJsonObject(right) && fingerprint(left) === fingerprint(right);
 }
 
 function haveEqualItems(left: Json[], right: Json[]): boolean {
@@ -46,13 +46,13 @@ export function hasEqualMember(object: JsonObject, key: string, value: Json): bo
 }
 
 /** A text that two values share exactly when they are equal. With it, searches and set operations take linear time. */
-export function identity(value: Json): string {
+export function fingerprint(value: Json): string {
   if (typeof value === "string") return `"${value.length}:${value}`;
   if (Number.isSafeInteger(value)) return String(value);
-  if (Array.isArray(value)) return `[${joined(value.map(identity))}]`;
+  if (Array.isArray(value)) return `[${joined(value.map(fingerprint))}]`;
   if (isJsonObject(value)) {
     const keys = Object.keys(value).sort();
-    return `{${joined(keys.map((key) => `${identity(key)}:${identity(value[key] ?? null)}`))}}`;
+    return `{${joined(keys.map((key) => `${fingerprint(key)}:${fingerprint(value[key] ?? null)}`))}}`;
   }
   const number = toNumeric(value);
   if (number === undefined) return String(value);
@@ -108,10 +108,10 @@ export function includes(items: Json[], sought: Json): boolean {
   for (; index.count < items.length; index.count++) {
     const item = items[index.count] ?? null;
     spend(1 + stepsIn(item));
-    index.fingerprints.add(identity(item));
+    index.fingerprints.add(fingerprint(item));
   }
   spend(stepsIn(sought));
-  return index.fingerprints.has(identity(sought));
+  return index.fingerprints.has(fingerprint(sought));
 }
 
 /**
@@ -120,6 +120,6 @@ export function includes(items: Json[], sought: Json): boolean {
 export function distinct(arrays: Json[][]): Json[] {
   const byFingerprint = new Map<string, Json>();
   spend(arrays.reduce((count, { length }) => count + length, 0));
-  for (const items of arrays) for (const item of items) byFingerprint.set(identity(item), item);
+  for (const items of arrays) for (const item of items) byFingerprint.set(fingerprint(item), item);
   return [...byFingerprint.values()];
 }

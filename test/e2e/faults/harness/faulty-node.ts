@@ -2,12 +2,12 @@ import { expect, onTestFinished } from "vitest";
 import { loadConfiguration } from "../../../../src/runtime/configuration/load.ts";
 import { createLog } from "../../../../src/runtime/log.ts";
 import { serve } from "../../../../src/runtime/service.ts";
-import { openEngine } from "../../../../src/store/open.ts";
+import { openBackend } from "../../../../src/store/open.ts";
 import { createStore } from "../../../../src/store/store.ts";
 import { ADMIN_TOKEN, clientOf } from "../../../support/client.ts";
 import { temporaryFolder } from "../../../support/folder.ts";
 import { writeConfiguration } from "../../../support/service.ts";
-import { faultyEngine } from "./faulty-engine.ts";
+import { faultyBackend } from "./faulty-backend.ts";
 
 const STEP_MS = 250;
 
@@ -15,12 +15,12 @@ const STEP_MS = 250;
 export async function runFaultyNode(configuration, { place, clock, failure = () => {} }) {
   let isDead = false;
   let hasFailed = false;
-  const engine = faultyEngine(await openEngine({ ...place, clock }), () => {
+  const backend = faultyBackend(await openBackend({ ...place, clock }), () => {
     const moment = isDead ? "before" : failure();
     hasFailed ||= moment !== undefined;
     return moment;
   });
-  const store = createStore(engine);
+  const store = createStore(backend);
   // A start that fails waits for its worker to end, and that wait is on the test's clock.
   const unwinding = setInterval(() => hasFailed && clock.advance(STEP_MS), 20);
   const service = await serve(store, {
@@ -55,7 +55,7 @@ export async function runFaultyNode(configuration, { place, clock, failure = () 
   }
   onTestFinished(crash);
 
-  return { ...clientOf(service.url), die, crash, writesEnded: engine.writesEnded };
+  return { ...clientOf(service.url), die, crash, writesEnded: backend.writesEnded };
 }
 
 /** Moves the clock in small steps, and only between writes, so that a busy machine cannot make a node late. */

@@ -47,7 +47,6 @@ async function runs(name, waves, { outside = [], losesReplyOf } = {}) {
     );
     ends.push(...(await time.drive(Promise.all(started))).map(({ status, error }) => error?.code ?? status));
   }
-  await systems.close();
   return { sent, ends: ends.join(" ") };
 }
 

@@ -24,7 +24,7 @@ test("the connector and HTTP meet one ledger, which waits for nothing that virtu
   expect(second).toMatchObject({ isChanged: false, body: { status: "in-progress" } });
   await call("Complete");
   expect((await call("Ask")).body).toEqual({ status: "done", result: { sent: true } });
-  expect(await systems.hasOpenClaims()).toBe(false);
+  expect(systems.hasOpenClaims()).toBe(false);
 });
 
 test("a claim runs out by the play's clock, and is then left to a person", async () => {
@@ -32,7 +32,7 @@ test("a claim runs out by the play's clock, and is then left to a person", async
   await call("Claim", { "body/ttl": "1m" });
   clock.now += 60_000;
   expect((await call("Ask")).body.status).toBe("outcome-unknown");
-  expect(await systems.hasOpenClaims()).toBe(true);
+  expect(systems.hasOpenClaims()).toBe(true);
 });
 
 test("it refuses as the service does", async () => {

@@ -1,5 +1,4 @@
 // Calls the simulated systems directly, through the actions of a flow that the test defines.
-import { onTestFinished } from "vitest";
 import { declaredTablesSchema, gatherFacts } from "../../../../src/flows/drill/systems/facts.ts";
 import { SimulatedSystems } from "../../../../src/flows/drill/systems/systems.ts";
 import { aFlow, connector, DATAVERSE, SHAREPOINT } from "../../../support/flows.ts";
@@ -16,7 +15,6 @@ export function simulation(definition, declared = {}) {
   const clock = { now: Date.UTC(2026, 0, 5) };
   const facts = gatherFacts([flow], declaredTablesSchema.parse(declared));
   const systems = new SimulatedSystems(facts, () => clock.now);
-  onTestFinished(() => systems.close());
   async function call(name, inputs = {}) {
     const step = flow.action(name);
     const sent = { ...(step.operation?.parameters ?? step.inputs), ...inputs };

@@ -65,7 +65,7 @@ describe.each(databases)("snapshots on $name", ({ place }) => {
     await note({});
     clock.advance(31 * DAY);
     expect(await sweep()).toEqual(["queued"]);
-    expect(await store.watching.looseSnapshots.due(clock.now(), 10)).toEqual([]);
+    expect(await store.watching.unusedSnapshots.dueForRemoval(clock.now(), 10)).toEqual([]);
   });
 
   test("go with a history that is removed before its payload", async () => {
@@ -79,7 +79,7 @@ describe.each(databases)("snapshots on $name", ({ place }) => {
 
   test("one that a crash left is collected once its source has had a new turn", async () => {
     const { store, snapshots, sweep } = await setUp();
-    await store.watching.looseSnapshots.reserve("crm", ["orphan", "unused"], DAY);
+    await store.watching.unusedSnapshots.reserve("crm", ["orphan", "unused"], DAY);
     await snapshots.write("orphan", [Buffer.from("half")], 4);
     expect(await sweep()).toEqual(["orphan"]);
     await store.watching.sources.begin("crm", "node", 1);
@@ -114,7 +114,7 @@ describe.each(databases)("snapshots on $name", ({ place }) => {
     await eventually(sweep).toEqual([]);
 
     await take("second");
-    await store.watching.looseSnapshots.hold("dead", 1_000);
+    await store.watching.unusedSnapshots.suspendRemoval("dead", 1_000);
     await erase("second");
     expect(await sweep()).toEqual(["second"]);
     clock.advance(1_000);

@@ -2,7 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { type Driver, DummyDriver, Kysely, PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler } from "kysely";
 import pg from "pg";
 import { type Clock, systemClock } from "../../core/clock.ts";
-import type { Sql, StoreBackend } from "../engine.ts";
+import type { Sql, StoreBackend } from "../backend.ts";
 import { runBy } from "../rules/index.ts";
 import type { Tables } from "../schema/index.ts";
 import type { DatabaseAddress } from "./address.ts";

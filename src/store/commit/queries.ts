@@ -46,7 +46,7 @@ const WITH_CONTENT = `select ${EARLIER_EVENT} from events indexed by events_by_c
 const WITH_EXPIRY = `select * from open_jobs indexed by jobs_ending
   where route = ? and state = 'queued' and ${JOB_SQL.endsAt} is not null`;
 
-export const LOOKUPS = {
+export const QUERIES = {
   head: defineQuery<[], RowOf<"queue_head">>("select * from queue_head"),
   leases: defineQuery<[], RowOf<"leases">>("select * from leases"),
   closedNames: defineQuery<[], Pick<RowOf<"names">, "kind" | "name">>(

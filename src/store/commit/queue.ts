@@ -1,7 +1,7 @@
 import { sql as raw } from "kysely";
 import { freshCopy } from "../../core/collections.ts";
 import type { Recognition } from "../../core/identity.ts";
-import type { Sql, StoreBackend } from "../engine.ts";
+import type { Sql, StoreBackend } from "../backend.ts";
 import type {
   Acceptance,
   AttemptReport,
@@ -161,7 +161,7 @@ class ClaimedEvents {
     this.#sql = sql;
   }
 
-  keep(event: EventToStore, { seq, fates }: Acceptance): void {
+  keep(event: EventToStore, { seq, dispositions: fates }: Acceptance): void {
     const unclaimed = fates.reduce((count, disposition) => count + Number(disposition === "queued"), 0);
     if (unclaimed === 0) return;
     if (this.#cached.size >= MAX_CACHED.events || this.#bytes >= MAX_CACHED.bytes) this.forget();

@@ -9,12 +9,12 @@ import {
   SqliteQueryCompiler,
 } from "kysely";
 import type { Clock } from "../../core/clock.ts";
-import type { Sql, StoreBackend } from "../engine.ts";
+import type { Sql, StoreBackend } from "../backend.ts";
 import { runBy } from "../rules/index.ts";
 import type { SqliteConnection } from "./connection.ts";
 
 /** With one connection in one process, every transaction has the whole database to itself. */
-export function sqliteEngine(connection: SqliteConnection, clock: Clock): StoreBackend {
+export function sqliteBackend(connection: SqliteConnection, clock: Clock): StoreBackend {
   const driver = new SharedDriver(connection);
   const listeners: ((route: string) => void)[] = [];
   const sql: Sql = new Kysely({
