@@ -68,7 +68,7 @@ export class RestClient {
 
   /** Sends with retries, and gives the last reply, whatever its status. Rejects with a problem if no reply came. */
   async send({ method = "GET", isRepeatable = method === "GET", ...request }: RestRequest): Promise<HttpReply> {
-    const { service, rateLimiter: rateLimiter, clock, signal } = this.#options;
+    const { service, rateLimiter, clock, signal } = this.#options;
     const stopTrying = request.signal ? AbortSignal.any([signal, request.signal]) : signal;
     const prepared = this.#prepare(method, request);
 
@@ -130,7 +130,7 @@ export class RestClient {
   /** Makes all clients that share the rate limiter wait for the reply's `Retry-After` or, without one, `defaultMs`. */
   #pauseIfThrottled(result: HttpResult, defaultMs: number): void {
     if (result.kind !== "reply" || !THROTTLING_STATUSES.includes(result.status)) return;
-    const { rateLimiter: rateLimiter, clock } = this.#options;
+    const { rateLimiter, clock } = this.#options;
     rateLimiter.pause(readRetryAfter(headerOf(result, "retry-after") ?? "", clock.now()) ?? defaultMs);
   }
 }

@@ -25,7 +25,7 @@ interface SnapshotRemoval {
 }
 
 /**
- * Deletes the snapshots (stored copies of files) that no event refers to. The store lists those as `looseSnapshots`.
+ * Deletes the snapshots (stored copies of files) that no event refers to. The store lists those as `unusedSnapshots`.
  */
 export class SnapshotCollector {
   readonly #options: SnapshotCollectorOptions;

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { storeUnavailable } from "../../../../src/store/problems.ts";
 
-/** Wraps a real engine. `failure()` is asked about each write, and says if it fails "before" or "after" it is made. */
-export function faultyEngine(engine, failure) {
+/** Wraps a real store backend. `failure()` is asked about each write, and says if it fails "before" or "after" it is made. */
+export function faultyBackend(backend, failure) {
   const underWay = new Set();
 
   const fallible =
@@ -21,12 +21,12 @@ export function faultyEngine(engine, failure) {
   async function writesEnded() {
     do {
       await Promise.allSettled(underWay);
-      // One turn of the event loop for the engine's callers to ask for more, and one for the next commit to begin.
+      // One turn of the event loop for the backend's callers to ask for more, and one for the next commit to begin.
       await nextTurn();
       await nextTurn();
     } while (underWay.size > 0);
   }
 
-  const writes = ["commit", "transact", "changeQueue"].map((name) => [name, fallible(engine[name])]);
-  return { ...engine, ...Object.fromEntries(writes), writesEnded };
+  const writes = ["commit", "transact", "changeQueue"].map((name) => [name, fallible(backend[name])]);
+  return { ...backend, ...Object.fromEntries(writes), writesEnded };
 }
