@@ -158,7 +158,10 @@ export interface Watch {
    * cannot, the console's overview says why.
    */
   hasRoom(): boolean;
-  /** Answers the `ListingQuestion` with the choice in the configuration, unless an operator has already answered it. */
+  /**
+   * Records whether to deliver or skip the items of the first listing, unless an operator has already chosen. A source
+   * calls this when its configuration makes the choice. `reason` goes to the audit log.
+   */
   answer(choice: ListingChoice, reason: string): Promise<void>;
   note<Value>(kind: string, key: string): Promise<Value | undefined>;
   /** The notes under these keys. A key without a note is left out. Pass a few hundred keys at most. */

@@ -20,7 +20,7 @@ const USABLE_MS = DAY_MS;
 interface SnapshotWriterOptions {
   source: string;
   storage: SnapshotStorage;
-  loose: UnusedSnapshots;
+  unused: UnusedSnapshots;
   clock: Clock;
   signal: AbortSignal;
 }
@@ -63,10 +63,10 @@ export class SnapshotWriter {
    * later.
    */
   async drop({ id }: Pick<Snapshot, "id">): Promise<void> {
-    const { storage, loose } = this.#options;
+    const { storage, unused } = this.#options;
     await storage
       .remove(id)
-      .then(() => loose.forget([id]))
+      .then(() => unused.forget([id]))
       .catch(() => {});
   }
 
@@ -83,13 +83,13 @@ export class SnapshotWriter {
   }
 
   async #reserve(): Promise<void> {
-    const { source, loose, clock } = this.#options;
+    const { source, unused, clock } = this.#options;
     // Ids with the same prefix share a folder and a page of the store's index, so one flush to disk serves many files.
     const prefix = randomUUID().slice(0, SHARED_PREFIX_LENGTH);
     const ids = Array.from({ length: IDS_PER_RESERVATION }, () =>
       [prefix, randomUUID().slice(SHARED_PREFIX_LENGTH)].join(""),
     );
-    await loose.reserve(source, ids, RESERVED_MS);
+    await unused.reserve(source, ids, RESERVED_MS);
     this.#ids = ids;
     this.#reservedAt = clock.elapsed();
   }

@@ -47,7 +47,7 @@ export class WatchTurn implements Watch {
     this.#snapshots = new SnapshotWriter({
       ...options,
       storage,
-      loose: store.watching.unusedSnapshots,
+      unused: store.watching.unusedSnapshots,
       signal: this.signal,
     });
   }

@@ -21,7 +21,10 @@ import type { BeginningEntry } from "./journal.ts";
 
 const DEFAULT_RUNS_AT_ONCE = 20;
 const MAX_KEPT_RUNS = 10;
-/** The budget steps that each run is charged, so that even a long series of empty runs yields to the event loop. */
+/**
+ * The work that each run counts as, on top of its actions. The target yields to the event loop after a fixed amount of
+ * work, so this makes it yield even during a long series of runs that do almost nothing.
+ */
 const STEPS_PER_RUN = 500;
 const STATUS_WORDS = { Succeeded: "succeeded", Failed: "failed", TimedOut: "timed out", Cancelled: "was cancelled" };
 const TRIGGER_REFUSED = "The trigger refused some data. To see why, try the payload with onceflow run --mock.";

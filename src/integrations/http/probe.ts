@@ -60,7 +60,8 @@ export async function ping(sender: HttpSender, { origin, path }: HttpUrl, timeou
  * Replaces the path's last segment. A gateway routes by the start of a path, so this likely reaches the same server.
  */
 function siblingPath(path: string): string {
-  // A flow's trigger can end in a path with parameters, which the new segment could match, and so start the flow.
+  // The URL of a flow's trigger can end in a pattern such as `/orders/{id}`. The new segment would match the pattern
+  // and start the flow, so the ping goes to the root instead.
   if (isFlowTrigger(path)) return `/${PING_SEGMENT}`;
   return path.replace(/\?.*/, "").replace(/\/[^/]*\/*$/, `/${PING_SEGMENT}`);
 }

@@ -182,7 +182,10 @@ function isAboutRoutes({ type, check }: AlertRule): boolean {
   return check.about === "route" || ["dead-letters", "loop", "paused", "failing", "stuck", "stalled"].includes(type);
 }
 
-/** Warns of each `disk` rule on PostgreSQL: the rule can never fire, yet suggests that the disk is watched. */
+/**
+ * Gives a concern for each `disk` alert rule. Called only when the store is PostgreSQL, whose disk Onceflow cannot see:
+ * such a rule can never fire, yet suggests that the disk is watched.
+ */
 function diskRuleConcerns(rules: Record<string, { type: string }>): Concern[] {
   return Object.entries(rules).flatMap(([name, { type }]) => {
     const text = `The alert rule ${name} never fires, as Onceflow cannot see PostgreSQL's disk. Watch that by other means, and remove the rule.`;

@@ -182,8 +182,9 @@ export class RefusalTracker {
     const senderHash = hashSender(sender);
     for (const refusal of affected) {
       const wasRefused = "refused" in refusal ? refusal.refused.has(senderHash) : refusal.senders?.includes(senderHash);
-      // A sender that posted to a wrong `/hooks/<name>` counts as fixed once it succeeds at any source. The success of
-      // a sender that was never refused counts only once, and only at the source that refused.
+      // A success always counts if this sender was refused before, even at another source: the sender may have
+      // corrected its URL. The success of any other sender only shows that the refusing source works, which needs
+      // recording once.
       if (!wasRefused && (refusal.hasPassed || refusal.source !== source)) continue;
       const update = this.#updateFor(refusal);
       update.hasPassed = true;

@@ -115,7 +115,10 @@ export class DraftJobs {
     this.#track(job);
   }
 
-  /** Gives the changed copy. `job` must be the latest version that this draft has given out. */
+  /**
+   * Records the changes in the draft, and returns a copy of the job that has them. `job` is not changed, and must be
+   * the latest copy that this draft has returned.
+   */
   update(job: JobRow, changes: Partial<JobRow>): JobRow {
     const route = this.#route(job.route);
     route.counts[job.state]--;

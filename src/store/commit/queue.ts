@@ -161,8 +161,8 @@ class ClaimedEvents {
     this.#sql = sql;
   }
 
-  keep(event: EventToStore, { seq, dispositions: fates }: Acceptance): void {
-    const unclaimed = fates.reduce((count, disposition) => count + Number(disposition === "queued"), 0);
+  keep(event: EventToStore, { seq, dispositions }: Acceptance): void {
+    const unclaimed = dispositions.reduce((count, disposition) => count + Number(disposition === "queued"), 0);
     if (unclaimed === 0) return;
     if (this.#cached.size >= MAX_CACHED.events || this.#bytes >= MAX_CACHED.bytes) this.forget();
     this.#cached.set(seq, { event, unclaimed });

@@ -27,7 +27,7 @@ export interface AlertContent {
     reason: DeadLetterReason | null;
     queue: { queued: number; underWay: number; deadLetters: number };
   };
-  /** The path of the alert's page in the console. */
+  /** The path of the console's page for what the alert is about, such as a route or its dead letters. */
   path: string;
   needsAction: boolean;
   owner: string | null;

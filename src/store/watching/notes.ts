@@ -8,8 +8,8 @@ import type { EventResults } from "../../core/watch.ts";
 import type { Sql } from "../backend.ts";
 
 /**
- * The type of the event that is stored in place of a file's rows, if the file cannot be split. Lists show the file's
- * own event instead.
+ * A file that is to be split has one event for the file, and one for each row. If it cannot be split, one event of this
+ * type is stored in place of the rows. The console's list of files leaves that event out.
  */
 export const UNSPLIT_EVENT_TYPE = "file.unsplit";
 

@@ -41,8 +41,8 @@ export const brokerSourceKeys = {
 type BrokerSourceSettings = z.output<z.ZodObject<typeof brokerSourceKeys>>;
 
 /**
- * A message that the broker keeps until it is settled there, by `complete` or `moveToDeadLetters`. If that fails, the
- * broker delivers it again, and Onceflow sees it as a duplicate.
+ * A message that stays at the broker until `complete` or `moveToDeadLetters` succeeds. If neither call succeeds, the
+ * broker delivers the message again, and Onceflow drops the second copy as a duplicate.
  */
 export interface UnsettledMessage {
   message: ReceivedMessage;

@@ -8,7 +8,8 @@ import type { KnownFile } from "./known-files.ts";
 /** The folder in which a source finds its files. A method that fails rejects with a problem. */
 export interface WatchedFolder {
   /**
-   * How many stats, and how many copies of tiny files, to run at once. If unset, low limits for cloud storage apply.
+   * How many `stat` calls, and how many copies of very small files, may run at once. The defaults are low, to suit
+   * cloud storage.
    */
   readonly concurrency?: number;
   /**
