@@ -67,10 +67,9 @@ test("a folder imports only from the layers below it", () => {
   expect(between.filter(({ file, target }) => layerOf(target) <= layerOf(file))).toEqual([]);
 });
 
-test("an integration sees the store only through the interfaces in core", () => {
-  expect(
-    between.filter(({ file, target }) => folderOf(file) === "integrations" && folderOf(target) === "store"),
-  ).toEqual([]);
+test("an integration sees no store, and of the flow tools only the drawing of a run", () => {
+  const allowed = /^(?:core|wdl|clients|flows\/report)\//;
+  expect(between.filter(({ file, target }) => folderOf(file) === "integrations" && !allowed.test(target))).toEqual([]);
 });
 
 test("core does no I/O, and the flow tools need no server or terminal", () => {

@@ -26,7 +26,10 @@ export function name(maxLength: number) {
   );
 }
 
-/** In a flow, a field that was cleared, or whose expression found nothing, arrives as null or as empty text. */
+/**
+ * If a maker clears an input in the designer, or its expression finds nothing, the flow sends null or empty text. Both
+ * count as absent.
+ */
 function unlessBlank(value: Json | undefined): Json | undefined {
   return value === null || value === "" ? undefined : value;
 }

@@ -157,7 +157,7 @@ drop trigger count_new_jobs on jobs;
 drop trigger count_changed_jobs on jobs;
 drop function pass_turn, count_jobs, begin_write, announce, commit_batch, accept, save_progress, add_job,
   add_for_subject, insert_job, supersede, is_untried, settle, renew, claim_route, sweep, recover_lost, follow_up,
-  start_ready, first_start_at, counted_day, budget_left, opens_at, rateLimiter, after_starts`;
+  start_ready, first_start_at, counted_day, budget_left, opens_at, allowance, after_starts`;
 
 /**
  * Makes each integer column a bigint, and each text column compare as bytes. Columns that need no change are left out,

@@ -1,4 +1,6 @@
-import { readdirSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { UNRESOLVED_STATES } from "../../src/core/job.ts";
 import { openStore } from "../../src/store/open.ts";
@@ -9,6 +11,16 @@ import { answersAt, HOUR, STORES } from "./installation.ts";
 import { factsOf, KINDS, load, runRecorded } from "./recorded.ts";
 
 const FORMATS = readdirSync(STORES);
+
+/** The SHA-256 of each released format's files. A search and replace must not change what a release wrote. */
+const RELEASED = { "format-1": "31116c64e93c8763e70d342566c0daa5def215e40c05c43ea78bb8880361e905" };
+
+test.each(Object.entries(RELEASED))("the recorded stores of %s are as they were released", (format, digest) => {
+  const paths = readdirSync(join(STORES, format), { recursive: true }).map((name) => join(STORES, format, name));
+  const hash = createHash("sha256");
+  for (const path of paths.sort()) if (statSync(path).isFile()) hash.update(readFileSync(path));
+  expect(hash.digest("hex")).toBe(digest);
+});
 
 test("the current format has its stores; if not, see CONTRIBUTING.md", () => {
   expect(FORMATS).toContain(`format-${FORMAT}`);

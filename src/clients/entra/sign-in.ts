@@ -59,7 +59,11 @@ export async function signInAsApp(app: EntraApp, http: HttpClient, timeoutMs: nu
     // MSAL's error is dropped, since it may quote the secret. If a request was sent, `result` tells what went wrong.
   }
   if (result) return readTokenReply(result);
-  return { kind: "failed", cause: "no request could be made from the tenant and the credential" };
+  // MSAL sends nothing for `common`, `organizations` or `consumers`, or if it cannot sign with the certificate's key.
+  return {
+    kind: "failed",
+    cause: "the tenant is not one directory's id or domain, or the certificate's key cannot sign",
+  };
 }
 
 /** Uses `@azure/identity`, since each kind of Azure host has its own way to issue these tokens. Never rejects. */

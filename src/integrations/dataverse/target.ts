@@ -52,8 +52,9 @@ class DataverseTarget implements Target {
   #entitySetName: string | undefined;
 
   constructor(settings: DataverseTargetSettings, { clock }: TargetContext) {
-    // By default only a create, or an update with `version`, is idempotent. Repeating any other write would run the
-    // table's plug-ins and flows again, and could undo a change that someone has made since.
+    // By default only a create is idempotent, or an update that the `version` setting makes conditional on the row's
+    // version. Repeating any other write would run the table's plug-ins and flows again, and could undo a change that
+    // someone has made since.
     this.idempotent = isIdempotent(settings);
     this.probe = (signal) => probeTable(settings, clock, signal);
     this.#settings = settings;

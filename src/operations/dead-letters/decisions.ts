@@ -125,7 +125,9 @@ export class DeadLetters {
     return { ...result, skippedBecause, previewId: selection.previewId, unseen };
   }
 
-  /** Whether the decision would change any job. Unlike a dry run, this stores nothing. */
+  /**
+   * Whether the decision would change any job. A dry run also tells that, but it stores a preview and this does not.
+   */
   async wouldMoveAny(request: DecisionRequest): Promise<boolean> {
     const items = await this.#plan({ ...request, limit: 1 }, new JobSelection(this.#store, request));
     return items.some((item) => item.skippedBecause === undefined);

@@ -17,8 +17,8 @@ export interface RequeuePlan extends Pick<NewJob, "priority" | "delayMs" | "ttlM
    */
   newKey: string | undefined;
   /**
-   * Set if the new job is different work from the dead letter's. Under the old idempotency key, the target would drop
-   * it as a repeat.
+   * Set if the new job is not a retry of the dead letter's work: it has another route key, or is a conflict that an
+   * operator runs as a new event. Under the old idempotency key, the target would drop the job as a repeat.
    */
   newIdempotencyKey: string | undefined;
   keyWindow: KeyWindow;

@@ -35,7 +35,8 @@ export interface CallSite {
 }
 
 /**
- * The budget steps for loading a culture. They are spent at each use, so that the count does not depend on the cache.
+ * The budget steps for loading a culture, which is .NET's word for a locale. They are spent at each use, so that the
+ * count does not depend on the cache.
  */
 const STEPS_PER_CULTURE = 10_000;
 

@@ -70,6 +70,7 @@ export function terminate(execution: Execution): ActionOutcome {
   return {};
 }
 
+/** The designer's "Apply to each". */
 export async function forEach(execution: Execution): Promise<ActionOutcome> {
   const { step: loop, frame, run } = execution;
   const items = asArray(execution.evaluate(valueAt(loop.json, "foreach")), "foreach");

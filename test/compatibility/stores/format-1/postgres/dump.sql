@@ -244,7 +244,7 @@ CREATE FUNCTION dumped_schema.opens_at(throttle dumped_schema.routes, limits jso
     RETURN CASE WHEN ((throttle).paused_by IS DISTINCT FROM 'operator'::text) THEN GREATEST((0)::bigint, (throttle).probe_at, (throttle).held_until, (ceil(dumped_schema.first_start_at(throttle, limits, rules, now)))::bigint, CASE WHEN (dumped_schema.budget_left(throttle, limits, rules, now) <= 0) THEN ((dumped_schema.counted_day(throttle, rules, now) + 1) * ((rules -> 'dayMs'::text))::bigint) ELSE NULL::bigint END) ELSE NULL::bigint END;
 
 
-CREATE FUNCTION dumped_schema.rateLimiter(throttle dumped_schema.routes, limits jsonb, rules jsonb, now bigint) RETURNS bigint
+CREATE FUNCTION dumped_schema.allowance(throttle dumped_schema.routes, limits jsonb, rules jsonb, now bigint) RETURNS bigint
     LANGUAGE sql IMMUTABLE
     RETURN CASE WHEN (dumped_schema.opens_at(throttle, limits, rules, now) <= now) THEN LEAST(((floor((((now)::double precision - dumped_schema.first_start_at(throttle, limits, rules, now)) / ((limits ->> 'spacingMs'::text))::double precision)))::bigint + 1), (dumped_schema.budget_left(throttle, limits, rules, now))::bigint, (CASE WHEN ((throttle).paused_at IS NOT NULL) THEN 1 ELSE NULL::integer END)::bigint) ELSE (0)::bigint END;
 
@@ -601,7 +601,7 @@ CREATE FUNCTION dumped_schema.start_ready(limits jsonb, request jsonb, throttle 
     AS $$
 declare
   route_name text := limits->>'route';
-  allowed bigint := least(free, rateLimiter(throttle, limits, rules, now));
+  allowed bigint := least(free, allowance(throttle, limits, rules, now));
   ready tid[] := '{}';
 begin
   if allowed > 0 and throttle.paused_at is null then
