@@ -55,13 +55,13 @@ test("from now, the files that are there are never copied until their content ch
   const { drive, graph } = fixture;
   for (const name of ["kept", "renamed", "edited", "removed"]) drive.write(name, name);
   fixture.clock.advance(1_000);
-  const mend = graph.fail(/delta/, refusal(403, "accessDenied"), Infinity);
+  const endFault = graph.fail(/delta/, refusal(403, "accessDenied"), Infinity);
   await fixture.start();
   await fixture.eventually(fixture.concerns).toContain("403");
   fixture.clock.advance(1_000);
   drive.write("meanwhile", "new");
   await fixture.start();
-  mend();
+  endFault();
   await fixture.expectChanges("created meanwhile");
 
   drive.move("renamed", "other");
@@ -110,7 +110,7 @@ test.each([
 
   Object.assign(drive.delta, { pageSize: 2 }).expire();
   let isListing = false;
-  const mend = graph.fail(
+  const endFault = graph.fail(
     /delta/,
     (proceed, call) => {
       const isLaterPage = isListing && call.query.has("token");
@@ -122,7 +122,7 @@ test.each([
   drive.write("c", "new");
   await fixture.eventually(fixture.concerns).toContain(words);
   await fixture.expectChanges();
-  mend();
+  endFault();
   await fixture.expectChanges("updated c");
   expect(await fixture.concerns()).toBe("");
 });
@@ -142,9 +142,9 @@ test("an empty listing and a missing folder are errors, and no deletions", async
 
   drive.delta.expire();
   const empty = json({ value: [], "@odata.deltaLink": `${graph.url}/v1.0/drives/b!docs/root/delta?token=1` });
-  const mend = graph.fail(/delta/, (proceed, call) => (call.query.has("token") ? proceed() : empty), Infinity);
+  const endFault = graph.fail(/delta/, (proceed, call) => (call.query.has("token") ? proceed() : empty), Infinity);
   await fixture.eventually(fixture.concerns).toContain("lacks the drive's root");
-  mend();
+  endFault();
   await fixture.expectChanges();
 });
 

@@ -137,7 +137,7 @@ describe("bad replies lose nothing, and delete nothing", () => {
       if (read === "a listing") mail.inbox.expire();
       const passes = ({ query }) => read === "a listing" && query.has("$deltatoken");
       const answer = typeof reply === "function" ? reply : () => reply;
-      const mend = graph.fail(
+      const endFault = graph.fail(
         /delta$/,
         (proceed, call) => (passes(call) ? proceed() : answer(proceed, call)),
         Infinity,
@@ -146,7 +146,7 @@ describe("bad replies lose nothing, and delete nothing", () => {
       mail.receive(`m${expected.length}`);
       expected.push(`created m${expected.length}`);
       await fixture.pass(2);
-      mend();
+      endFault();
       await until(fixture.events).toEqual(expected);
       await until(fixture.troubles).toBe("");
     }

@@ -6,9 +6,9 @@ import { Loaded } from "../../components/states.tsx";
 import { Text } from "../../components/text.tsx";
 import { titled } from "../../text/format.ts";
 
-type Finding = ApiExplanation["routes"][number]["gates"][number];
+type GateResult = ApiExplanation["routes"][number]["gates"][number];
 
-const TONES: Record<Finding["verdict"], Tone> = {
+const TONES: Record<GateResult["verdict"], Tone> = {
   pass: "good",
   filtered: "warning",
   duplicate: "warning",
@@ -45,7 +45,7 @@ export function Gates({ seq, route }: { seq: number; route: string }) {
   );
 }
 
-function Gate({ gate, verdict, detail, comparisons, hasPassed }: Finding & { hasPassed: boolean | undefined }) {
+function Gate({ gate, verdict, detail, comparisons, hasPassed }: GateResult & { hasPassed: boolean | undefined }) {
   // A stateful gate already remembers this very event, and would stop it if asked again.
   const wouldStopNow = hasPassed && verdict !== "pass";
   return (

@@ -13,7 +13,7 @@ describe("a source keeps exactly one subscription", () => {
     const { graph, mail, clock, until, ...fixture } = await setUpMailbox();
     await fixture.subscribe();
     const [first] = graph.subscriptions();
-    const mend = graph.fail(/^PATCH/, refusal(503, "ServiceUnavailable"), Infinity);
+    const endFault = graph.fail(/^PATCH/, refusal(503, "ServiceUnavailable"), Infinity);
     clock.advance(12 * HOUR);
     await until(fixture.troubles).toMatch(/no sure subscription.*503 \(ServiceUnavailable\)/);
     await until(() => fixture.callsLike(/^PATCH/).length).toBeGreaterThan(1);
@@ -21,7 +21,7 @@ describe("a source keeps exactly one subscription", () => {
 
     graph.dropSubscription(first.id);
     for (const id of ["a", "b", "c"]) mail.receive(id);
-    mend();
+    endFault();
     await until(fixture.events).toEqual(["created a", "created b", "created c"]);
     await until(fixture.troubles).toBe("");
     expect(idsOf(graph)).toEqual([expect.not.stringContaining(first.id)]);
