@@ -21,7 +21,7 @@ const STORE_PARTS = ["control", "decisions", "history", "monitoring", "upkeep", 
 const STORE_ENTRIES = [
   ...STORE_PARTS.map((part) => `${part}/index.ts`),
   ...["access.ts", "effects.ts"],
-  ...["store.ts", "open.ts", "in-memory.ts", "problems.ts"],
+  ...["store.ts", "open.ts", "in-memory.ts"],
   // The queue, and what belongs with it.
   ...["queue.ts", "details.ts"],
   // Commands that work on files, or on a store that no service has open, load only what they need.
