@@ -1,5 +1,6 @@
 import type { EventFile } from "./file.ts";
-import type { Payload } from "./payload.ts";
+import type { Json } from "./json.ts";
+import { Payload } from "./payload.ts";
 
 /** The longest id, type, subject, version, actor, correlation id or key, in characters. */
 export const MAX_FIELD_LENGTH = 512;
@@ -75,4 +76,9 @@ export interface EventReceipt {
   /** For a duplicate, the correlation id of the first event. */
   correlationId: string;
   duplicate: boolean;
+}
+
+/** An event whose body is a JSON value that the source itself has made or been handed. */
+export function jsonEvent(body: Json, fields: IncomingEvent["fields"]): IncomingEvent {
+  return { payload: Payload.ofJson(body), fields, headers: { "content-type": "application/json" }, queries: {} };
 }

@@ -3,8 +3,8 @@
 import { HOUR_MS } from "./clock.ts";
 import { isEqualJson } from "./json.ts";
 import { readJson } from "./json-reader.ts";
+import { decodeUtf8 } from "./text-encoding.ts";
 
-const UTF8 = new TextDecoder("utf-8", { fatal: true });
 /** If an event has no id and no route key, the same content within this time may be a sender's retry. */
 export const SAME_CONTENT_MS = HOUR_MS;
 /**
@@ -66,7 +66,7 @@ export function recognise<Event>(identity: Identity, matches: EarlierMatches<Eve
 /** Whether two bodies are the same JSON. A sender may write a repeat with other spacing or another order of keys. */
 export function isSameJson(one: Uint8Array | undefined, other: Uint8Array): boolean {
   try {
-    return isEqualJson(readJson(UTF8.decode(one)), readJson(UTF8.decode(other)));
+    return one !== undefined && isEqualJson(readJson(decodeUtf8(one)), readJson(decodeUtf8(other)));
   } catch {
     return false;
   }

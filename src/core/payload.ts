@@ -2,14 +2,13 @@ import { MIMEType } from "node:util";
 import { type Json, writeJson } from "./json.ts";
 import { type JsonSpans, readJson, readJsonInTurns } from "./json-reader.ts";
 import { Problem } from "./problem.ts";
-import { decoderOf } from "./text-encoding.ts";
+import { decoderOf, decodeUtf8 } from "./text-encoding.ts";
 
 export const MAX_PAYLOAD_BYTES = 100 * 2 ** 20;
 
 const JSON_TYPE = /^\s*(?:application|text)\/(?:[\w.-]+\+)?json\s*(?:;|$)/i;
 const TEXT_TYPE = /^\s*text\/plain\s*(?:;|$)/i;
 const FORM_TYPE = /^\s*application\/x-www-form-urlencoded\s*(?:;|$)/i;
-const decodeUtf8 = decoderOf("utf-8", { fatal: true });
 
 /**
  * The large payloads that were decoded last. Each route gets its own copy of an event's bytes from the store, and this

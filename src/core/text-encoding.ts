@@ -32,6 +32,9 @@ export function decoderOf(
   return (bytes) => decoder.decode(bytes, streaming);
 }
 
+/** Throws on invalid bytes, and drops a byte order mark. */
+export const decodeUtf8 = decoderOf("utf-8", { fatal: true });
+
 /** Gives a decoder that refuses invalid bytes, by giving undefined. The caller cuts off any byte order mark first. */
 export function strictDecoder(encoding: string): (bytes: Uint8Array) => string | undefined {
   const decode = decoderOf(encoding, { fatal: true, ignoreBOM: true });

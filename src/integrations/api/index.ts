@@ -1,10 +1,8 @@
 import assert from "node:assert";
 import { z } from "zod";
-import { Payload } from "../../core/payload.ts";
+import { jsonEvent } from "../../core/event.ts";
 import { untried } from "../../core/probe.ts";
 import type { SourceType } from "../../core/source.ts";
-
-const JSON_TYPE = "application/json";
 
 const settings = z.strictObject({
   type: z.literal("api").describe("Takes events from the connector, the API, or a program that embeds Onceflow."),
@@ -14,10 +12,7 @@ const apiSource: SourceType<typeof settings> = {
   settings,
   create: (_settings, context) => ({
     async send({ body, sender, ...fields }) {
-      const payload = Payload.ofJson(body);
-      const [receipt] = await context.accept([
-        { payload, fields, sender, headers: { "content-type": JSON_TYPE }, queries: {} },
-      ]);
+      const [receipt] = await context.accept([{ ...jsonEvent(body, fields), sender }]);
       assert(receipt);
       return receipt;
     },

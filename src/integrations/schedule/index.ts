@@ -1,8 +1,6 @@
 import assert from "node:assert";
 import { sleep } from "../../core/clock.ts";
-import type { IncomingEvent } from "../../core/event.ts";
-import type { JsonObject } from "../../core/json.ts";
-import { Payload } from "../../core/payload.ts";
+import { type IncomingEvent, jsonEvent } from "../../core/event.ts";
 import type { SourceContext, SourceType } from "../../core/source.ts";
 import type { Watch } from "../../core/watch.ts";
 import { SourceHealth } from "../shared/health.ts";
@@ -28,7 +26,6 @@ const MAX_SLEEP_MS = 10_000;
  * would otherwise vanish before it raised an alert.
  */
 const MIN_GAP_SHOWN_MS = 300_000;
-const JSON_TYPE = "application/json";
 
 /** A run of scheduled times that were missed and got no event. `foundAt` is when the latest was found. */
 interface Gap {
@@ -159,11 +156,6 @@ function missedEvent(first: string, last: string, { source }: EventContext): Inc
     ...jsonEvent({ first, last }, { eventId: `${first}/${last}`, type: "schedule.missed", subject: source }),
     filteredBecause: `The times from ${first} to ${last} were missed, and the source's rule does not make up for them.`,
   };
-}
-
-function jsonEvent(body: JsonObject, fields: IncomingEvent["fields"]): IncomingEvent {
-  const payload = Payload.ofJson(body);
-  return { payload, fields, headers: { "content-type": JSON_TYPE }, queries: {} };
 }
 
 function utc(time: number): string {

@@ -1,4 +1,5 @@
 // Reads and parses a YAML file, keeps the position of each value, and explains syntax errors.
+
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import {
@@ -23,6 +24,7 @@ import { memoised } from "../../core/collections.ts";
 import { ExactNumber, isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeSize } from "../../core/settings.ts";
+import { decodeUtf8 } from "../../core/text-encoding.ts";
 import { type FilePosition, fileProblem, type SettingError, type SettingPath, settingError } from "./errors.ts";
 
 /** Limits both the number of aliases in a file, and how far nested aliases can expand. */
@@ -245,7 +247,7 @@ export async function readText(path: string): Promise<string> {
     throw unusable(`The file ${path} is larger than ${writeSize(MAX_FILE_BYTES)}.`, "Check that it is the right one.");
   }
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return decodeUtf8(bytes);
   } catch {
     throw unusable(`The file ${path} is not UTF-8 text.`, "Save it with the encoding UTF-8.");
   }
